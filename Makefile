@@ -1,0 +1,35 @@
+PYTHON ?= python3
+FORMULA ?= api/examples/paper.cnf
+BIN := .venv/bin
+LAYERS := api benchmarks cli encoders puzzles reductions solvers
+# The editable install links each file, so it is made again when a folder's listing changes.
+FILES := $(sort $(filter-out %__pycache__ %.pyc,$(wildcard $(foreach depth,* */* */*/* */*/*/*,$(addsuffix /$(depth),$(LAYERS))))))
+LISTING := .venv/listing-$(firstword $(shell echo $(FILES) | cksum))
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
+
+.PHONY: run test lint install
+run: install
+	$(BIN)/gadgetry verify "$(FORMULA)" --to all
+
+test: install .venv/extra-test
+	$(BIN)/pytest --numprocesses auto
+
+lint: install .venv/extra-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p gadgetry
+	$(BIN)/lint-imports
+
+install: $(LISTING)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+$(LISTING): pyproject.toml | $(BIN)/python
+	$(INSTALL) .
+	rm -f .venv/listing-*
+	touch $@
+
+.venv/extra-%: pyproject.toml | $(LISTING)
+	$(INSTALL) ".[$*]"
+	touch $@

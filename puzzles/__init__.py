@@ -1,0 +1,1 @@
+"""Boards, rules, file formats and pictures. Nothing here knows of solvers."""

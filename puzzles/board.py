@@ -1,0 +1,65 @@
+"""What every pencil puzzle's board can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from gadgetry.puzzles.grid import Grid, Position
+
+if TYPE_CHECKING:
+    from gadgetry.puzzles.canvas import Canvas
+    from gadgetry.puzzles.pzpr import FileBody, LinkBody
+
+# What is written into each cell, in reading order. Each puzzle says what the numbers mean.
+Answer = list[int]
+UNMARKED = 0
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A broken rule, and the cell (row, column, counted from 1) where it is broken."""
+
+    rule: str
+    cell: Position
+    message: str
+
+    def __str__(self) -> str:
+        return f"row {self.cell[0]}, column {self.cell[1]}: {self.message} ({self.rule})"
+
+
+@dataclass(frozen=True)
+class Board(Grid, ABC):
+    puzzle: ClassVar[str]
+    rules: ClassVar[dict[str, str]]
+
+    @abstractmethod
+    def faults(self, answer: Answer) -> Iterator[Fault]:
+        """Judge an answer by the rules alone."""
+
+    @classmethod
+    @abstractmethod
+    def from_link(cls, grid: Grid, body: "LinkBody") -> Self: ...
+
+    @abstractmethod
+    def link_body(self) -> str: ...
+
+    @classmethod
+    @abstractmethod
+    def from_file(cls, grid: Grid, body: "FileBody") -> tuple[Self, Answer]: ...
+
+    @abstractmethod
+    def file_lines(self, answer: Answer) -> Sequence[str]: ...
+
+    @abstractmethod
+    def paint(self, canvas: "Canvas", answer: Answer) -> None: ...
+
+    @abstractmethod
+    def text(self, answer: Answer, bracketed: Collection[int] = ()) -> str:
+        """The board for a terminal."""
+
+    def blank_answer(self) -> Answer:
+        return [UNMARKED] * self.size
+
+    def fault(self, rule: str, cell: int) -> Fault:
+        return Fault(rule, self.place(cell), self.rules[rule])

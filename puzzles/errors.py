@@ -1,0 +1,46 @@
+"""The one error that a user's input can cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Bad input or usage. Reads as ``file:line: cause``, on one line."""
+
+    def __init__(self, cause: str, line: int | None = None, source: str | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.source = source
+
+    def __str__(self) -> str:
+        if self.source is None:
+            place = "" if self.line is None else f"line {self.line}: "
+        else:
+            place = self.source + ("" if self.line is None else f":{self.line}") + ": "
+        return printable(place + self.cause)
+
+
+@contextmanager
+def blaming(source: str, line: int | None = None) -> Iterator[None]:
+    """Fill in the place of any InputError that does not know it yet."""
+    try:
+        yield
+    except InputError as error:
+        if error.source is None:
+            error.source = source
+            error.line = error.line or line
+        raise
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that a user's text cannot drive a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def shortened(text: str, width: int = 40) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def quoted(text: str) -> str:
+    return f"'{shortened(text)}'"

@@ -1,0 +1,89 @@
+"""Rectangular grids. A cell is its index in reading order, which keeps large boards cheap."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import compress, count
+
+Position = tuple[int, int]
+
+
+class Side(IntEnum):
+    """A compass direction. The values are bits, so that a set of sides is a small number."""
+
+    N = 1
+    E = 2
+    S = 4
+    W = 8
+
+    @property
+    def step(self) -> Position:
+        return _STEPS[self]
+
+    @property
+    def opposite(self) -> "Side":
+        return _OPPOSITES[self]
+
+    @staticmethod
+    def along(step: Position) -> "Side":
+        """The direction of a horizontal or vertical step of any length."""
+        down, right = step
+        return _SIDES_BY_STEP[(down > 0) - (down < 0), (right > 0) - (right < 0)]
+
+
+SIDES = tuple(Side)
+_STEPS = {Side.N: (-1, 0), Side.E: (0, 1), Side.S: (1, 0), Side.W: (0, -1)}
+_OPPOSITES = {Side.N: Side.S, Side.E: Side.W, Side.S: Side.N, Side.W: Side.E}
+_SIDES_BY_STEP = {step: side for side, step in _STEPS.items()}
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: int
+    columns: int
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+    def position(self, cell: int) -> Position:
+        """Row and column, counted from 0."""
+        return divmod(cell, self.columns)
+
+    def place(self, cell: int) -> Position:
+        """Row and column as users count them, from 1."""
+        row, column = divmod(cell, self.columns)
+        return row + 1, column + 1
+
+    def cell_at(self, row: int, column: int) -> int | None:
+        inside = 0 <= row < self.rows and 0 <= column < self.columns
+        return row * self.columns + column if inside else None
+
+    def beside(self, cell: int, side: Side) -> int | None:
+        row, column = divmod(cell, self.columns)
+        down, right = _STEPS[side]
+        return self.cell_at(row + down, column + right)
+
+    def border(self, side: Side) -> range:
+        """The cells along one side."""
+        if side in (Side.N, Side.S):
+            first = 0 if side is Side.N else self.size - self.columns
+            return range(first, first + self.columns)
+        return range(0 if side is Side.W else self.columns - 1, self.size, self.columns)
+
+    def neighbours(self, cell: int) -> list[int]:
+        columns = self.columns
+        column = cell % columns
+        found = [cell - columns] if cell >= columns else []
+        if column:
+            found.append(cell - 1)
+        if column + 1 < columns:
+            found.append(cell + 1)
+        if cell + columns < self.rows * columns:
+            found.append(cell + columns)
+        return found
+
+
+def where(flags: Iterable[object]) -> Iterator[int]:
+    """The indices of the true items."""
+    return compress(count(), flags)

@@ -1,0 +1,20 @@
+"""Size limits, checked before anything is allocated. docs/formats.md states them."""
+
+from gadgetry.puzzles.errors import InputError
+
+MAX_FILE_BYTES = 256 * 2**20
+MAX_CELLS = 20_000_000
+MAX_PICTURE_CELLS = 4_000_000
+MAX_FORMULA_VARIABLES = 1_000_000
+MAX_ENCODING_VARIABLES = 10_000_000
+MAX_DIGITS = 18
+
+
+def refuse_above(limit: int, amount: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"too large: {amount:,} {what}, and the limit is {limit:,}")
+
+
+def natural(token: str) -> int | None:
+    """The token as a number, if it is a short run of ASCII digits."""
+    return int(token) if token.isascii() and token.isdigit() and len(token) <= MAX_DIGITS else None

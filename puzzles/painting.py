@@ -1,0 +1,100 @@
+"""The parts of a printed puzzle, and whole pictures of boards."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from gadgetry.puzzles.board import Answer, Board
+from gadgetry.puzzles.canvas import ANSWER_INK, GRID_INK, INK, PAPER, Canvas, Picture, Point
+from gadgetry.puzzles.grid import Grid, Position, Side
+from gadgetry.puzzles.limits import MAX_PICTURE_CELLS, refuse_above
+from gadgetry.puzzles.rooms import Rooms
+
+MARGIN = 0.3
+_WALL_WIDTH = 0.11
+_LABEL_SIZE = 0.85
+# Outlines of a shape that points east, about the centre of its cell.
+_ARROW = ((0.36, 0), (0, 0.26), (0, 0.07), (-0.34, 0.07), (-0.34, -0.07), (0, -0.07), (0, -0.26))
+_TIP = ((0, 0), (-0.36, 0.2), (-0.36, -0.2))
+
+
+class Tint(NamedTuple):
+    """A coloured rectangle of cells, with a label in its corner."""
+
+    corner: tuple[float, float]  # row and column
+    shape: Grid
+    colour: str
+    label: str = ""
+
+
+def board_picture(board: Board, answer: Answer, tints: Sequence[Tint] = ()) -> Picture:
+    refuse_above(MAX_PICTURE_CELLS, board.size, "cells in a picture")
+
+    def paint(canvas: Canvas) -> None:
+        canvas.move_origin((MARGIN, MARGIN))
+        paint_board(canvas, board, answer, tints)
+
+    return Picture(board.columns + 2 * MARGIN, board.rows + 2 * MARGIN, paint)
+
+
+def paint_board(canvas: Canvas, board: Board, answer: Answer, tints: Sequence[Tint]) -> None:
+    for (row, column), shape, colour, _ in tints:
+        canvas.rectangle((column, row), (shape.columns, shape.rows), colour, opacity=0.3)
+    board.paint(canvas, answer)
+    for (row, column), _, colour, label in tints:
+        if label:
+            width = _LABEL_SIZE * (0.55 * len(label) + 0.6)
+            canvas.rectangle((column, row), (width, 1), colour)
+            canvas.text((column + width / 2, row + 0.48), label, _LABEL_SIZE, PAPER)
+
+
+def paint_cells(canvas: Canvas, grid: Grid, cells: Iterable[int], colour: str) -> None:
+    """Fill the cells, given in reading order, with one rectangle for each run in a row."""
+    for _, run in groupby(
+        enumerate(cells), lambda item: (item[1] - item[0], item[1] // grid.columns)
+    ):
+        members = [cell for _, cell in run]
+        row, column = grid.position(members[0])
+        canvas.rectangle((column, row), (len(members), 1), colour)
+
+
+def paint_grid(canvas: Canvas, grid: Grid) -> None:
+    for row in range(1, grid.rows):
+        canvas.line((0, row), (grid.columns, row), 0.03, GRID_INK)
+    for column in range(1, grid.columns):
+        canvas.line((column, 0), (column, grid.rows), 0.03, GRID_INK)
+
+
+def paint_frame(canvas: Canvas, grid: Grid) -> None:
+    corners = [(0, 0), (grid.columns, 0), (grid.columns, grid.rows), (0, grid.rows)]
+    for index, corner in enumerate(corners):
+        canvas.line(corners[index - 1], corner, _WALL_WIDTH, INK)
+
+
+def paint_rooms(canvas: Canvas, grid: Grid, rooms: Rooms) -> None:
+    paint_grid(canvas, grid)
+    paint_cells(canvas, grid, rooms.black_cells(), INK)
+    right, below = map(bytes, rooms.walls(grid))
+    for row in range(1, grid.rows):
+        for run in re.finditer(b"\1+", below[(row - 1) * grid.columns : row * grid.columns]):
+            canvas.line((run.start(), row), (run.end(), row), _WALL_WIDTH, INK)
+    for column in range(1, grid.columns):
+        for run in re.finditer(b"\1+", right[column - 1 :: grid.columns]):
+            canvas.line((column, run.start()), (column, run.end()), _WALL_WIDTH, INK)
+    paint_frame(canvas, grid)
+
+
+def _pointing(shape: Iterable[Point], position: Position, side: Side, ahead: float) -> list[Point]:
+    down, right = side.step
+    x, y = position[1] + 0.5 + right * ahead, position[0] + 0.5 + down * ahead
+    return [(x + a * right - b * down, y + a * down + b * right) for a, b in shape]
+
+
+def paint_arrow(canvas: Canvas, position: Position, side: Side, colour: str) -> None:
+    canvas.polygon(_pointing(_ARROW, position, side, 0), colour)
+
+
+def paint_tip(canvas: Canvas, position: Position, side: Side, ahead: float) -> None:
+    """An arrowhead whose point lies this far ahead of the cell's centre."""
+    canvas.polygon(_pointing(_TIP, position, side, ahead), ANSWER_INK)

@@ -1,0 +1,73 @@
+"""A grid divided into rooms and black cells."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import ne
+from typing import NamedTuple, Self
+
+from gadgetry.puzzles.grid import Grid, where
+
+BLACK = -1
+
+
+class Walls(NamedTuple):
+    """For each cell, whether a wall stands to its right and below it."""
+
+    right: Sequence[int]
+    below: Sequence[int]
+
+    @classmethod
+    def between(cls, grid: Grid, labels: Sequence[object]) -> Self:
+        """Walls wherever two neighbours' labels differ, and along the edge."""
+        right = bytearray(map(ne, labels, labels[1:])) + b"\1"
+        right[grid.columns - 1 :: grid.columns] = b"\1" * grid.rows
+        below = bytes(map(ne, labels, labels[grid.columns :])) + b"\1" * grid.columns
+        return cls(bytes(right), below)
+
+
+@dataclass(frozen=True)
+class Rooms:
+    """Rooms are numbered by their first cell, so equal divisions compare equal."""
+
+    of_cell: list[int] = field(repr=False)
+    members: list[list[int]] = field(repr=False, compare=False)
+
+    @classmethod
+    def enclosed(cls, grid: Grid, walls: Walls, white: Iterable[object]) -> Self:
+        """Find the rooms. The walls must close the right and the bottom edge."""
+        columns = grid.columns
+        right, below = walls
+        unvisited = bytearray(map(bool, white))
+        of_cell = [BLACK] * grid.size
+        members: list[list[int]] = []
+        for first in where(unvisited):
+            room = len(members)
+            cells = [first]
+            unvisited[first] = False
+            for cell in cells:
+                of_cell[cell] = room
+                # A negative index wraps round to the closed edge, so it needs no test.
+                for other, wall in (
+                    (cell + 1, right[cell]),
+                    (cell - 1, right[cell - 1]),
+                    (cell + columns, below[cell]),
+                    (cell - columns, below[cell - columns]),
+                ):
+                    if not wall and unvisited[other]:
+                        unvisited[other] = False
+                        cells.append(other)
+            cells.sort()
+            members.append(cells)
+        return cls(of_cell, members)
+
+    def black_cells(self) -> list[int]:
+        return list(where(map(BLACK.__eq__, self.of_cell)))
+
+    def walls(self, grid: Grid) -> Walls:
+        """The walls round every room and round every single black cell."""
+        labels = [~cell if room == BLACK else room for cell, room in enumerate(self.of_cell)]
+        return Walls.between(grid, labels)
+
+    def tokens(self, black: str) -> list[str]:
+        names = [*map(str, range(len(self.members))), black]
+        return list(map(names.__getitem__, self.of_cell))

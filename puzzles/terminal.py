@@ -1,0 +1,63 @@
+"""Boards as lines of text."""
+
+from collections.abc import Collection, Sequence
+
+from gadgetry.puzzles.grid import Grid, Side
+from gadgetry.puzzles.rooms import Rooms
+
+# Indexed by a set of sides.
+_JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
+PLAIN_ASCII = str.maketrans("╵╶└╷│┌├╴┘─┴┐┤┬┼█▲▼◀▶○●·≈", "|-+||++-+-+++++#^v<>o@.~")
+
+
+def _cell(entry: str, width: int, bracketed: bool, left: str = " ", right: str = " ") -> str:
+    middle = entry.rjust(width, left)
+    return f"[{middle}]" if bracketed else left + middle + right
+
+
+def rooms_text(grid: Grid, rooms: Rooms, entries: Sequence[str], bracketed: Collection[int]) -> str:
+    walls = rooms.walls(grid)
+    width = max(map(len, entries))
+
+    def upright(row: int, column: int) -> bool:
+        """Whether a wall stands left of this cell."""
+        cell = row * grid.columns + column
+        return 0 <= row < grid.rows and (column == 0 or bool(walls.right[cell - 1]))
+
+    def level(row: int, column: int) -> bool:
+        """Whether a wall lies above this cell."""
+        cell = (row - 1) * grid.columns + column
+        return 0 <= column < grid.columns and (row == 0 or bool(walls.below[cell]))
+
+    lines = []
+    for row in range(grid.rows + 1):
+        above = beside = ""
+        for column in range(grid.columns + 1):
+            arms = upright(row - 1, column) * Side.N + upright(row, column) * Side.S
+            arms += level(row, column - 1) * Side.W + level(row, column) * Side.E
+            above += _JUNCTIONS[arms] + ("─" if level(row, column) else " ") * (width + 2)
+            beside += "│" if upright(row, column) else " "
+            if (cell := grid.cell_at(row, column)) is not None:
+                fill = "█" if entries[cell] == "█" else " "
+                beside += _cell(entries[cell], width, cell in bracketed, fill, fill)
+        lines += [above.rstrip(), beside]
+    return "\n".join(lines[:-1])
+
+
+def lines_text(
+    grid: Grid, entries: Sequence[str], lines: Sequence[int], bracketed: Collection[int]
+) -> str:
+    """Cells joined by lines, which show through all entries but letters and numbers."""
+    width = max(map(len, entries))
+    rule = "─" * (grid.columns * (width + 2))
+    rows = []
+    for row in range(grid.rows):
+        middle = below = ""
+        for cell in range(row * grid.columns, (row + 1) * grid.columns):
+            sides = lines[cell]
+            entry = _JUNCTIONS[sides] if sides and not entries[cell].isalnum() else entries[cell]
+            left, right = ("─" if sides & side else " " for side in (Side.W, Side.E))
+            middle += _cell(entry, width, cell in bracketed, left, right)
+            below += _cell("│" if sides & Side.S else " ", width, bracketed=False)
+        rows += [f"│{middle}│", f"│{below}│"]
+    return "\n".join([f"┌{rule}┐", *rows[:-1], f"└{rule}┘"])
