@@ -1,0 +1,59 @@
+"""A CNF under construction, whose variables can say what they stand for."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
+
+Clause = Sequence[int]
+# A format string and its arguments; most labels are never read, so they are formatted late.
+Label = tuple[str, *tuple[object, ...]]
+
+_PAIRWISE_UP_TO = 6
+
+
+class Cnf:
+    def __init__(self) -> None:
+        self.clauses: list[Clause] = []
+        self.hopeless_cells: list[int] = []
+        self._labels: list[Label] = []
+
+    @property
+    def variables(self) -> int:
+        return len(self._labels)
+
+    def variable(self, label: Label) -> int:
+        self._labels.append(label)
+        return len(self._labels)
+
+    def expect(self, variables: int) -> None:
+        """Refuse now if this many more variables would pass the limit."""
+        refuse_above(
+            MAX_ENCODING_VARIABLES, self.variables + variables, "variables in the encoding"
+        )
+
+    def labels(self) -> Iterator[tuple[int, str]]:
+        for variable, (template, *arguments) in enumerate(self._labels, 1):
+            yield variable, template.format(*arguments)
+
+    def at_most_one(self, literals: Sequence[int]) -> None:
+        """Pairwise for a few literals; else split into groups joined by helper variables."""
+        negated = [-literal for literal in literals]
+        start = 0
+        carried: list[int] = []
+        while len(carried) + len(negated) - start > _PAIRWISE_UP_TO:
+            earlier = self.variable(("at-most-one helper",))
+            self.clauses += combinations([*carried, *negated[start : start + 3], earlier], 2)
+            carried = [-earlier]
+            start += 3
+        self.clauses += combinations(carried + negated[start:], 2)
+
+    def require(self, clause: Clause, cell: int) -> None:
+        """Add a clause that may be empty, and remember the cell to blame if it is."""
+        self.clauses.append(clause)
+        if not clause:
+            self.hopeless_cells.append(cell)
+
+    def exactly_one(self, literals: Sequence[int], cell: int) -> None:
+        self.require(literals, cell)
+        self.at_most_one(literals)

@@ -1,0 +1,1 @@
+"""Back ends behind one interface, limits, and solving boards with them."""

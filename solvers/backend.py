@@ -1,0 +1,33 @@
+"""The interface that hides the back ends."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from gadgetry.encoders.cnf import Clause
+
+Verdict = Literal["solvable", "unsolvable", "unknown"]
+# The true variables. It may be empty, so compare it with None.
+Model = frozenset[int]
+
+
+class Undecided(Exception):
+    """No answer was reached, for the reason given. This is never a "no"."""
+
+
+class Backend(ABC):
+    @abstractmethod
+    def add(self, clauses: Sequence[Clause]) -> None: ...
+
+    @abstractmethod
+    def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
+        """A model, or None if there is none. Raises Undecided otherwise."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
