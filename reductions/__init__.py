@@ -1,0 +1,1 @@
+"""Source problems, normal forms, layout, gadgets as data, and the round trip."""

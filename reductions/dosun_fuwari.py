@@ -1,0 +1,79 @@
+"""Dosun-Fuwari gadgets. A port is a room that crosses the border; its balloon is the signal."""
+
+import re
+from collections import defaultdict
+
+from gadgetry.puzzles.board import Answer
+from gadgetry.puzzles.dosun_fuwari import BALLOON, IRON, DosunFuwari
+from gadgetry.puzzles.errors import InputError
+from gadgetry.puzzles.grid import Grid, Side
+from gadgetry.puzzles.rooms import BLACK, Rooms
+from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port
+from gadgetry.reductions.tiles.kit import Kit, PortValues, Trial
+from gadgetry.reductions.tiles.room_cells import RoomCell, room_cells, room_of, walls_of
+
+BLACK_TOKEN = "#"
+
+
+class DosunFuwariKit(Kit[RoomCell]):
+    port_kinds = ("room",)
+    legend = "a letter for a room, or # for a black cell"
+
+    def is_token(self, token: str) -> bool:
+        return token == BLACK_TOKEN or bool(re.fullmatch(r"[A-Za-z]\w*", token))
+
+    def fields(self, gadget: Gadget, port: Port) -> list[Field]:
+        if gadget.tokens[gadget.cell_of(port)] == BLACK_TOKEN:
+            raise InputError("a room port cannot be on a black cell")
+        return [Field(f"{port.name}.{piece}", range(2)) for piece in ("balloon", "iron")]
+
+    def signal(self, gadget: Gadget, port: Port, holds: bool) -> Combination:
+        return int(holds), int(not holds)
+
+    def holds(self, gadget: Gadget, port: Port, filling: Answer) -> bool:
+        return any(filling[cell] == BALLOON for cell in room_of(gadget, gadget.cell_of(port)))
+
+    def cells(self, gadget: Gadget) -> list[RoomCell]:
+        cells = room_cells(gadget, gadget.tokens, gadget.tokens)
+        for port in gadget.ports:
+            cell = gadget.cell_of(port)
+            if port.side is Side.E:
+                cells[cell] = cells[cell]._replace(wall_right=False)
+            if port.side is Side.S:
+                cells[cell] = cells[cell]._replace(wall_below=False)
+        return cells
+
+    def board(self, grid: Grid, cells: list[RoomCell]) -> DosunFuwari:
+        white = [cell[0] != BLACK_TOKEN for cell in cells]
+        return DosunFuwari(
+            grid.rows, grid.columns, Rooms.enclosed(grid, walls_of(grid, cells), white)
+        )
+
+    def trial(self, gadget: Gadget, values: PortValues, *, hostile: bool) -> Trial:
+        """A piece that lies beyond a port gets a cell of its room on a shelf under the gadget."""
+        inner = self.board(gadget, self.cells(gadget)).rooms
+        of_cell, members = list(inner.of_cell), [list(cells) for cells in inner.members]
+        barred: defaultdict[int, set[int]] = defaultdict(set)
+        shelves = []
+        for port, inside in values.items():
+            room = of_cell[gadget.cell_of(port)]
+            for piece, is_inside in zip((BALLOON, IRON), inside, strict=True):
+                if not is_inside:
+                    shelf = len(of_cell) + gadget.columns
+                    of_cell += [BLACK] * 2 * gadget.columns
+                    of_cell[shelf] = room
+                    members[room].append(shelf)
+                    shelves.append((shelf, piece))
+        for shelf, piece in shelves:
+            for cell in members[of_cell[shelf]]:
+                barred[cell].add(BALLOON + IRON - piece if cell == shelf else piece)
+        for side, piece in ((Side.N, BALLOON), (Side.S, IRON)):
+            # The cell across a port is in the same room, so it never gives support.
+            ports = [gadget.cell_of(port) for port in gadget.ports if port.side is side]
+            for cell in gadget.border(side) if hostile else ports:
+                barred[cell].add(piece)
+        board = DosunFuwari(len(of_cell) // gadget.columns, gadget.columns, Rooms(of_cell, members))
+        return Trial(board, gadget, 0, {cell: marks.__contains__ for cell, marks in barred.items()})
+
+
+KIT = DosunFuwariKit()

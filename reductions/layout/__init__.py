@@ -1,0 +1,1 @@
+"""Orthogonal drawings on a grid. Nothing here knows of puzzles."""

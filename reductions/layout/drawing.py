@@ -1,0 +1,68 @@
+"""Orthogonal drawings: nodes on grid points, edges on grid paths."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from gadgetry.puzzles.grid import Grid, Position, Side
+
+
+class Node(NamedTuple):
+    kind: str
+    number: int
+
+
+Edge = tuple[Node, Node]
+
+
+@dataclass
+class Drawing:
+    """Paths list their corners from tail to head. They meet only at nodes or straight across."""
+
+    points: dict[Node, Position] = field(default_factory=dict)
+    paths: dict[Edge, list[Position]] = field(default_factory=dict)
+
+    def positions(self) -> Iterator[Position]:
+        yield from self.points.values()
+        for path in self.paths.values():
+            yield from path
+
+    @property
+    def extent(self) -> Grid:
+        rows, columns = zip(*self.positions(), strict=True)
+        return Grid(max(rows) + 1, max(columns) + 1)
+
+    @property
+    def length(self) -> int:
+        segments = (segment for path in self.paths.values() for segment in pairwise(path))
+        return sum(abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in segments)
+
+    def moved(self, move: Callable[[Position], Position]) -> "Drawing":
+        points = {node: move(point) for node, point in self.points.items()}
+        return Drawing(points, {edge: list(map(move, path)) for edge, path in self.paths.items()})
+
+    def shifted(self, down: int, right: int) -> "Drawing":
+        return self.moved(lambda point: (point[0] + down, point[1] + right))
+
+    def transposed(self) -> "Drawing":
+        return self.moved(lambda point: (point[1], point[0]))
+
+    def walk(self, edge: Edge) -> Iterator[tuple[Position, Side]]:
+        """Each unit step of an edge: where it starts, and its direction."""
+        for (row, column), end in pairwise(self.paths[edge]):
+            side = heading((row, column), end)
+            down, right = side.step
+            for taken in range(abs(end[0] - row) + abs(end[1] - column)):
+                yield (row + down * taken, column + right * taken), side
+
+
+def heading(start: Position, end: Position) -> Side:
+    return Side.along((end[0] - start[0], end[1] - start[1]))
+
+
+def corners_only(points: list[Position]) -> list[Position]:
+    """The same path without repeated points and without points where it goes straight on."""
+    path = [points[0], *(b for a, b in pairwise(points) if a != b)]
+    triples = zip(path, path[1:], path[2:], strict=False)
+    return [path[0], *(b for a, b, c in triples if heading(a, b) != heading(b, c)), path[-1]]

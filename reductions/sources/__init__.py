@@ -1,0 +1,1 @@
+"""The problems that are reduced, and their normal forms."""

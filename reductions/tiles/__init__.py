@@ -1,0 +1,1 @@
+"""Gadget files and tile sets."""

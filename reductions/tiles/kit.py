@@ -1,0 +1,92 @@
+"""What a puzzle must say about its gadgets. All else in the pencil reductions is shared."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from gadgetry.encoders.encoding import Encoding
+from gadgetry.puzzles.board import Answer, Board
+from gadgetry.puzzles.grid import Grid
+from gadgetry.puzzles.registry import genre_named
+from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port, Symmetry
+
+Cell = TypeVar("Cell")
+
+PortValues = Mapping[Port, Combination]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A real board with a gadget in its middle, standing in for its ports and surroundings."""
+
+    board: Board
+    gadget: Gadget
+    margin: int
+    # For some cells, a test of the marks that must not be made there.
+    barred: dict[int, Callable[[int], object]] = field(default_factory=dict)
+
+    def cell(self, row: int, column: int) -> int:
+        """The board's cell at a position of the gadget, or just outside it."""
+        return (row + self.margin) * self.board.columns + column + self.margin
+
+    def gadget_cells(self) -> list[int]:
+        return [self.cell(*self.gadget.position(cell)) for cell in range(self.gadget.size)]
+
+    def assumptions(self, encoding: Encoding) -> list[int]:
+        barred = self.barred
+        marks = encoding.marks()
+        return sorted({-v for v, cell, mark in marks if cell in barred and barred[cell](mark)})
+
+
+class Kit(ABC, Generic[Cell]):
+    """Across every joint, exactly one of the two facing ports *holds* the signal.
+
+    A variable gives a true literal away, wires pass it on, and a clause needs to hold one.
+    """
+
+    port_kinds: ClassVar[tuple[str, ...]]
+    legend: ClassVar[str]
+
+    @abstractmethod
+    def is_token(self, token: str) -> bool: ...
+
+    def turn_token(self, token: str, symmetry: Symmetry) -> str:
+        return token
+
+    @abstractmethod
+    def fields(self, gadget: Gadget, port: Port) -> list[Field]:
+        """The port's values. Raises InputError if its cell does not suit it."""
+
+    @abstractmethod
+    def signal(self, gadget: Gadget, port: Port, holds: bool) -> Combination:
+        """The values that a lifted solution gives to the port."""
+
+    @abstractmethod
+    def holds(self, gadget: Gadget, port: Port, filling: Answer) -> bool:
+        """Read the signal from an answer on the gadget's own cells."""
+
+    @abstractmethod
+    def cells(self, gadget: Gadget) -> list[Cell]:
+        """The gadget's cells, in a form that can be laid beside any other's."""
+
+    @abstractmethod
+    def board(self, grid: Grid, cells: list[Cell]) -> Board: ...
+
+    @abstractmethod
+    def trial(self, gadget: Gadget, values: PortValues, *, hostile: bool) -> Trial:
+        """Hostile surroundings give the gadget no help at all; the others give all they could."""
+
+    def finish(self, board: Board, answer: Answer) -> None:
+        """Fill in what the tiles' own fillings leave open."""
+
+    def orientations(self, gadget: Gadget) -> Iterator[Gadget]:
+        return gadget.orientations(self.turn_token)
+
+    def all_fields(self, gadget: Gadget) -> Sequence[Field]:
+        return [field for port in gadget.ports for field in self.fields(gadget, port)]
+
+
+def kit_for(puzzle: str) -> Kit[Any]:
+    kit: Kit[Any] = genre_named(puzzle).part("reductions").KIT
+    return kit

@@ -1,0 +1,97 @@
+"""Choosing a tile for each point of a drawing, and laying the tiles out as a board."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from gadgetry.puzzles.board import Board
+from gadgetry.puzzles.errors import InputError
+from gadgetry.puzzles.grid import Grid, Position, Side
+from gadgetry.puzzles.limits import MAX_CELLS, refuse_above
+from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
+from gadgetry.reductions.sources.formula import Formula
+from gadgetry.reductions.tiles.gadget import Gadget
+from gadgetry.reductions.tiles.tile_set import Need, TileSet, describe, need
+
+
+class Joint(NamedTuple):
+    """An edge where it passes one side of a tile."""
+
+    edge: Edge
+    inward: bool
+
+
+class Placed(NamedTuple):
+    tile: Gadget
+    joints: dict[Side, Joint]
+    node: Node | None
+
+
+def literal_of(formula: Formula, edge: Edge) -> int:
+    """The literal on an edge from a variable to a clause or its join."""
+    variable = edge[0].number
+    return variable if variable in formula.clauses[edge[1].number] else -variable
+
+
+def _finder(tile_set: TileSet, wanted: Need) -> Gadget:
+    tile = tile_set.find(wanted)
+    if tile is None:
+        raise InputError(f"the set has no {describe(wanted)}", source=tile_set.name)
+    return tile
+
+
+def place_tiles(drawing: Drawing, formula: Formula, tile_set: TileSet) -> dict[Position, Placed]:
+    """The tiles that are not blank."""
+    joints: defaultdict[Position, dict[Side, Joint]] = defaultdict(dict)
+    for edge in drawing.paths:
+        for (row, column), side in drawing.walk(edge):
+            joints[row, column][side] = Joint(edge, inward=False)
+            joints[row + side.step[0], column + side.step[1]][side.opposite] = Joint(edge, True)
+    node_at = {point: node for node, point in drawing.points.items()}
+
+    def port_role(node: Node | None, joint: Joint) -> str:
+        if joint.inward:
+            return "input"
+        if node and joint.edge[1].kind == "exit":
+            return "drain"
+        if node and node.kind == "variable":
+            return "positive" if literal_of(formula, joint.edge) > 0 else "negative"
+        return "output"
+
+    find = cache(lambda wanted: _finder(tile_set, wanted))
+    placed = {}
+    for point, sides in sorted(joints.items()):
+        node = node_at.get(point)
+        role = node.kind if node else "wire" if len(sides) == 2 else "crossover"
+        if role != "exit":
+            ports = {side: port_role(node, joint) for side, joint in sides.items()}
+            placed[point] = Placed(find(need(role, ports)), sides, node)
+    return placed
+
+
+def lay_board(placed: Mapping[Position, Placed], formula: Formula, tile_set: TileSet) -> Board:
+    kit, size, pitch = tile_set.kit, tile_set.size, tile_set.pitch
+    tiles = Grid(max(row for row, _ in placed) + 1, max(column for _, column in placed) + 1)
+    blank = _finder(tile_set, need("blank", {}))
+    cells_of = cache(kit.cells)
+    rows, columns = (count * pitch + tile_set.overlap for count in (tiles.rows, tiles.columns))
+    # Each variable has two balls too many, and each clause one too few.
+    surplus = 2 * formula.variables - len(formula.clauses)
+    footer = tile_set.terminator.height(surplus) if tile_set.terminator else 0
+    refuse_above(MAX_CELLS, (rows + footer) * columns, "cells on the board")
+    cells = []
+    for tile_row in range(tiles.rows):
+        found = (placed.get((tile_row, column)) for column in range(tiles.columns))
+        strip = [cells_of(place.tile if place else blank) for place in found]
+        for row in range(size if tile_row == tiles.rows - 1 else pitch):
+            for tile in strip:
+                cells += tile[row * size : row * size + pitch]
+            cells += strip[-1][row * size + pitch : (row + 1) * size]
+    if tile_set.terminator:
+        last_row = (point for point in placed if point[0] == tiles.rows - 1)
+        drains = [
+            point[1] * pitch + size // 2 for point in last_row if Side.S in placed[point].joints
+        ]
+        cells += tile_set.terminator.cells(columns, drains, surplus)
+    return kit.board(Grid(rows + footer, columns), cells)
