@@ -1,0 +1,66 @@
+"""Gadgetry runs puzzle hardness proofs.
+
+The names in ``__all__`` are the public interface; every submodule is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gadgetry._examples import example
+    from gadgetry._puzzle import Puzzle, convert, load
+    from gadgetry._reducing import Reduction, constructions, reduce, verify
+    from gadgetry._solving import CheckResult, SolveResult, check, encode, list_solvers, solve
+    from gadgetry.puzzles.board import Fault
+    from gadgetry.puzzles.errors import InputError
+    from gadgetry.reductions.report import Failure, Stage, Verification
+    from gadgetry.solvers.catalogue import SolverInfo
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CheckResult",
+    "Failure",
+    "Fault",
+    "InputError",
+    "Puzzle",
+    "Reduction",
+    "SolveResult",
+    "SolverInfo",
+    "Stage",
+    "Verification",
+    "check",
+    "constructions",
+    "convert",
+    "encode",
+    "example",
+    "list_solvers",
+    "load",
+    "reduce",
+    "solve",
+    "verify",
+]
+
+# Each name is imported when first used, so that solving a puzzle does not pay for networkx.
+_HOMES = {
+    "_examples": ("example",),
+    "_puzzle": ("Puzzle", "convert", "load"),
+    "_reducing": ("Reduction", "constructions", "reduce", "verify"),
+    "_solving": ("CheckResult", "SolveResult", "check", "encode", "list_solvers", "solve"),
+    "puzzles.board": ("Fault",),
+    "puzzles.errors": ("InputError",),
+    "reductions.report": ("Failure", "Stage", "Verification"),
+    "solvers.catalogue": ("SolverInfo",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"gadgetry.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'gadgetry' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

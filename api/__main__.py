@@ -1,0 +1,3 @@
+from gadgetry.cli.app import main
+
+main()

@@ -1,0 +1,103 @@
+"""A puzzle as users hold it, and its files."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from gadgetry.puzzles.board import Answer, Board
+from gadgetry.puzzles.canvas import Picture
+from gadgetry.puzzles.files import StrPath, Text, ending_of, write_atomically
+from gadgetry.puzzles.formats import parse_pencil, read_input, to_link, to_pzprv3
+from gadgetry.puzzles.painting import Tint, board_picture
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """A pencil puzzle, with whatever is filled in. ``load``, ``solve`` and ``reduce`` make them."""
+
+    _board: Board
+    _answer: Answer
+    _tints: Sequence[Tint] = field(default=(), compare=False)
+
+    @property
+    def kind(self) -> str:
+        """``makaro``, ``dosun-fuwari`` or ``herugolf``."""
+        return self._board.puzzle
+
+    @property
+    def rows(self) -> int:
+        return self._board.rows
+
+    @property
+    def columns(self) -> int:
+        return self._board.columns
+
+    def url(self) -> str:
+        """A puzz.link URL. It holds the puzzle alone, without an answer."""
+        return to_link(self._board)
+
+    def pzprv3(self) -> str:
+        return to_pzprv3(self._board, self._answer)
+
+    def _picture(self) -> Picture:
+        return board_picture(self._board, self._answer, self._tints)
+
+    def svg(self) -> str:
+        from gadgetry.puzzles.svg import to_svg
+
+        return to_svg(self._picture())
+
+    def png(self) -> bytes:
+        from gadgetry.puzzles.png import to_png
+
+        return to_png(self._picture())
+
+    def text(self, bracketed: Sequence[tuple[int, int]] = ()) -> str:
+        """The board for a terminal, with brackets round some cells (row, column, from 1)."""
+        cells = {(row - 1) * self.columns + column - 1 for row, column in bracketed}
+        return self._board.text(self._answer, cells)
+
+    def save(self, path: StrPath) -> None:
+        """Write a ``.pzprv3``, ``.url``, ``.svg`` or ``.png`` file, by the name's ending."""
+        write_atomically(path, WRITERS[ending_of(path, WRITERS)](self))
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Puzzle {self.kind}, {self.rows} x {self.columns}>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+WRITERS: dict[str, Callable[[Puzzle], str | bytes]] = {
+    ".pzprv3": Puzzle.pzprv3,
+    ".url": lambda puzzle: puzzle.url() + "\n",
+    ".svg": Puzzle.svg,
+    ".png": Puzzle.png,
+}
+
+PuzzleInput = StrPath | Text | Puzzle
+
+
+def fetch(given: PuzzleInput) -> Text | Puzzle:
+    """Read an input, but leave the parsing for later."""
+    return given if isinstance(given, Puzzle) else read_input(given)
+
+
+def name_of(fetched: Text | Puzzle) -> str:
+    return fetched.name if isinstance(fetched, Text) else repr(fetched)
+
+
+def load(puzzle: PuzzleInput) -> Puzzle:
+    """Read a puzz.link URL, a path, ``-`` for standard input, or the text of a pzprv3 file."""
+    fetched = fetch(puzzle)
+    return fetched if isinstance(fetched, Puzzle) else Puzzle(*parse_pencil(fetched))
+
+
+def convert(puzzle: PuzzleInput, output: StrPath) -> Puzzle:
+    """Write a puzzle in the format that the output's ending names, and return it."""
+    ending_of(output, WRITERS)
+    loaded = load(puzzle)
+    loaded.save(output)
+    return loaded

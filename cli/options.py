@@ -1,0 +1,18 @@
+"""Options that several commands take."""
+
+from typing import Annotated
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Solver = Annotated[str, typer.Option(metavar="NAME", help="The back end; see 'gadgetry solvers'.")]
+Timeout = Annotated[
+    float,
+    typer.Option(metavar="SECONDS", show_default=False, help="Wall time for each input."),
+]
+Input = Annotated[
+    str,
+    typer.Argument(
+        metavar="INPUT", help="A puzz.link URL, a pzprv3 file, or - for standard input."
+    ),
+]

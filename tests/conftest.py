@@ -1,0 +1,66 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "gadgetry"]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = ROOT.parent / "shared" / "corpus"
+    if not folder.is_dir():
+        pytest.skip("../shared/corpus is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def pzpr():
+    """What puzz.link's engine says of each URL or pzprv3 text."""
+    folder = ROOT / "tests" / "referee"
+    if not shutil.which("node") or not (folder / "node_modules" / "pzpr").is_dir():
+        pytest.skip("node or pzpr is absent; with node, run: npm install --prefix tests/referee")
+
+    def judge(inputs):
+        command = ["node", folder / "judge.js"]
+        done = subprocess.run(command, input=json.dumps(inputs), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return judge
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the real command in an empty folder."""
+
+    def run(*arguments, stdin="", env=None):
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+            env=env,
+            timeout=300,
+        )
+        assert "Traceback" not in done.stderr
+        if "--json" in arguments:
+            done.lines = [json.loads(line) for line in done.stdout.splitlines()]
+        return done
+
+    return run

@@ -1,0 +1,190 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+from select import select
+
+import pytest
+from boards import MAKERS
+from conftest import COMMAND
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gadgetry
+from gadgetry.puzzles.formats import to_link
+from gadgetry.puzzles.herugolf import Herugolf
+from gadgetry.solvers import pencil, pysat_backend
+from gadgetry.solvers.catalogue import open_backend
+
+NAMES = [info.name for info in gadgetry.list_solvers() if info.available]
+LITERALS = st.sampled_from([sign * variable for variable in range(1, 6) for sign in (1, -1)])
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+
+
+def hard_link(side=30):
+    """Two mutilated chessboards of 1s and holes, one short of holes and one short of balls."""
+    columns = 2 * side + 1
+    tokens = ["1h"[sum(divmod(cell, columns)) % 2] for cell in range(side * columns)]
+    tokens[side::columns] = [""] * side
+    for cell in (0, (side - 1) * (columns + 1), side + 1, side * columns - 1):
+        tokens[cell] = ""
+    return to_link(Herugolf.from_tokens(Herugolf(side, columns, {}, frozenset()), tokens))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(
+            st.lists(st.lists(LITERALS, max_size=3), max_size=4), st.lists(LITERALS, max_size=2)
+        ),
+        max_size=4,
+    )
+)
+def test_repeated_calls_with_assumptions_equal_brute_force(name, calls):
+    def satisfies(true, clauses):
+        return all(any((abs(x) in true) == (x > 0) for x in clause) for clause in clauses)
+
+    everything = [{v for v in range(1, 6) if bits[v - 1]} for bits in product((0, 1), repeat=5)]
+    added = []
+    with open_backend(name) as backend:
+        for clauses, assumptions in calls:
+            backend.add(clauses)
+            added += clauses
+            wanted = added + [[literal] for literal in assumptions]
+            model = backend.solve(assumptions)
+            assert (model is not None) == any(satisfies(true, wanted) for true in everything)
+            assert model is None or satisfies(model, wanted)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_back_end_solves_and_counts(name):
+    for puzzle in MAKERS:
+        assert gadgetry.solve(gadgetry.example(puzzle), unique=True, solver=name).unique
+    assert gadgetry.solve("makaro/2/2/00j", count=True, solver=name).count == 24
+    assert gadgetry.solve("makaro/2/1/gh", solver=name).verdict == "unsolvable"
+    assert gadgetry.solve("herugolf/1/1/0i", count=True, solver=name).count == 1
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_uniqueness_check_leaves_nothing_behind(name):
+    puzzle = gadgetry.load(gadgetry.example("makaro"))
+    first = gadgetry.solve(puzzle, unique=True, solver=name)
+    assert first.unique
+    assert gadgetry.solve(puzzle, solver=name).solution == first.solution
+
+
+def test_a_lying_solver_gives_unknown(monkeypatch):
+    monkeypatch.setattr(pysat_backend.Incremental, "solve", lambda *_: frozenset({1, 2}))
+    for puzzle in MAKERS:
+        result = gadgetry.solve(gadgetry.example(puzzle))
+        assert (result.verdict, result.solution) == ("unknown", None)
+        assert "breaks the rules" in result.reason
+
+
+def test_a_solver_that_denies_a_known_solution_does_not_prove_uniqueness(monkeypatch):
+    monkeypatch.setattr("gadgetry._solving.solutions", lambda *_: iter(()))
+    result = gadgetry.solve("makaro/2/2/00j", unique=True)
+    assert (result.verdict, result.unique) == ("solvable", None)
+
+
+@pytest.mark.parametrize("fault", ["crash", "memory"])
+def test_a_crash_or_lack_of_memory_gives_unknown(fault, monkeypatch):
+    def broken(_):
+        if fault == "memory":
+            raise MemoryError
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    monkeypatch.setattr(pencil, "open_backend", broken)
+    result = gadgetry.solve(gadgetry.example("makaro"), timeout=60)
+    assert result.verdict == "unknown"
+    assert fault in result.reason
+
+
+def group_members(group):
+    members = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, _, member_group = stat.read_text().rpartition(")")[2].split()[:3]
+            if int(member_group) == group and state != "Z":
+                members.append(stat.parent.name)
+    return members
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def start(*arguments):
+    return subprocess.Popen(
+        arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+    )
+
+
+@linux_only
+@pytest.mark.parametrize("name", NAMES)
+def test_a_timeout_stops_every_back_end(name):
+    process = start(*COMMAND, "solve", hard_link(), "--solver", name, "--timeout", "0.7")
+    output, _ = process.communicate(timeout=60)
+    assert process.returncode == 3
+    assert "unknown (the time limit of 0.7 s was reached)" in output
+    assert group_members(process.pid) == []
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("name", "sent"),
+    [
+        *((name, signal.SIGINT) for name in ("cadical195", "kissat404", "z3")),
+        ("cadical195", signal.SIGTERM),
+        ("cadical195", signal.SIGKILL),
+    ],
+)
+def test_a_signal_leaves_no_process(name, sent):
+    process = start(*COMMAND, "solve", hard_link(), "--solver", name)
+    wait_until(lambda: len(group_members(process.pid)) == 2)
+    time.sleep(0.5)
+    (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)
+    output, errors = process.communicate(timeout=60)
+    assert (output, errors.strip()) == ("", "")
+    assert process.returncode == (130 if sent == signal.SIGINT else -sent)
+    wait_until(lambda: not group_members(process.pid))
+
+
+@linux_only
+@pytest.mark.parametrize("name", NAMES)
+def test_ctrl_c_works_twice_in_a_program(name):
+    program = f"""
+import gadgetry
+for _ in range(2):
+    try:
+        gadgetry.solve({hard_link()!r}, solver={name!r}, progress=lambda _: print(flush=True))
+    except KeyboardInterrupt:
+        print("interrupted", flush=True)
+"""
+    process = start(sys.executable, "-c", program)
+    try:
+        for _ in range(2):
+            assert process.stdout.readline() == "\n"
+            time.sleep(0.8)
+            process.send_signal(signal.SIGINT)
+            wait_until(lambda: select([process.stdout], [], [], 0)[0])
+            assert process.stdout.readline() == "interrupted\n"
+    finally:
+        process.kill()
+        process.communicate()
+
+
+def test_a_count_that_runs_out_of_time_is_not_a_count():
+    result = gadgetry.solve("makaro/4/4/000000v", count=True, timeout=2)
+    assert (result.verdict, result.unique, result.count) == ("solvable", False, None)
+    assert result.found >= 2
+    assert "time limit" in result.reason

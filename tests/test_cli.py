@@ -1,0 +1,115 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from test_backends import hard_link
+
+import gadgetry
+
+YES = "herugolf/3/1/02ih"
+NO = "herugolf/3/1/01ih"
+PAPER = gadgetry.example("paper")
+
+
+def test_the_main_job(cli):
+    done = cli("verify", PAPER, gadgetry.example("unsatisfiable"), "--to", "all", "--json")
+    assert done.returncode == 0
+    puzzles = ["makaro", "dosun-fuwari", "herugolf"]
+    assert [(line["puzzle"], line["source"], line["target"]) for line in done.lines] == [
+        *((puzzle, "yes", "solvable") for puzzle in puzzles),
+        *((puzzle, "no", "unsolvable") for puzzle in puzzles),
+    ]
+    assert all(line["equivalent"] and line["method"] == "whole-board solve" for line in done.lines)
+
+
+def test_verify_shows_its_stages_and_reads_standard_input_once(cli):
+    done = cli("verify", "-", "--construction", "paper", stdin="p cnf 3 1\n1 0\n")
+    assert done.returncode == 0
+    for text in ("(paper): equivalent", "normal form: tidy", "lift a model", "Read back: 1 "):
+        assert done.stdout.count(text) == 3
+
+
+@pytest.mark.parametrize(
+    ("inputs", "status"),
+    [([YES], 0), ([YES, NO], 1), ([NO, "hard", YES], 3), (["hard", "missing", NO], 2)],
+)
+def test_the_gravest_status_wins_and_every_input_gets_a_line(cli, inputs, status):
+    done = cli(
+        "solve", *(hard_link() if i == "hard" else i for i in inputs), "--timeout", 2, "--json"
+    )
+    verdicts = {YES: "solvable", NO: "unsolvable", "hard": "unknown", "missing": None}
+    assert [line.get("verdict") for line in done.lines] == [verdicts[given] for given in inputs]
+    assert done.returncode == status
+
+
+def test_unique_shows_where_two_solutions_differ(cli):
+    two = "pzprv3\nmakaro\n1\n3\n1\n0 0 0\n3 . .\n"
+    line = cli("solve", "-", "--unique", "--json", stdin=two).lines[0]
+    assert (line["unique"], line["differences"]) == (False, [[1, 2], [1, 3]])
+    assert gadgetry.check(line["second_solution"]).valid
+    shown = cli("solve", "-", "--unique", stdin=two).stdout
+    assert "3  [1] [2]" in shown
+    assert "3  [2] [1]" in shown
+    assert "solvable, 2 solutions" in cli("solve", "-", "--count", stdin=two).stdout
+
+
+def test_files_pass_from_command_to_command(cli, tmp_path):
+    size = cli("reduce", PAPER, "--to", "dosun-fuwari", "-o", "b.url", "--json").lines[0]
+    assert (size["rows"], size["columns"]) == (44, 44)
+    assert cli("convert", "b.url", "-o", "b.pzprv3").returncode == 0
+    blank = cli("check", "b.pzprv3", "--json")
+    assert (blank.returncode, blank.lines[0]["faults"][0]["rule"]) == (1, "balloon-missing")
+    assert cli("solve", "b.pzprv3", "-o", "s.pzprv3").returncode == 0
+    assert cli("check", "s.pzprv3").stdout == "s.pzprv3: valid\n"
+    assert cli("encode", "b.url", "-o", "b.cnf", "--json").lines[0]["variables"] > 100
+    assert cli("verify", PAPER, "--to", "herugolf", "-o", "v.pzprv3").returncode == 0
+    assert gadgetry.check(tmp_path / "v.pzprv3").valid
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["verify", "notes.txt", "--to", "makaro"], "notes.txt:1: this is not DIMACS CNF"),
+        (["verify", PAPER, "--to", "sudoku"], "'sudoku' is not supported"),
+        (["verify", PAPER, "--construction", "x"], "there is no construction 'x'"),
+        (["verify", PAPER, "-o", "x.svg"], "a single source and a single puzzle"),
+        (["reduce", PAPER, "--to", "all", "-o", "x.svg"], "name one puzzle"),
+        (["solve", "notes.txt"], "notes.txt:1: expected a puzz.link URL"),
+        (["solve", "."], "cannot be read"),
+        (["solve", YES, "--solver", "x"], "there is no solver 'x'"),
+        (["solve", YES, "--timeout", "nan"], "positive number"),
+        (["convert", YES, "-o", "x.jpg"], "x.jpg: the name must end in .pzprv3"),
+        (["convert", YES, "-o", "no/x.svg"], "no/x.svg: cannot be written"),
+        (["encode", YES, "-o", "x.svg"], "must end in .cnf"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, tmp_path, arguments, message):
+    (tmp_path / "notes.txt").write_text("Buy milk\n")
+    done = cli(*arguments, "--json")
+    assert done.returncode == 2
+    assert done.stderr == f"error: {done.lines[0]['error']}\n"
+    assert message in done.stderr
+    assert os.listdir(tmp_path) == ["notes.txt"]
+
+
+def test_solvers_and_examples(cli):
+    available = {line["name"] for line in cli("solvers", "--json").lines if line["available"]}
+    assert {"cadical195", "kissat404", "z3"} <= available
+    assert "cadical195 (default)" in cli("solvers").stdout
+    assert "paper.cnf" in cli("example").stdout.split()
+    assert cli("example", "paper").stdout == PAPER.read_text()
+
+
+def test_a_terminal_without_unicode(cli):
+    done = cli("solve", YES, env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert "| 2-----H |" in done.stdout
+
+
+def test_solving_imports_nothing_heavy():
+    program = (
+        "import sys, gadgetry, gadgetry.cli.app\n"
+        f"assert gadgetry.solve({YES!r}).solved\n"
+        "print({'networkx', 'z3', 'PIL', 'numpy', 'rich'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
