@@ -8,23 +8,31 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gadgetry._examples import example
+    from gadgetry._gadgets import GadgetInfo, gadget_check, gadget_export, gadget_list
     from gadgetry._puzzle import Puzzle, convert, load
     from gadgetry._reducing import Reduction, constructions, reduce, verify
     from gadgetry._solving import CheckResult, SolveResult, check, encode, list_solvers, solve
     from gadgetry.puzzles.board import Fault
     from gadgetry.puzzles.errors import InputError
+    from gadgetry.reductions.checking.verdicts import GadgetReport, RelationRow
     from gadgetry.reductions.report import Failure, Stage, Verification
+    from gadgetry.reductions.tiles.findings import Condition, Counterexample
     from gadgetry.solvers.catalogue import SolverInfo
 
 __version__ = "0.1.0"
 
 __all__ = [
     "CheckResult",
+    "Condition",
+    "Counterexample",
     "Failure",
     "Fault",
+    "GadgetInfo",
+    "GadgetReport",
     "InputError",
     "Puzzle",
     "Reduction",
+    "RelationRow",
     "SolveResult",
     "SolverInfo",
     "Stage",
@@ -34,6 +42,9 @@ __all__ = [
     "convert",
     "encode",
     "example",
+    "gadget_check",
+    "gadget_export",
+    "gadget_list",
     "list_solvers",
     "load",
     "reduce",
@@ -44,11 +55,14 @@ __all__ = [
 # Each name is imported when first used, so that solving a puzzle does not pay for networkx.
 _HOMES = {
     "_examples": ("example",),
+    "_gadgets": ("GadgetInfo", "gadget_check", "gadget_export", "gadget_list"),
     "_puzzle": ("Puzzle", "convert", "load"),
     "_reducing": ("Reduction", "constructions", "reduce", "verify"),
     "_solving": ("CheckResult", "SolveResult", "check", "encode", "list_solvers", "solve"),
     "puzzles.board": ("Fault",),
     "puzzles.errors": ("InputError",),
+    "reductions.checking.verdicts": ("GadgetReport", "RelationRow"),
+    "reductions.tiles.findings": ("Condition", "Counterexample"),
     "reductions.report": ("Failure", "Stage", "Verification"),
     "solvers.catalogue": ("SolverInfo",),
 }

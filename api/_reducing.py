@@ -9,11 +9,13 @@ from gadgetry._puzzle import WRITERS, Puzzle, PuzzleInput, load
 from gadgetry.puzzles.errors import InputError, blaming, quoted
 from gadgetry.puzzles.files import StrPath, Text, ending_of, read_text
 from gadgetry.puzzles.registry import GENRES, genre_named
+from gadgetry.reductions.checking.verdicts import check_set
 from gadgetry.reductions.pencil import PencilReduction, reduction_stages
 from gadgetry.reductions.report import Verification
 from gadgetry.reductions.round_trip import RoundTrip, describe_stage
 from gadgetry.reductions.sources.formula import parse_dimacs
 from gadgetry.reductions.tiles.tile_set import TileSet, constructions_of, load_tile_set, shipped_set
+from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.supervision import last_report
 
@@ -51,6 +53,13 @@ def _tile_set(to: str, construction: str | None, gadgets: StrPath | None) -> Til
     if len(chosen) > 1:
         raise InputError("name one puzzle and one construction, not all")
     return shipped_set(*chosen[0]) if gadgets is None else load_tile_set(gadgets)
+
+
+def _insist_on_correct(tile_set: TileSet, solver: str) -> None:
+    for report in check_set(tile_set, solver, cap=0):
+        if fault := report.counterexample:
+            cause = f"{fault.kind} in {fault.gadget}; see 'gadgetry gadget check', or use --force"
+            raise InputError(f"the set fails its check: {cause}", source=tile_set.name)
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,18 +114,26 @@ def reduce(
     *,
     construction: str | None = None,
     gadgets: StrPath | None = None,
+    force: bool = False,
     tint: bool = False,
     progress: Callable[[str], object] | None = None,
 ) -> Reduction:
     """Turn a DIMACS formula (a path, ``-`` or its text) into a puzzle.
 
-    ``gadgets`` is a folder with a tile set of one's own. With ``tint``, pictures colour and label
-    the gadgets. ``progress`` is given the name of each stage as it ends.
+    ``gadgets`` is a folder with a tile set of one's own, which must pass its check unless ``force``
+    is set. With ``tint``, pictures colour and label the gadgets. ``progress`` is given the name of
+    each stage as it ends.
     """
     tile_set = _tile_set(to, construction, gadgets)
     text = read_text(source)
+    formula = parse_dimacs(text)
+    if gadgets is not None and not force:
+        try:
+            _insist_on_correct(tile_set, DEFAULT_SOLVER)
+        except Undecided as error:
+            raise InputError(f"the set cannot be checked: {error}", source=tile_set.name) from None
     with blaming(text.name):
-        for made in reduction_stages(parse_dimacs(text), tile_set):
+        for made in reduction_stages(formula, tile_set):
             if progress:
                 progress(describe_stage(made)[0])
     assert isinstance(made, PencilReduction)
@@ -126,6 +143,7 @@ def reduce(
 class _VerifyOptions(TypedDict, total=False):
     construction: str | None
     gadgets: StrPath | None
+    force: bool
     solver: str
     timeout: float | None
     output: StrPath | None
@@ -144,6 +162,7 @@ def verify(
     *,
     construction: str | None = None,
     gadgets: StrPath | None = None,
+    force: bool = False,
     solver: str = DEFAULT_SOLVER,
     timeout: float | None = None,
     output: StrPath | None = None,
@@ -151,6 +170,7 @@ def verify(
 ) -> Verification | list[Verification]:
     """Run the round trip for a DIMACS formula. With ``to="all"``, return one result per puzzle.
 
+    ``gadgets`` and ``force`` are as for ``reduce``.
     ``output`` saves the board, with its solution and tinted gadgets. With a ``timeout`` in seconds,
     for each puzzle, the work runs in a child process. ``progress`` is given each interim result.
     """
@@ -165,7 +185,7 @@ def verify(
     results = []
     for tile_set in tile_sets:
         blank = Verification(text.name, tile_set.puzzle, tile_set.construction)
-        work = partial(_verifying, blank, text, tile_set, solver, output)
+        work = partial(_verifying, blank, text, tile_set, gadgets is None or force, solver, output)
         with blaming(text.name):
             result, reason = last_report(work, blank, timeout, progress)
         results.append(replace(result, reason=reason))
@@ -173,9 +193,16 @@ def verify(
 
 
 def _verifying(
-    blank: Verification, text: Text, tile_set: TileSet, solver: str, output: StrPath | None
+    blank: Verification,
+    text: Text,
+    tile_set: TileSet,
+    trusted: bool,
+    solver: str,
+    output: StrPath | None,
 ) -> Iterator[Verification]:
     trip = RoundTrip(parse_dimacs(text), tile_set, solver, blank)
+    if not trusted:
+        _insist_on_correct(tile_set, solver)
     yield from trip.run()
     if output is not None and trip.reduction:
         answer = trip.solution or trip.reduction.board.blank_answer()

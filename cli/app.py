@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry.cli import puzzle_commands, reduction_commands
+from gadgetry.cli import gadget_commands, puzzle_commands, reduction_commands
 from gadgetry.cli.console import Status
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for command in (
     puzzle_commands.example,
 ):
     app.command()(command)
+app.add_typer(gadget_commands.app, name="gadget")
 
 
 def _show_version(wanted: bool) -> None:

@@ -31,6 +31,7 @@ _MOST_LITERALS_SHOWN = 100
 Gadgets = Annotated[
     str | None, typer.Option(metavar="DIR", help="Use your own tile set, from this folder.")
 ]
+Force = Annotated[bool, typer.Option("--force", help="Use your set without checking it.")]
 
 
 def reduce(
@@ -46,6 +47,7 @@ def reduce(
         str | None, typer.Option(metavar="NAME", help="A shipped tile set, such as paper.")
     ] = None,
     gadgets: Gadgets = None,
+    force: Force = False,
     tint: Annotated[
         bool, typer.Option("--tint", help="Colour and label the gadgets in a picture.")
     ] = False,
@@ -59,6 +61,7 @@ def reduce(
             to,
             construction=construction,
             gadgets=gadgets,
+            force=force,
             tint=tint,
             progress=lambda stage: spinner(f"done: {stage}"),
         )
@@ -83,6 +86,7 @@ def verify(
         str | None, typer.Option(metavar="NAME", help="A shipped tile set, such as paper; or all.")
     ] = None,
     gadgets: Gadgets = None,
+    force: Force = False,
     output: Annotated[
         str | None,
         typer.Option(
@@ -109,6 +113,7 @@ def verify(
                 puzzle,
                 construction=name,
                 gadgets=gadgets,
+                force=force,
                 solver=solver,
                 timeout=timeout,
                 output=output,

@@ -15,7 +15,7 @@ _PAIRWISE_UP_TO = 6
 class Cnf:
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
-        self.hopeless_cells: list[int] = []
+        self.hopeless: list[Sequence[int]] = []  # the cells behind each empty clause
         self._labels: list[Label] = []
 
     @property
@@ -48,12 +48,12 @@ class Cnf:
             start += 3
         self.clauses += combinations(carried + negated[start:], 2)
 
-    def require(self, clause: Clause, cell: int) -> None:
-        """Add a clause that may be empty, and remember the cell to blame if it is."""
+    def require(self, clause: Clause, *cells: int) -> None:
+        """Add a clause that may be empty, and remember the cells to blame if it is."""
         self.clauses.append(clause)
         if not clause:
-            self.hopeless_cells.append(cell)
+            self.hopeless.append(cells)
 
-    def exactly_one(self, literals: Sequence[int], cell: int) -> None:
-        self.require(literals, cell)
+    def exactly_one(self, literals: Sequence[int], cells: Sequence[int]) -> None:
+        self.require(literals, *cells)
         self.at_most_one(literals)

@@ -19,7 +19,7 @@ class DosunFuwariEncoding(Encoding):
         self._places = {BALLOON: balloons, IRON: irons}
         for cells in board.rooms.members:
             for places in (balloons, irons):
-                self.cnf.exactly_one([places[cell] for cell in cells if cell in places], cells[0])
+                self.cnf.exactly_one([places[cell] for cell in cells if cell in places], cells)
         self.cnf.clauses += [(-balloons[cell], -irons[cell]) for cell in irons if cell in balloons]
 
     def _resting_places(self, piece: str, cells: Iterable[int], drift: int) -> dict[int, int]:

@@ -33,7 +33,7 @@ class HerugolfEncoding(Encoding):
         self._lawn = _lawn_balls(board) if relaxed else set()
         self._strokes: dict[int, Stroke] = {}
         if len(board.balls) != len(board.holes):
-            self.cnf.clauses.append(())
+            self.cnf.require((), *board.balls, *board.holes)
         for stroke in self._useful_strokes():
             place = board.place(stroke.start)
             label = ("r{}c{} hits {} cells {.name}", *place, stroke.length, stroke.side)

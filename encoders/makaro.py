@@ -44,7 +44,7 @@ class MakaroEncoding(Encoding):
         ]
         self._holds.update(zip(cells, table, strict=True))
         for choices in (*table, *zip(*table, strict=True)):
-            cnf.exactly_one(choices, cells[0])
+            cnf.exactly_one(choices, cells)
 
     def _encode_neighbours(self) -> None:
         room_of, columns, holds = self._board.rooms.of_cell, self._board.columns, self._holds

@@ -121,3 +121,14 @@ def write_atomically(path: StrPath, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot be written: {_reason(error)}", source=os.fspath(path)) from None
+
+
+def make_folder(path: StrPath) -> None:
+    """Make a folder to write into. One that has files already is refused."""
+    try:
+        Path(path).mkdir(exist_ok=True)
+        occupied = any(Path(path).iterdir())
+    except OSError as error:
+        raise InputError(f"cannot be made: {_reason(error)}", source=os.fspath(path)) from None
+    if occupied:
+        raise InputError("the folder is not empty", source=os.fspath(path))

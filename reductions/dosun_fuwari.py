@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from gadgetry.puzzles.board import Answer
 from gadgetry.puzzles.dosun_fuwari import BALLOON, IRON, DosunFuwari
 from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.grid import Grid, Side
+from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.rooms import BLACK, Rooms
+from gadgetry.reductions.tiles.findings import Condition, condition_on_cells
 from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port
 from gadgetry.reductions.tiles.kit import Kit, PortValues, Trial
 from gadgetry.reductions.tiles.room_cells import RoomCell, room_cells, room_of, walls_of
+from gadgetry.reductions.tiles.tile_set import TileSet
 
 BLACK_TOKEN = "#"
 
@@ -51,7 +54,9 @@ class DosunFuwariKit(Kit[RoomCell]):
 
     def trial(self, gadget: Gadget, values: PortValues, *, hostile: bool) -> Trial:
         """A piece that lies beyond a port gets a cell of its room on a shelf under the gadget."""
-        inner = self.board(gadget, self.cells(gadget)).rooms
+        alone = self.alone(gadget)
+        assert isinstance(alone, DosunFuwari)
+        inner = alone.rooms
         of_cell, members = list(inner.of_cell), [list(cells) for cells in inner.members]
         barred: defaultdict[int, set[int]] = defaultdict(set)
         shelves = []
@@ -74,6 +79,28 @@ class DosunFuwariKit(Kit[RoomCell]):
                 barred[cell].add(piece)
         board = DosunFuwari(len(of_cell) // gadget.columns, gadget.columns, Rooms(of_cell, members))
         return Trial(board, gadget, 0, {cell: marks.__contains__ for cell, marks in barred.items()})
+
+    def conditions(self, tile_set: TileSet) -> Iterator[Condition]:
+        yield condition_on_cells(
+            tile_set, "black borders", "every border cell is black or a port", _open_border_cells
+        )
+        yield condition_on_cells(
+            tile_set,
+            "open rooms",
+            "only a wire has a room that leaves by two ports, so no room can close into a loop",
+            _ports_that_share_a_room,
+        )
+
+
+def _open_border_cells(gadget: Gadget) -> list[int]:
+    border = {cell for side in SIDES for cell in gadget.border(side)}
+    border.difference_update(map(gadget.cell_of, gadget.ports))
+    return [cell for cell in border if gadget.tokens[cell] != BLACK_TOKEN]
+
+
+def _ports_that_share_a_room(gadget: Gadget) -> list[int]:
+    ports = set() if gadget.role == "wire" else set(map(gadget.cell_of, gadget.ports))
+    return [cell for cell in ports if len(ports.intersection(room_of(gadget, cell))) > 1]
 
 
 KIT = DosunFuwariKit()

@@ -5,7 +5,7 @@ crosses there. A *shared* port is a stretch of the outer row or column, which ne
 on; its value is 1 when this gadget may claim it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from gadgetry.encoders.herugolf import putt
 from gadgetry.puzzles.board import Answer, Board
@@ -13,8 +13,10 @@ from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.herugolf import Herugolf
 from gadgetry.puzzles.limits import natural
+from gadgetry.reductions.tiles.findings import Condition
 from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port
 from gadgetry.reductions.tiles.kit import Kit, PortValues, Trial
+from gadgetry.reductions.tiles.tile_set import TileSet
 
 HOLE = "H"
 EMPTY = "."
@@ -84,6 +86,11 @@ class HerugolfKit(Kit[str]):
                 cells[across] = HOLE.lower() if is_output(gadget, port) else "1"
                 barred[across] = port.side.opposite.value.__ne__
         return Trial(self.board(grid, cells), gadget, margin, barred)
+
+    def conditions(self, tile_set: TileSet) -> Iterator[Condition]:
+        from gadgetry.reductions.herugolf_conditions import herugolf_conditions
+
+        return herugolf_conditions(tile_set)
 
     def finish(self, board: Board, answer: Answer) -> None:
         """Carry the drains' balls into the terminator, and play the terminator's own."""

@@ -1,15 +1,20 @@
 """Makaro gadgets. A port is the number on a border cell, and a 2 holds the signal."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 
-from gadgetry.encoders.makaro import fill_filler, filler_rooms
+from gadgetry.encoders.makaro import fill_filler, filler_rooms, meets_filler_lemma
 from gadgetry.puzzles.board import Answer, Board
 from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.grid import Grid, Side
+from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.makaro import Makaro
+from gadgetry.reductions.tiles.findings import Condition, condition_on_cells
 from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port, Symmetry
 from gadgetry.reductions.tiles.kit import Kit, PortValues, Trial
 from gadgetry.reductions.tiles.room_cells import RoomCell, room_cells, room_of, walls_of
+from gadgetry.reductions.tiles.tile_set import TileSet
 
 ARROWS = {"^": Side.N, ">": Side.E, "v": Side.S, "<": Side.W}
 _ONE_CELL_ROOM = "o"
@@ -50,15 +55,61 @@ class MakaroKit(Kit[RoomCell]):
         return Makaro.build(grid, walls_of(grid, cells), {**arrows}, {})
 
     def trial(self, gadget: Gadget, values: PortValues, *, hostile: bool) -> Trial:
-        board = self.board(gadget, self.cells(gadget))
+        """Friendly surroundings suit every arrow and differ from every number beside them."""
+        board = self.alone(gadget)
+        assert isinstance(board, Makaro)
+        arrows = dict(board.arrows)
+        exposed = []
+        for cell, side in _exposed_sides(gadget, whole_rooms=False):
+            if cell not in arrows:
+                exposed.append(cell)
+            elif hostile:
+                arrows[cell] = side  # it can be spoiled, as if it pointed off the board
+            elif arrows[cell] is side:
+                arrows[cell] = None
         givens = {gadget.cell_of(port): number for port, (number,) in values.items()}
-        return Trial(
-            Makaro(board.rows, board.columns, board.rooms, board.arrows, givens), gadget, 0
+        exposed *= hostile
+        board = replace(board, arrows=arrows, givens=givens)
+        return Trial(board, gadget, 0, exposed=exposed, relaxed=not exposed)
+
+    def conditions(self, tile_set: TileSet) -> Iterator[Condition]:
+        yield condition_on_cells(
+            tile_set,
+            "filler lemma",
+            "every border cell is a port, or in a room that can be filled whatever surrounds it",
+            lambda gadget: [cell for cell, _ in _exposed_sides(gadget, whole_rooms=True)],
         )
 
     def finish(self, board: Board, answer: Answer) -> None:
         assert isinstance(board, Makaro)
         fill_filler(board, filler_rooms(board), answer)
+
+
+@lru_cache(maxsize=64)
+def _exposed_sides(gadget: Gadget, *, whole_rooms: bool) -> list[tuple[int, Side]]:
+    """Where a cell meets the surroundings, unless it does so as a port or as filler.
+
+    A set's filler must be whole rooms that meet the lemma. For one gadget, less will do: the
+    lemma may be applied to a room's cells that no port or arrow binds, which can swap their
+    numbers, and it need not count neighbours that are filled later.
+    """
+    board = KIT.alone(gadget)
+    assert isinstance(board, Makaro)
+    ports = {(gadget.cell_of(port), port.side) for port in gadget.ports}
+    bound = {cell for cell, _ in ports}.union(*map(board.neighbours, board.arrows))
+    waiting = [room for room in board.rooms.members if not whole_rooms or bound.isdisjoint(room)]
+    filler: set[int] = set()
+
+    def is_ready(room: list[int]) -> bool:
+        harmless = set(room) if whole_rooms else filler.union(room)
+        free = set(room) - bound
+        return meets_filler_lemma([4 - len(harmless & {*board.neighbours(c)}) for c in free])
+
+    while ready := list(filter(is_ready, waiting)):
+        filler.update(cell for room in ready for cell in room if cell not in bound)
+        waiting = [room for room in waiting if room not in ready]
+    sides = ((cell, side) for side in SIDES for cell in gadget.border(side))
+    return [pair for pair in sides if pair not in ports and pair[0] not in filler]
 
 
 KIT = MakaroKit()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from gadgetry.puzzles.board import Answer, Board
 from gadgetry.puzzles.grid import Grid, Position, Side, where
@@ -11,7 +11,7 @@ from gadgetry.reductions.arrangement import arrange
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
 from gadgetry.reductions.sources.formula import Assignment, Formula, is_true
 from gadgetry.reductions.sources.normal_form import Step
-from gadgetry.reductions.tiles.filling import fillings
+from gadgetry.reductions.tiles.filling import first_filling
 from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.tile_set import TileSet
 from gadgetry.reductions.tiling import Placed, lay_board, literal_of, place_tiles
@@ -118,6 +118,8 @@ class PencilReduction:
         names = self._variable_names()
         tints = []
         for (row, column), (tile, _, node) in self.placed.items():
+            if tile.role == "blank":
+                continue
             label = ""
             if node:
                 label = names[node.number] if node.kind == "variable" else node.kind
@@ -142,14 +144,14 @@ class PencilReduction:
         return names | {v: f"x{x}" if x > 0 else f"not x{-x}" for v, x in origin.items()}
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _marks(
     tile_set: TileSet, tile: Gadget, held: frozenset[Side]
 ) -> list[tuple[int, int, int]] | None:
     """Row, column and mark of one filling in which exactly these ports hold the signal."""
     kit = tile_set.kit
     values = {port: kit.signal(tile, port, port.side in held) for port in tile.ports}
-    filling = next(fillings(kit.trial(tile, values, hostile=True), DEFAULT_SOLVER), None)
+    filling = first_filling(kit.trial(tile, values, hostile=True), DEFAULT_SOLVER)
     return None if filling is None else [(*tile.position(c), filling[c]) for c in where(filling)]
 
 

@@ -33,7 +33,7 @@ def describe_stage(made: Step | Drawing | PencilReduction) -> tuple[str, str]:
     if isinstance(made, Drawing):
         return "layout", f"{made.extent.rows:,} x {made.extent.columns:,} grid points"
     board = made.board
-    return "board", f"{board.rows:,} x {board.columns:,} cells, {len(made.placed):,} gadgets"
+    return "board", f"{board.rows:,} x {board.columns:,} cells, {len(made.placed):,} tiles"
 
 
 @dataclass

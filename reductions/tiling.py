@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from gadgetry.puzzles.board import Board
@@ -13,6 +14,8 @@ from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.tile_set import Need, TileSet, describe, need
+
+_ROLE_BY_JOINTS = {0: "blank", 2: "wire", 4: "crossover"}
 
 
 class Joint(NamedTuple):
@@ -42,7 +45,7 @@ def _finder(tile_set: TileSet, wanted: Need) -> Gadget:
 
 
 def place_tiles(drawing: Drawing, formula: Formula, tile_set: TileSet) -> dict[Position, Placed]:
-    """The tiles that are not blank."""
+    """A tile for every grid point, in reading order."""
     joints: defaultdict[Position, dict[Side, Joint]] = defaultdict(dict)
     for edge in drawing.paths:
         for (row, column), side in drawing.walk(edge):
@@ -60,20 +63,21 @@ def place_tiles(drawing: Drawing, formula: Formula, tile_set: TileSet) -> dict[P
         return "output"
 
     find = cache(lambda wanted: _finder(tile_set, wanted))
+    # Exits lie just below the last row of tiles.
+    exits = any(node.kind == "exit" for node in drawing.points)
+    extent = drawing.extent
     placed = {}
-    for point, sides in sorted(joints.items()):
-        node = node_at.get(point)
-        role = node.kind if node else "wire" if len(sides) == 2 else "crossover"
-        if role != "exit":
-            ports = {side: port_role(node, joint) for side, joint in sides.items()}
-            placed[point] = Placed(find(need(role, ports)), sides, node)
+    for point in product(range(extent.rows - exits), range(extent.columns)):
+        sides, node = joints.get(point, {}), node_at.get(point)
+        role = node.kind if node else _ROLE_BY_JOINTS[len(sides)]
+        ports = {side: port_role(node, joint) for side, joint in sides.items()}
+        placed[point] = Placed(find(need(role, ports)), sides, node)
     return placed
 
 
 def lay_board(placed: Mapping[Position, Placed], formula: Formula, tile_set: TileSet) -> Board:
     kit, size, pitch = tile_set.kit, tile_set.size, tile_set.pitch
-    tiles = Grid(max(row for row, _ in placed) + 1, max(column for _, column in placed) + 1)
-    blank = _finder(tile_set, need("blank", {}))
+    tiles = Grid(*(last + 1 for last in max(placed)))
     cells_of = cache(kit.cells)
     rows, columns = (count * pitch + tile_set.overlap for count in (tiles.rows, tiles.columns))
     # Each variable has two balls too many, and each clause one too few.
@@ -82,8 +86,7 @@ def lay_board(placed: Mapping[Position, Placed], formula: Formula, tile_set: Til
     refuse_above(MAX_CELLS, (rows + footer) * columns, "cells on the board")
     cells = []
     for tile_row in range(tiles.rows):
-        found = (placed.get((tile_row, column)) for column in range(tiles.columns))
-        strip = [cells_of(place.tile if place else blank) for place in found]
+        strip = [cells_of(placed[tile_row, column].tile) for column in range(tiles.columns)]
         for row in range(size if tile_row == tiles.rows - 1 else pitch):
             for tile in strip:
                 cells += tile[row * size : row * size + pitch]

@@ -1,11 +1,16 @@
 """Solving pencil puzzles. No answer leaves here without passing the rule checker."""
 
 from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 
 from gadgetry.encoders.encoding import Encoding, encode_board
 from gadgetry.puzzles.board import Answer, Board
 from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, open_backend
+
+
+class _Incomplete(Undecided):
+    pass
 
 
 def decide(
@@ -17,33 +22,29 @@ def decide(
     for relaxed in (True, False):
         encoding = encode_board(board, relaxed=relaxed)
         encoded(encoding)
-        with open_backend(solver) as backend:
-            backend.add(encoding.cnf.clauses)
-            model = backend.solve()
-        if model is None:
-            return None
-        answer = encoding.decode(model)
-        if encoding.complete(answer):
-            break
-    return _checked(board, answer)
+        with suppress(_Incomplete), closing(solutions(board, solver, encoding)) as found:
+            return next(found, None)
+    raise AssertionError("an exact encoding leaves nothing to complete")
 
 
 def solutions(
     board: Board, solver: str = DEFAULT_SOLVER, encoding: Encoding | None = None
 ) -> Generator[Answer, None, None]:
-    """Every solution, once; or those that a given exact encoding allows."""
+    """Every solution, once. Given an encoding, one solution for each of its models."""
     encoding = encoding or encode_board(board)
-    variables = dict.fromkeys(variable for variable, _, _ in encoding.marks())
     seen = set()
     with open_backend(solver) as backend:
         backend.add(encoding.cnf.clauses)
         while (model := backend.solve()) is not None:
-            chosen = tuple(-variable for variable in variables if variable in model)
+            answer = encoding.decode(model)
+            if not encoding.complete(answer):
+                raise _Incomplete("a part that was left out of the encoding cannot be filled in")
+            chosen = model.intersection(variable for variable, _, _ in encoding.marks())
             if chosen in seen:
                 raise Undecided("the solver gave an answer that it was told to avoid")
             seen.add(chosen)
-            yield _checked(board, encoding.decode(model))
-            backend.add([chosen])
+            yield _checked(board, answer)
+            backend.add([[-variable for variable in sorted(chosen)]])
 
 
 def _checked(board: Board, answer: Answer) -> Answer:

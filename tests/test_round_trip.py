@@ -167,7 +167,7 @@ def test_a_broken_tile_is_reported_with_its_direction(
     replacements, source, directions, cli, tmp_path
 ):
     broken_set(tmp_path / "tiles", replacements)
-    arguments = ("verify", "-", "--to", "makaro", "--gadgets", "tiles")
+    arguments = ("verify", "-", "--to", "makaro", "--gadgets", "tiles", "--force")
     done = cli(*arguments, "--json", stdin=dimacs(source))
     assert (done.returncode, done.lines[0]["equivalent"]) == (1, False)
     assert set(directions) <= {failure["direction"] for failure in done.lines[0]["failures"]}

@@ -69,6 +69,7 @@ class Gadget(Grid):
     tokens: tuple[str, ...] = field(repr=False)
     ports: tuple[Port, ...] = ()
     role: str = ""
+    description: str = ""
     symmetries: tuple[Symmetry, ...] = SYMMETRIES["none"]
     claim: frozenset[Combination] | None = field(default=None, repr=False)
     orientation: Symmetry = field(default_factory=Symmetry)

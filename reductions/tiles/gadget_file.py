@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
-from pathlib import PurePath
 from typing import Any
 
 from gadgetry.puzzles.errors import InputError, blaming, quoted
@@ -29,20 +28,20 @@ def puzzle_of(table: Table) -> str:
         return genre_named(table.required("puzzle", str).strip()).name
 
 
-def parse_gadget(text: Text, name: str | None = None) -> Gadget:
+def parse_gadget(text: Text, name: str) -> Gadget:
     table = Table.parse(text)
     puzzle = puzzle_of(table)
     kit = kit_for(puzzle)
     table.allow_only(_KEYS)
-    table.optional("description", str)
     grid, tokens = _parse_grid(table, kit)
     gadget = Gadget(
         grid.rows,
         grid.columns,
-        name or PurePath(text.name).stem,
+        name,
         puzzle,
         tokens,
         role=table.choice("role", ROLES, default=""),
+        description=table.optional("description", str) or "",
         symmetries=SYMMETRIES[table.choice("symmetries", SYMMETRIES, default="none")],
     )
     ports = table.table("ports")

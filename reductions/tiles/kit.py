@@ -3,13 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from functools import lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from gadgetry.encoders.encoding import Encoding
+from gadgetry.encoders.encoding import Encoding, encode_board
 from gadgetry.puzzles.board import Answer, Board
 from gadgetry.puzzles.grid import Grid
 from gadgetry.puzzles.registry import genre_named
+from gadgetry.reductions.tiles.findings import Condition
 from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port, Symmetry
+
+if TYPE_CHECKING:
+    from gadgetry.reductions.tiles.tile_set import TileSet
 
 Cell = TypeVar("Cell")
 
@@ -24,19 +30,29 @@ class Trial:
     gadget: Gadget
     margin: int
     # For some cells, a test of the marks that must not be made there.
-    barred: dict[int, Callable[[int], object]] = field(default_factory=dict)
+    barred: Mapping[int, Callable[[int], object]] = field(default_factory=dict)
+    # The surroundings may bar any one mark from each of these cells, once for each entry.
+    exposed: Sequence[int] = ()
+    # Whether nothing is asked of the cells that a relaxed encoding leaves out.
+    relaxed: bool = False
 
     def cell(self, row: int, column: int) -> int:
         """The board's cell at a position of the gadget, or just outside it."""
         return (row + self.margin) * self.board.columns + column + self.margin
 
     def gadget_cells(self) -> list[int]:
-        return [self.cell(*self.gadget.position(cell)) for cell in range(self.gadget.size)]
+        starts = (self.cell(row, 0) for row in range(self.gadget.rows))
+        return [cell for start in starts for cell in range(start, start + self.gadget.columns)]
 
-    def assumptions(self, encoding: Encoding) -> list[int]:
+    def encode(self, *, relaxed: bool) -> Encoding:
+        encoding = encode_board(self.board, relaxed=relaxed and self.relaxed)
         barred = self.barred
-        marks = encoding.marks()
-        return sorted({-v for v, cell, mark in marks if cell in barred and barred[cell](mark)})
+        marks = encoding.marks() if barred else ()
+        false = {
+            variable for variable, cell, mark in marks if cell in barred and barred[cell](mark)
+        }
+        encoding.cnf.clauses += [[-variable] for variable in sorted(false)]
+        return encoding
 
 
 class Kit(ABC, Generic[Cell]):
@@ -77,14 +93,31 @@ class Kit(ABC, Generic[Cell]):
     def trial(self, gadget: Gadget, values: PortValues, *, hostile: bool) -> Trial:
         """Hostile surroundings give the gadget no help at all; the others give all they could."""
 
+    @abstractmethod
+    def conditions(self, tile_set: "TileSet") -> Iterator[Condition]:
+        """What must hold for the set's tiles to affect each other through their ports alone."""
+
     def finish(self, board: Board, answer: Answer) -> None:
         """Fill in what the tiles' own fillings leave open."""
 
     def orientations(self, gadget: Gadget) -> Iterator[Gadget]:
         return gadget.orientations(self.turn_token)
 
+    def alone(self, gadget: Gadget) -> Board:
+        """The gadget as a board, for showing it."""
+        return _alone(self, gadget)
+
+    def by_port(self, gadget: Gadget, combination: Combination) -> PortValues:
+        values = iter(combination)
+        return {p: tuple(islice(values, len(self.fields(gadget, p)))) for p in gadget.ports}
+
     def all_fields(self, gadget: Gadget) -> Sequence[Field]:
         return [field for port in gadget.ports for field in self.fields(gadget, port)]
+
+
+@lru_cache(maxsize=64)
+def _alone(kit: Kit[Any], gadget: Gadget) -> Board:
+    return kit.board(gadget, kit.cells(gadget))
 
 
 def kit_for(puzzle: str) -> Kit[Any]:

@@ -1,0 +1,180 @@
+"""gadget list, gadget export and gadget check."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import inf
+from typing import Annotated
+
+import typer
+
+import gadgetry
+from gadgetry.cli.console import (
+    Spinner,
+    Status,
+    refusing,
+    run_jobs,
+    say,
+    say_json,
+    say_table,
+    say_verdict,
+)
+from gadgetry.cli.options import Json, Solver, Timeout
+from gadgetry.puzzles.errors import InputError, printable
+from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+
+app = typer.Typer(no_args_is_help=True, help="List, export and check gadgets and tile sets.")
+
+
+@app.command("list")
+def list_gadgets(as_json: Json = False) -> None:
+    """List the shipped tile sets and their gadgets."""
+    if as_json:
+        for info in gadgetry.gadget_list():
+            say_json(info.to_json())
+    else:
+        rows = [(info.name, info.role, info.description) for info in gadgetry.gadget_list()]
+        say_table(("name", "role", "description"), rows)
+
+
+@app.command()
+def export(
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="A name from 'gadgetry gadget list'.")
+    ],
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file; for a set, a new folder."),
+    ] = None,
+) -> None:
+    """Print or copy a shipped gadget or set, to start your own from."""
+    with refusing(as_json=False):
+        text = gadgetry.gadget_export(name, output)
+    if output is None:
+        say(text.rstrip("\n"))
+
+
+@app.command()
+def check(
+    gadgets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="NAME_OR_FILE...", help="Gadget files, set folders, or shipped names."
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every shipped gadget and set.")
+    ] = False,
+    cap: Annotated[int, typer.Option(metavar="N", help="Count fillings up to this many.")] = 10,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Draw the gadget: .svg, .png or .tex."),
+    ] = None,
+    solver: Solver = DEFAULT_SOLVER,
+    timeout: Timeout = inf,
+    as_json: Json = False,
+) -> None:
+    """Compare what a gadget does with its claim; for a set, also check that its tiles compose."""
+    with refusing(as_json):
+        if everything == bool(gadgets):
+            raise InputError("name some gadgets, or give --all")
+        if output is not None and len(gadgets or ()) != 1:
+            raise InputError("an output file needs a single gadget")
+
+    def job(given: str) -> gadgetry.GadgetReport:
+        with Spinner(given) as spinner:
+            return gadgetry.gadget_check(
+                given,
+                cap=cap,
+                solver=solver,
+                timeout=timeout,
+                output=output,
+                progress=lambda interim: spinner(f"{len(interim.gadgets)} gadgets checked"),
+            )
+
+    def shipped() -> Iterator[Callable[[], gadgetry.GadgetReport]]:
+        """A set's report holds its gadgets', which JSON also gives on lines of their own."""
+        for info in gadgetry.gadget_list():
+            if info.role == "set":
+                with refusing(as_json):
+                    report = job(info.name)
+                for part in (*(report.gadgets if as_json else ()), report):
+                    yield partial(_identity, part)
+
+    jobs = shipped() if everything else (partial(job, given) for given in gadgets or ())
+    run_jobs(jobs, _status, _show, as_json)
+
+
+def _identity(report: gadgetry.GadgetReport) -> gadgetry.GadgetReport:
+    return report
+
+
+def _status(report: gadgetry.GadgetReport) -> Status:
+    if report.correct is None:
+        return Status.UNKNOWN if report.reason else Status.YES
+    return Status.of(report.correct)
+
+
+def _verdict(report: gadgetry.GadgetReport) -> str:
+    if report.correct is None:
+        return f"unknown ({report.reason})" if report.reason else "no claim to check"
+    kinds = dict.fromkeys(fault.kind for fault in report.counterexamples)
+    return "correct" if report.correct else f"INCORRECT ({', '.join(kinds)})"
+
+
+def _show(report: gadgetry.GadgetReport) -> None:
+    say_verdict(report.name, _verdict(report), _status(report))
+    if report.relation:
+        _show_relation(report)
+    if report.gadgets:
+        rows = [
+            (
+                part.name.rpartition("/")[2],
+                _verdict(part),
+                str(part.orientations),
+                _yes(part.parsimonious),
+            )
+            for part in report.gadgets
+        ]
+        say_table(("gadget", "verdict", "orientations", "parsimonious"), rows)
+    if report.conditions:
+        lines = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]
+        say_table(("condition", "verdict", "statement"), lines)
+    for fault in report.counterexamples:
+        say(printable(f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}"))
+        if fault.kind == "too strict":
+            say("The bracketed cells are in conflict:")
+        if fault.picture:
+            say(fault.picture)
+    say()
+
+
+def _yes(answer: bool | None) -> str:
+    return {True: "yes", False: "no", None: "-"}[answer]
+
+
+def _show_relation(report: gadgetry.GadgetReport) -> None:
+    def counted(number: int) -> str:
+        return f"{number}+" if number == report.cap else str(number)
+
+    filler = any(row.fillings != row.essential_fillings for row in report.relation)
+    rows = []
+    for row in report.relation:
+        found = _yes(row.possible) if row.possible == row.guaranteed else "in some surroundings"
+        loose, strict = row.claimed is False and row.possible, row.claimed and not row.guaranteed
+        counts = [counted(row.fillings), *[counted(row.essential_fillings)] * filler]
+        note = "too loose" if loose else "too strict" if strict else ""
+        rows.append([*map(str, row.ports.values()), _yes(row.claimed), found, *counts, note])
+    headings = [
+        *report.relation[0].ports,
+        "claimed",
+        "found",
+        "fillings",
+        *["filler aside"] * filler,
+        "",
+    ]
+    say_table(headings, rows)
+    say(
+        f"  Orientations checked: {report.orientations}. Parsimonious: {_yes(report.parsimonious)}."
+    )

@@ -1,0 +1,1 @@
+"""Checking gadgets against their claims, and tile sets for composing correctly."""

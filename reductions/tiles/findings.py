@@ -1,0 +1,79 @@
+"""What checks of gadgets and tile sets find."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from gadgetry.puzzles.board import Answer, Board
+from gadgetry.reductions.tiles.gadget import Gadget
+
+if TYPE_CHECKING:
+    from gadgetry.reductions.tiles.tile_set import TileSet
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """``kind`` is "too loose", "too strict", or the name of a tile set's condition.
+
+    ``cells`` are the ones to blame (row, column, from 1), as they lie in ``picture``.
+    """
+
+    kind: str
+    gadget: str
+    message: str
+    orientation: str = "as drawn"
+    ports: Mapping[str, int] = field(default_factory=dict)
+    _board: Board | None = field(default=None, repr=False)
+    _answer: Answer | None = field(default=None, repr=False)
+    _blamed: Collection[int] = field(default=(), repr=False)
+
+    @property
+    def cells(self) -> list[tuple[int, int]]:
+        return [self._board.place(cell) for cell in sorted(self._blamed)] if self._board else []
+
+    @property
+    def picture(self) -> str | None:
+        board = self._board
+        return board.text(self._answer or board.blank_answer(), self._blamed) if board else None
+
+    def to_json(self) -> dict[str, object]:
+        names = ("kind", "gadget", "message", "orientation", "ports", "cells", "picture")
+        return {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Something that a tile set must meet, and the first case where it does not."""
+
+    name: str
+    statement: str
+    counterexample: Counterexample | None = None
+
+    @property
+    def holds(self) -> bool:
+        return self.counterexample is None
+
+    def to_json(self) -> dict[str, object]:
+        return {"name": self.name, "statement": self.statement, "holds": self.holds}
+
+
+def condition_on_cells(
+    tile_set: "TileSet", name: str, statement: str, offenders: Callable[[Gadget], Collection[int]]
+) -> Condition:
+    """A condition that no cell of any gadget may offend against."""
+    for gadget in tile_set.gadgets:
+        if cells := set(offenders(gadget)):
+            message = f"the bracketed cells break the condition that {statement}"
+            board = tile_set.kit.alone(gadget)
+            found = Counterexample(name, gadget.name, message, _board=board, _blamed=cells)
+            return Condition(name, statement, found)
+    return Condition(name, statement)
+
+
+def condition_on_gadgets(
+    tile_set: "TileSet", name: str, statement: str, objection: Callable[[Gadget], str | None]
+) -> Condition:
+    for gadget in tile_set.gadgets:
+        if message := objection(gadget):
+            return Condition(name, statement, Counterexample(name, gadget.name, message))
+    return Condition(name, statement)
