@@ -7,11 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gadgetry._checking import CheckResult, check
+    from gadgetry._encoding import encode
     from gadgetry._examples import example
     from gadgetry._gadgets import GadgetInfo, gadget_check, gadget_export, gadget_list
+    from gadgetry._level import Level
     from gadgetry._puzzle import Puzzle, convert, load
     from gadgetry._reducing import Reduction, constructions, reduce, verify
-    from gadgetry._solving import CheckResult, SolveResult, check, encode, list_solvers, solve
+    from gadgetry._solving import SolveResult, list_solvers, solve
     from gadgetry.puzzles.board import Fault
     from gadgetry.puzzles.errors import InputError
     from gadgetry.reductions.checking.verdicts import GadgetReport, RelationRow
@@ -30,6 +33,7 @@ __all__ = [
     "GadgetInfo",
     "GadgetReport",
     "InputError",
+    "Level",
     "Puzzle",
     "Reduction",
     "RelationRow",
@@ -54,11 +58,14 @@ __all__ = [
 
 # Each name is imported when first used, so that solving a puzzle does not pay for networkx.
 _HOMES = {
+    "_checking": ("CheckResult", "check"),
+    "_encoding": ("encode",),
     "_examples": ("example",),
     "_gadgets": ("GadgetInfo", "gadget_check", "gadget_export", "gadget_list"),
+    "_level": ("Level",),
     "_puzzle": ("Puzzle", "convert", "load"),
     "_reducing": ("Reduction", "constructions", "reduce", "verify"),
-    "_solving": ("CheckResult", "SolveResult", "check", "encode", "list_solvers", "solve"),
+    "_solving": ("SolveResult", "list_solvers", "solve"),
     "puzzles.board": ("Fault",),
     "puzzles.errors": ("InputError",),
     "reductions.checking.verdicts": ("GadgetReport", "RelationRow"),

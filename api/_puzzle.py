@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from gadgetry._level import Level
 from gadgetry.puzzles.board import Answer, Board
-from gadgetry.puzzles.canvas import Picture
+from gadgetry.puzzles.canvas import Picture, Pictured
 from gadgetry.puzzles.files import StrPath, Text, ending_of, write_atomically
 from gadgetry.puzzles.formats import parse_pencil, read_input, to_link, to_pzprv3
+from gadgetry.puzzles.games.game import parse_game
 from gadgetry.puzzles.painting import Tint, board_picture
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Puzzle(Pictured):
     """A pencil puzzle, with whatever is filled in. ``load``, ``solve`` and ``reduce`` make them."""
 
     _board: Board
@@ -31,6 +33,10 @@ class Puzzle:
     def columns(self) -> int:
         return self._board.columns
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {"rows": self.rows, "columns": self.columns}
+
     def url(self) -> str:
         """A puzz.link URL. It holds the puzzle alone, without an answer."""
         return to_link(self._board)
@@ -40,16 +46,6 @@ class Puzzle:
 
     def _picture(self) -> Picture:
         return board_picture(self._board, self._answer, self._tints)
-
-    def svg(self) -> str:
-        from gadgetry.puzzles.svg import to_svg
-
-        return to_svg(self._picture())
-
-    def png(self) -> bytes:
-        from gadgetry.puzzles.png import to_png
-
-        return to_png(self._picture())
 
     def text(self, bracketed: Sequence[tuple[int, int]] = ()) -> str:
         """The board for a terminal, with brackets round some cells (row, column, from 1)."""
@@ -66,9 +62,6 @@ class Puzzle:
     def __repr__(self) -> str:
         return f"<Puzzle {self.kind}, {self.rows} x {self.columns}>"
 
-    def _repr_svg_(self) -> str:
-        return self.svg()
-
 
 WRITERS: dict[str, Callable[[Puzzle], str | bytes]] = {
     ".pzprv3": Puzzle.pzprv3,
@@ -77,27 +70,30 @@ WRITERS: dict[str, Callable[[Puzzle], str | bytes]] = {
     ".png": Puzzle.png,
 }
 
-PuzzleInput = StrPath | Text | Puzzle
+Fetched = Text | Puzzle | Level
+PuzzleInput = StrPath | Fetched
 
 
-def fetch(given: PuzzleInput) -> Text | Puzzle:
+def fetch(given: PuzzleInput) -> Fetched:
     """Read an input, but leave the parsing for later."""
-    return given if isinstance(given, Puzzle) else read_input(given)
+    return given if isinstance(given, Puzzle | Level) else read_input(given)
 
 
-def name_of(fetched: Text | Puzzle) -> str:
-    return fetched.name if isinstance(fetched, Text) else repr(fetched)
+def name_of(fetched: Fetched) -> str:
+    return repr(fetched) if isinstance(fetched, Puzzle) else fetched.name
 
 
-def load(puzzle: PuzzleInput) -> Puzzle:
-    """Read a puzz.link URL, a path, ``-`` for standard input, or the text of a pzprv3 file."""
+def load(puzzle: PuzzleInput) -> Puzzle | Level:
+    """Read a puzz.link URL, a path, ``-`` for standard input, or a file's text."""
     fetched = fetch(puzzle)
-    return fetched if isinstance(fetched, Puzzle) else Puzzle(*parse_pencil(fetched))
+    if not isinstance(fetched, Text):
+        return fetched
+    game = parse_game(fetched)
+    return Level(game, name=fetched.name) if game else Puzzle(*parse_pencil(fetched))
 
 
-def convert(puzzle: PuzzleInput, output: StrPath) -> Puzzle:
-    """Write a puzzle in the format that the output's ending names, and return it."""
-    ending_of(output, WRITERS)
+def convert(puzzle: PuzzleInput, output: StrPath) -> Puzzle | Level:
+    """Write a puzzle or level in the format that the output's ending names, and return it."""
     loaded = load(puzzle)
     loaded.save(output)
     return loaded

@@ -90,7 +90,7 @@ class Reduction:
     def read_back(self, solution: PuzzleInput) -> list[int]:
         """The assignment that a solution stands for, with a literal for each variable."""
         filled = load(solution)
-        if filled._board != self._made.board:
+        if not isinstance(filled, Puzzle) or filled._board != self._made.board:
             raise InputError("this is a solution of another board")
         if fault := next(filled._board.faults(filled._answer), None):
             raise InputError(f"this is not a solution: {fault}")

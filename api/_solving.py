@@ -1,21 +1,22 @@
-"""Solving, checking and encoding puzzles."""
+"""Solving puzzles and levels."""
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import ne
+from typing import NamedTuple
 
-from gadgetry._puzzle import Puzzle, PuzzleInput, fetch, load, name_of
-from gadgetry.encoders.encoding import encode_board
-from gadgetry.puzzles.board import Board, Fault
+from gadgetry._level import Level
+from gadgetry._puzzle import Fetched, Puzzle, PuzzleInput, fetch, load, name_of
+from gadgetry.puzzles.board import Board
 from gadgetry.puzzles.canvas import HIGHLIGHT
-from gadgetry.puzzles.errors import blaming
-from gadgetry.puzzles.files import StrPath, Text, ending_of, write_atomically
+from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.grid import Grid, where
 from gadgetry.puzzles.painting import Tint
 from gadgetry.solvers.backend import Undecided, Verdict
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, SOLVERS, SolverInfo, solver_named
+from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY, Limits
 from gadgetry.solvers.pencil import decide, solutions
 from gadgetry.solvers.supervision import last_report
 
@@ -27,24 +28,31 @@ class SolveResult:
     """``reason`` says why something that was asked for is not known.
 
     ``count`` is exact or None; ``found`` is how many solutions were seen. Where a second solution
-    was found, ``differences`` lists the cells (row, column, from 1) in which it differs.
+    was found, ``differences`` lists the cells (row, column, from 1) in which it differs. For a game,
+    ``engine`` is the one that answered, and ``method`` says what an "unsolvable" rests on.
     """
 
     input: str
     puzzle: str | None = None
     verdict: Verdict = "unknown"
-    solved: Puzzle | None = None
+    solved: Puzzle | Level | None = None
     second: Puzzle | None = None
     differences: tuple[tuple[int, int], ...] = ()
     unique: bool | None = None
     count: int | None = None
     found: int = 0
+    engine: str | None = None
+    shortest: bool | None = None
+    method: str | None = None
     reason: str | None = None
+    news: str = field(default="", compare=False, repr=False)
     seconds: float = field(default=0, compare=False)
 
     @property
-    def solution(self) -> str | None:
-        """The solved puzzle as pzprv3 text."""
+    def solution(self) -> str | list[str] | None:
+        """The solved puzzle as pzprv3 text, or a level's moves."""
+        if isinstance(self.solved, Level):
+            return list(self.solved.moves)
         return self.solved.pzprv3() if self.solved else None
 
     def to_json(self) -> dict[str, object]:
@@ -58,7 +66,10 @@ class SolveResult:
             "found",
             "differences",
         )
-        fields = {name: getattr(self, name) for name in (*plain, "reason", "seconds")}
+        fields = {
+            name: getattr(self, name)
+            for name in (*plain, "engine", "shortest", "method", "reason", "seconds")
+        }
         return fields | {"second_solution": self.second.pzprv3() if self.second else None}
 
     def _repr_svg_(self) -> str | None:
@@ -70,30 +81,76 @@ def solve(
     *,
     unique: bool = False,
     count: bool = False,
-    solver: str = DEFAULT_SOLVER,
+    shortest: bool = False,
+    engine: str = "auto",
+    bound: int | None = None,
+    memory: int = DEFAULT_MEMORY,
+    solver: str | None = None,
     timeout: float | None = None,
     progress: Callable[[SolveResult], object] | None = None,
 ) -> SolveResult:
-    """Decide a puzzle, ignoring anything that is filled in on it.
+    """Decide a puzzle, ignoring anything that is filled in on it, or a level of a game.
 
-    ``unique`` also looks for a second solution, and ``count`` for all. With a ``timeout`` in
-    seconds the work runs in a child process. ``progress`` is given each interim result.
+    For a puzzle, ``unique`` also looks for a second solution, and ``count`` for all. For a level,
+    ``shortest`` asks for the fewest moves, ``bound`` allows at most so many, and search may use
+    ``memory`` MiB. With a ``timeout`` in seconds the work runs in a child process. ``progress`` is
+    given each interim result.
     """
     started = time.perf_counter()
-    solver_named(solver)
+    solver_named(solver or DEFAULT_SOLVER)
+    wishes = _Wishes(unique, count, engine.lower(), Limits(shortest, bound, memory), solver)
     fetched = fetch(puzzle)
     blank = SolveResult(name_of(fetched))
-    work = partial(_solving, blank, fetched, solver, unique, count)
     with blaming(blank.input):
-        result, reason = last_report(work, blank, timeout, progress)
+        result, reason = last_report(
+            partial(_deciding, blank, fetched, wishes), blank, timeout, progress
+        )
     return replace(result, reason=reason, seconds=time.perf_counter() - started)
 
 
+class _Wishes(NamedTuple):
+    unique: bool
+    count_all: bool
+    engine: str
+    limits: Limits
+    solver: str | None
+
+
+def _deciding(blank: SolveResult, fetched: Fetched, wishes: _Wishes) -> Iterator[SolveResult]:
+    loaded = load(fetched)
+    result = replace(blank, puzzle=loaded.kind)
+    if isinstance(loaded, Level):
+        if wishes.unique or wishes.count_all:
+            raise InputError("only a pencil puzzle's solutions can be counted or unique")
+        yield from _playing(result, loaded, wishes)
+    else:
+        if wishes.engine != "auto" or wishes.limits.by_length:
+            raise InputError("only a game has an engine, a bound or a shortest solution")
+        solver = wishes.solver or DEFAULT_SOLVER
+        yield from _solving(result, loaded._board, solver, wishes.unique, wishes.count_all)
+
+
+def _playing(result: SolveResult, level: Level, wishes: _Wishes) -> Iterator[SolveResult]:
+    from gadgetry.solvers.games import check_options, play
+
+    check_options(wishes.engine, wishes.limits, wishes.solver)
+    yield result
+    for outcome in play(level._game, wishes.engine, wishes.limits, wishes.solver):
+        result = replace(result, engine=outcome.engine, news=outcome.news)
+        if outcome.moves is not None:
+            solved = replace(level, moves=outcome.moves)
+            result = replace(
+                result, verdict="solvable", solved=solved, shortest=outcome.shortest or None
+            )
+        elif outcome.proof:
+            result = replace(result, verdict="unsolvable", method=outcome.proof)
+        yield result
+
+
 def _solving(
-    result: SolveResult, fetched: Text | Puzzle, solver: str, unique: bool, count: bool
+    result: SolveResult, board: Board, solver: str, unique: bool, count: bool
 ) -> Iterator[SolveResult]:
-    board = load(fetched)._board
-    yield (result := replace(result, puzzle=board.puzzle))
+    yield result
     answer = decide(board, solver)
     if answer is None:
         yield replace(result, verdict="unsolvable", count=0)
@@ -123,55 +180,13 @@ def _other_solutions(
                 unique=False,
             )
         if found == 2 or time.monotonic() > reported + _REPORT_SECONDS:
-            yield replace(result, found=found)
+            yield replace(result, found=found, news=f"{found:,} solutions")
             reported = time.monotonic()
         if not count:
             return
     if not met_first:
         raise Undecided("the solver missed a solution that is known")
     yield replace(result, unique=found == 1, count=found, found=found)
-
-
-@dataclass(frozen=True)
-class CheckResult:
-    input: str
-    puzzle: Puzzle
-    faults: tuple[Fault, ...]
-
-    @property
-    def valid(self) -> bool:
-        return not self.faults
-
-    def to_json(self) -> dict[str, object]:
-        faults = [asdict(fault) for fault in self.faults]
-        return {
-            "input": self.input,
-            "puzzle": self.puzzle.kind,
-            "valid": self.valid,
-            "faults": faults,
-        }
-
-
-def check(puzzle: PuzzleInput) -> CheckResult:
-    """Judge a filled-in puzzle by the rules alone. No solver is used."""
-    fetched = fetch(puzzle)
-    loaded = load(fetched)
-    return CheckResult(name_of(fetched), loaded, tuple(loaded._board.faults(loaded._answer)))
-
-
-def encode(puzzle: PuzzleInput, output: StrPath) -> dict[str, int]:
-    """Write a puzzle's exact encoding, and return its numbers of ``variables`` and ``clauses``.
-
-    The output's ending is ``.cnf``, ``.smt2``, ``.aag`` or ``.aig``.
-    """
-    from gadgetry.encoders.export import WRITERS
-
-    writer = WRITERS[ending_of(output, WRITERS)]
-    fetched = fetch(puzzle)
-    with blaming(name_of(fetched)):
-        cnf = encode_board(load(fetched)._board).cnf
-    write_atomically(output, writer(cnf))
-    return {"variables": cnf.variables, "clauses": len(cnf.clauses)}
 
 
 def list_solvers() -> list[SolverInfo]:

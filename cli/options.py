@@ -13,6 +13,6 @@ Timeout = Annotated[
 Input = Annotated[
     str,
     typer.Argument(
-        metavar="INPUT", help="A puzz.link URL, a pzprv3 file, or - for standard input."
+        metavar="INPUT", help="A puzz.link URL, a puzzle or level file, or - for standard input."
     ),
 ]

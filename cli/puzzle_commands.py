@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import textwrap
 from collections.abc import Sequence
 from functools import partial
 from math import inf
@@ -10,7 +11,6 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry._puzzle import WRITERS
 from gadgetry.cli.console import (
     Spinner,
     Status,
@@ -21,20 +21,24 @@ from gadgetry.cli.console import (
     say_table,
     say_verdict,
 )
-from gadgetry.cli.options import Input, Json, Solver, Timeout
-from gadgetry.puzzles.errors import InputError
+from gadgetry.cli.options import Input, Json, Timeout
+from gadgetry.puzzles.errors import InputError, printable
 from gadgetry.puzzles.files import ending_of
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 
 _LARGEST_SIDE_SHOWN = 60
 _MOST_FAULTS_SHOWN = 20
+_WIDTH_OF_MOVES = 80
+
+Bound = Annotated[int | None, typer.Option(metavar="K", help="Games: at most this many moves.")]
 
 
 def solve(
     inputs: Annotated[
         list[str],
         typer.Argument(
-            metavar="INPUT...", help="puzz.link URLs, pzprv3 files, or - for standard input."
+            metavar="INPUT...",
+            help="puzz.link URLs, puzzle or level files, or - for standard input.",
         ),
     ],
     unique: Annotated[bool, typer.Option("--unique", help="Look for a second solution.")] = False,
@@ -42,17 +46,33 @@ def solve(
     output: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Save the solution: .pzprv3, .svg or .png."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Save the solution: .pzprv3, .moves, .html (a replay), .svg or .png.",
         ),
     ] = None,
-    solver: Solver = DEFAULT_SOLVER,
+    shortest: Annotated[
+        bool, typer.Option("--shortest", help="Games: use the fewest moves.")
+    ] = False,
+    engine: Annotated[
+        str, typer.Option(metavar="NAME", help="Games: auto, search, bmc or pdr.")
+    ] = "auto",
+    bound: Bound = None,
+    memory: Annotated[
+        int, typer.Option(metavar="MIB", help="Games: the memory for search.")
+    ] = DEFAULT_MEMORY,
+    solver: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The back end: by default cadical195, and z3 for bmc."),
+    ] = None,
     timeout: Timeout = inf,
     as_json: Json = False,
 ) -> None:
     """Decide each puzzle and show a solution."""
     if output is not None:
         with refusing(as_json):
-            ending_of(output, [ending for ending in WRITERS if ending != ".url"])
+            ending_of(output, (".pzprv3", ".moves", ".html", ".svg", ".png"))
             if len(inputs) > 1:
                 raise InputError("an output file needs a single input")
 
@@ -62,9 +82,13 @@ def solve(
                 given,
                 unique=unique,
                 count=count,
+                shortest=shortest,
+                engine=engine,
+                bound=bound,
+                memory=memory,
                 solver=solver,
                 timeout=timeout,
-                progress=lambda interim: spinner(f"{interim.found:,} solutions so far"),
+                progress=lambda interim: spinner(interim.news or "working"),
             )
         if output is not None and result.solved:
             result.solved.save(output)
@@ -85,35 +109,53 @@ def _show_solved(result: gadgetry.SolveResult, counted: bool) -> None:
         facts.append(amount if result.count else f"at least {amount}")
     elif result.unique is not None:
         facts.append("unique" if result.unique else "not unique")
+    if isinstance(result.solved, gadgetry.Level):
+        facts.append(f"{len(result.solved.moves):,} moves" + ", shortest" * bool(result.shortest))
+    if result.engine:
+        facts.append(f"by {result.engine}" + (f": {result.method}" if result.method else ""))
     reason = f" ({result.reason})" if result.reason else ""
     say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
+    if isinstance(result.solved, gadgetry.Level):
+        say(textwrap.fill(printable("; ".join(result.solved.moves)), _WIDTH_OF_MOVES))
     if result.solved and _show_board(result.solved, result.differences) and result.second:
         say(f"A second solution differs in the {len(result.differences)} bracketed cells:")
         _show_board(result.second, result.differences)
 
 
-def _show_board(puzzle: gadgetry.Puzzle, bracketed: Sequence[tuple[int, int]]) -> bool:
-    if max(puzzle.rows, puzzle.columns) <= _LARGEST_SIDE_SHOWN:
-        text = puzzle.text(bracketed)
-        if not sys.stdout.isatty() or text.index("\n") <= shutil.get_terminal_size().columns:
+def _show_board(
+    puzzle: gadgetry.Puzzle | gadgetry.Level, bracketed: Sequence[tuple[int, int]]
+) -> bool:
+    if max(puzzle.sizes.values()) <= _LARGEST_SIDE_SHOWN:
+        text = puzzle.text(bracketed) if isinstance(puzzle, gadgetry.Puzzle) else puzzle.text()
+        if not sys.stdout.isatty() or text.find("\n") <= shutil.get_terminal_size().columns:
             say(text)
             return True
-    say(f"The board is {puzzle.rows} x {puzzle.columns}, too large to show; save a picture.")
+    say(f"With {_described(puzzle.sizes)}, it is too large to show; save a picture.")
     return False
 
 
-def check(puzzle: Input, as_json: Json = False) -> None:
-    """Judge a filled-in pzprv3 file by the rules alone."""
-    jobs = [partial(gadgetry.check, puzzle)]
+def _described(sizes: dict[str, int]) -> str:
+    return ", ".join(f"{amount:,} {unit}" for unit, amount in sizes.items())
+
+
+def check(
+    puzzle: Input,
+    moves: Annotated[
+        str | None, typer.Argument(metavar="[MOVES]", help="A game's move list.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Judge a filled-in pzprv3 file, or a level with a move list, by the rules alone."""
+    jobs = [partial(gadgetry.check, puzzle, moves)]
     run_jobs(jobs, lambda result: Status.of(result.valid), _show_checked, as_json)
 
 
 def _show_checked(result: gadgetry.CheckResult) -> None:
     say_verdict(result.input, "valid" if result.valid else "invalid", Status.of(result.valid))
     if result.faults:
-        _show_board(result.puzzle, [fault.cell for fault in result.faults])
+        _show_board(result.puzzle, [fault.cell for fault in result.faults if fault.cell])
     for fault in result.faults[:_MOST_FAULTS_SHOWN]:
-        say(f"  {fault}")
+        say(printable(f"  {fault}"))
     if len(result.faults) > _MOST_FAULTS_SHOWN:
         say(f"  and {len(result.faults) - _MOST_FAULTS_SHOWN:,} more; --json lists them all")
 
@@ -124,18 +166,14 @@ def encode(
         str,
         typer.Option("--output", "-o", metavar="FILE", help="A .cnf, .smt2, .aag or .aig file."),
     ],
+    bound: Bound = None,
     as_json: Json = False,
 ) -> None:
-    """Write a puzzle as a formula with labelled variables."""
+    """Write a puzzle or level as a formula with labelled variables."""
     with refusing(as_json), Spinner(output) as spinner:
         spinner("encoding")
-        sizes = gadgetry.encode(puzzle, output)
-    if as_json:
-        say_json({"output": output, **sizes})
-    else:
-        say_verdict(
-            output, "{variables:,} variables, {clauses:,} clauses".format(**sizes), Status.YES
-        )
+        sizes = gadgetry.encode(puzzle, output, bound=bound)
+    _report_file(output, {}, sizes, as_json)
 
 
 def convert(

@@ -18,14 +18,17 @@ UNMARKED = 0
 
 @dataclass(frozen=True)
 class Fault:
-    """A broken rule, and the cell (row, column, counted from 1) where it is broken."""
+    """A broken rule, with the cell (row, column) or the move where it is broken, counted from 1."""
 
     rule: str
-    cell: Position
+    cell: Position | None
     message: str
+    move: int | None = None
 
     def __str__(self) -> str:
-        return f"row {self.cell[0]}, column {self.cell[1]}: {self.message} ({self.rule})"
+        place = f"move {self.move}: " if self.move else ""
+        place += "row {}, column {}: ".format(*self.cell) if self.cell else ""
+        return f"{place}{self.message} ({self.rule})"
 
 
 @dataclass(frozen=True)

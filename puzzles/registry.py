@@ -21,6 +21,15 @@ GENRES = (
     Genre("dosun-fuwari", "dosufuwa", "dosun_fuwari"),
     Genre("herugolf", "herugolf", "herugolf"),
 )
+GAMES = (
+    Genre("hanano", "", "games.hanano"),
+    Genre("subway-shuffle", "", "games.subway_shuffle"),
+    Genre("ncl", "", "games.ncl"),
+)
+
+
+def game_named(name: str) -> Genre:
+    return next(genre for genre in GAMES if genre.name == name)
 
 
 def genre_named(name: str) -> Genre:
@@ -28,4 +37,6 @@ def genre_named(name: str) -> Genre:
         if name.lower() in genre:
             return genre
     known = ", ".join(genre.name for genre in GENRES)
-    raise InputError(f"the puzzle {quoted(name)} is not supported; the puzzles are {known}")
+    raise InputError(
+        f"the puzzle {quoted(name)} is not supported here; the pencil puzzles are {known}"
+    )

@@ -15,13 +15,20 @@ class Undecided(Exception):
     """No answer was reached, for the reason given. This is never a "no"."""
 
 
+class OverBudget(Undecided):
+    pass
+
+
 class Backend(ABC):
     @abstractmethod
     def add(self, clauses: Sequence[Clause]) -> None: ...
 
     @abstractmethod
-    def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
-        """A model, or None if there is none. Raises Undecided otherwise."""
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
+        """A model, or None if there is none. Raises Undecided otherwise.
+
+        A back end that can count conflicts raises OverBudget after this many.
+        """
 
     @abstractmethod
     def close(self) -> None: ...

@@ -7,12 +7,13 @@ import pysolvers
 from pysat.solvers import Solver
 
 from gadgetry.encoders.cnf import Clause
-from gadgetry.solvers.backend import Backend, Model, Undecided
+from gadgetry.solvers.backend import Backend, Model, OverBudget, Undecided
 
 
 class Incremental(Backend):
     def __init__(self, name: str) -> None:
         self._solver = Solver(name=name)
+        self._takes_budgets = name not in ("cms", "lingeling")
         self._refuted = False
 
     def add(self, clauses: Sequence[Clause]) -> None:
@@ -22,7 +23,7 @@ class Incremental(Backend):
             for clause in clauses:
                 add_clause(clause)
 
-    def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         if self._refuted:
             return None
         for (
@@ -31,7 +32,12 @@ class Incremental(Backend):
             self._solver.add_clause((literal, -literal))
         handler = signal.getsignal(signal.SIGINT)
         try:
-            satisfiable = self._solver.solve(assumptions)
+            if conflicts and self._takes_budgets:
+                self._solver.conf_budget(conflicts)
+                if (satisfiable := self._solver.solve_limited(assumptions)) is None:
+                    raise OverBudget
+            else:
+                satisfiable = self._solver.solve(assumptions)
         except pysolvers.error:
             # Ctrl-C: PySAT jumps out of its own handler, and leaves it installed and blocked.
             signal.signal(signal.SIGINT, handler)
@@ -58,10 +64,10 @@ class OneShot(Backend):
     def add(self, clauses: Sequence[Clause]) -> None:
         self._clauses += clauses
 
-    def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         with Incremental(self._name) as solver:
             solver.add([*self._clauses, *([literal] for literal in assumptions)])
-            return solver.solve()
+            return solver.solve((), conflicts)
 
     def close(self) -> None:
         self._clauses.clear()

@@ -84,7 +84,7 @@ def _from_child(work: Callable[[], Iterator[T]], timeout: float) -> Iterator[T]:
 
 def _serve(work: Callable[[], Iterator[object]], sender: "Connection", parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    _die_with(parent)
+    die_with(parent)
     try:
         for item in work():
             sender.send(item)
@@ -94,7 +94,7 @@ def _serve(work: Callable[[], Iterator[object]], sender: "Connection", parent: i
             sender.send(error)
 
 
-def _die_with(parent: int) -> None:
+def die_with(parent: int) -> None:
     """On Linux, end even when the parent is killed too abruptly to clean up."""
     if sys.platform == "linux":
         import ctypes

@@ -7,7 +7,9 @@ import z3
 
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.export import dimacs_text
-from gadgetry.solvers.backend import Backend, Model, Undecided
+from gadgetry.solvers.backend import Backend, Model, OverBudget, Undecided
+
+_UNLIMITED = 2**32 - 1
 
 
 class Z3(Backend):
@@ -19,8 +21,9 @@ class Z3(Backend):
         variables = max((abs(literal) for clause in clauses for literal in clause), default=0)
         self._solver.from_string(dimacs_text(variables, clauses))
 
-    def solve(self, assumptions: Sequence[int] = ()) -> Model | None:
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         atoms = [(z3.Bool(abs(literal), self._context), literal > 0) for literal in assumptions]
+        self._solver.set("max_conflicts", min(conflicts or _UNLIMITED, _UNLIMITED))
         verdict = self._solver.check(
             *(atom if positive else z3.Not(atom) for atom, positive in atoms)
         )
@@ -30,6 +33,8 @@ class Z3(Backend):
             reason = self._solver.reason_unknown()
             if "interrupt" in reason or "cancel" in reason:
                 raise KeyboardInterrupt
+            if "conflict" in reason:
+                raise OverBudget
             raise Undecided(f"z3 gave up: {reason}")
         true = re.findall(r"k!(\d+) \(\) Bool\s+true", self._solver.model().sexpr())
         return frozenset(map(int, true))

@@ -169,7 +169,10 @@ def judge(tile_set, gadget, cell, token):
         return "rejected"
     gadgets = tuple(mutant if other is gadget else other for other in tile_set.gadgets)
     changed_set = replace(tile_set, gadgets=gadgets)
-    relation = (c.breaks(c.combination in mutant.claim) for c in cases(mutant, "cadical195"))
+    wanted_first = sorted(
+        cases(mutant, "cadical195"), key=lambda c: c.combination not in mutant.claim
+    )
+    relation = (case.breaks(case.combination in mutant.claim) for case in wanted_first)
     conditions = (not condition.holds for condition in set_conditions(changed_set))
     cheapest_first = (conditions, relation) if gadget.puzzle == "makaro" else (relation, conditions)
     if any(chain(*cheapest_first)):

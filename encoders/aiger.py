@@ -1,0 +1,53 @@
+"""And-inverter graphs in the AIGER format."""
+
+from collections.abc import Iterable, Sequence
+
+
+class Aiger:
+    """Literals are AIGER's: 0 is false, and inputs, latches and gates follow as 2, 4 and so on."""
+
+    def __init__(self, inputs: Sequence[str], latches: int = 0) -> None:
+        self._inputs = inputs
+        self.next_values = [0] * latches
+        self._gates: list[tuple[int, int, int]] = []
+
+    @property
+    def _variables(self) -> int:
+        return len(self._inputs) + len(self.next_values) + len(self._gates)
+
+    def all(self, literals: Iterable[int]) -> int:
+        result, *rest = list(literals) or [1]
+        for literal in rest:
+            self._gates.append(
+                (2 * self._variables + 2, max(result, literal), min(result, literal))
+            )
+            result = self._gates[-1][0]
+        return result
+
+    def any(self, literals: Iterable[int]) -> int:
+        return self.all(literal ^ 1 for literal in literals) ^ 1
+
+    def file(self, output: int, *, binary: bool) -> bytes:
+        inputs, latches = len(self._inputs), len(self.next_values)
+        lines = [
+            f"{'aig' if binary else 'aag'} {self._variables} {inputs} {latches} 1 {len(self._gates)}"
+        ]
+        if binary:
+            lines += map(str, [*self.next_values, output])
+        else:
+            lines += [str(2 * index) for index in range(1, inputs + 1)]
+            lines += [
+                f"{2 * index} {value}" for index, value in enumerate(self.next_values, inputs + 1)
+            ]
+            lines += [str(output), *(f"{gate} {left} {right}" for gate, left, right in self._gates)]
+        data = bytearray("\n".join([*lines, ""]).encode())
+        for gate, left, right in self._gates if binary else ():
+            data += _seven_bits_at_a_time(gate - left) + _seven_bits_at_a_time(left - right)
+        symbols = "".join(f"i{index} {name}\n" for index, name in enumerate(self._inputs) if name)
+        return bytes(data) + f"{symbols}o0 solved\n".encode()
+
+
+def _seven_bits_at_a_time(number: int) -> bytes:
+    if number < 0x80:
+        return bytes([number])
+    return bytes([number & 0x7F | 0x80]) + _seven_bits_at_a_time(number >> 7)

@@ -1,0 +1,140 @@
+"""Subway Shuffle for the engines."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from gadgetry.encoders.games.space import Space
+from gadgetry.encoders.games.system import FALSE, System
+from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle
+
+_SPECIAL = " special"  # no colour has a space in it
+
+
+def _distances(level: SubwayShuffle, colour: str, sources: list[str]) -> dict[str, int]:
+    """How far each node is from the sources along one colour, where it can be reached at all."""
+    beside = defaultdict(list)
+    for source, goal, track in sorted(level.tracks):
+        if track == colour:
+            beside[source].append(goal)
+    found = dict.fromkeys(sources, 0)
+    queue = deque(found)
+    while queue:
+        node = queue.popleft()
+        for other in beside[node]:
+            if other not in found:
+                found[other] = found[node] + 1
+                queue.append(other)
+    return found
+
+
+def _kinds(level: SubwayShuffle) -> dict[str, tuple[str, list[str]]]:
+    """For each kind of token, its colour and where its tokens start."""
+    kinds: dict[str, tuple[str, list[str]]] = {}
+    for node, colour in sorted(level.tokens.colours):
+        kind = _SPECIAL if node == level.tokens.special else colour
+        kinds.setdefault(kind, (colour, []))[1].append(node)
+    return kinds
+
+
+def subway_system(level: SubwayShuffle) -> System:
+    """A latch for each node and each kind of token that could get there, and one for its being empty."""
+    system = System()
+    holds: dict[str, dict[str, int]] = {node: {} for node in level.nodes}
+    kinds = _kinds(level)
+    for kind, (colour, starts) in kinds.items():
+        for node, distance in _distances(level, colour, starts).items():
+            holds[node][kind] = system.latch(distance == 0)
+    taken = dict(level.tokens.colours)
+    empty = {node: system.latch(node not in taken) for node in level.nodes}
+    carried: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for source, goal, colour in sorted(level.tracks):
+        if source != goal:
+            carried[source, goal] += [kind for kind in holds[source] if kinds[kind][0] == colour]
+    moves = {pair: system.move(" ".join(pair)) for pair, riders in carried.items() if riders}
+    leaving, arriving = defaultdict(list), defaultdict(list)
+    for (source, goal), move in moves.items():
+        system.require(-move, empty[goal])
+        system.require(-move, -empty[source])
+        system.require(-move, *(holds[source][kind] for kind in carried[source, goal]))
+        for kind, latch in holds[source].items():
+            if kind not in carried[source, goal]:
+                system.require(-move, -latch)
+        leaving[source].append(move)
+        arriving[goal].append((move, source))
+        system.undoing.append((move, moves[goal, source]))
+    system.take_turns()
+    # These follow from the rules, and spare the solver from finding them out.
+    for node in level.nodes:
+        system.exactly_one([empty[node], *holds[node].values()])
+    for kind in (kind for kind, (_, starts) in kinds.items() if len(starts) == 1):
+        system.exactly_one([latches[kind] for latches in holds.values() if kind in latches])
+    if len(level.nodes) == len(taken) + 1:
+        system.exactly_one(empty.values())
+    for node in level.nodes:
+        left = system.any(leaving[node])
+        entered = system.any(move for move, _ in arriving[node])
+        system.set_next(empty[node], system.either(left, system.both(empty[node], -entered)))
+        for kind, latch in holds[node].items():
+            comes = [
+                system.both(move, holds[source][kind])
+                for move, source in arriving[node]
+                if kind in carried[source, node]
+            ]
+            system.set_next(latch, system.either(system.both(latch, -left), *comes))
+    system.goal = holds[level.target].get(_SPECIAL, FALSE)
+    return system
+
+
+class SubwaySpace(Space[int]):
+    """A state has a row of bits for each kind of token, and a last row for the empty nodes."""
+
+    def __init__(self, level: SubwayShuffle) -> None:
+        index = {node: place for place, node in enumerate(level.nodes)}
+        kinds = _kinds(level)
+        row = {kind: number * len(index) for number, kind in enumerate(kinds)}
+        self._empties = len(kinds) * len(index)
+        taken = dict(level.tokens.colours)
+        self.start = sum(1 << row[k] + index[n] for k, (_, nodes) in kinds.items() for n in nodes)
+        self.start += sum(1 << self._empties + index[node] for node in index if node not in taken)
+        # By empty node: the move, the bit that it needs, and the other bits that it flips.
+        self._into: list[list[tuple[str, int, int, int]]] = [[] for _ in index]
+        for source, goal, colour in sorted(level.tracks):
+            for kind in (
+                kind
+                for kind in (colour, _SPECIAL)
+                if kinds.get(kind, "-")[0] == colour and kind in kinds
+            ):
+                bits = (row[kind] + index[source], row[kind] + index[goal])
+                self._into[index[goal]].append(
+                    (f"{source} {goal}", *bits, self._empties + index[source])
+                )
+        self._special = row[_SPECIAL]
+        self._everywhere = (1 << len(index)) - 1
+        to_go = _distances(level, kinds[_SPECIAL][0], [level.target])
+        self._to_go = [to_go.get(node) for node in index]
+
+    def successors(self, state: int) -> Iterator[tuple[str, int]]:
+        empties = state >> self._empties
+        while empties:
+            node = empties.bit_length() - 1
+            empties ^= 1 << node
+            for move, source, goal, vacated in self._into[node]:
+                if state >> source & 1:
+                    flips = 1 << source | 1 << goal | 1 << vacated | 1 << self._empties + node
+                    yield move, state ^ flips
+
+    def _distance(self, state: int) -> int | None:
+        return self._to_go[(state >> self._special & self._everywhere).bit_length() - 1]
+
+    def is_goal(self, state: int) -> bool:
+        return self._distance(state) == 0
+
+    def is_dead(self, state: int) -> bool:
+        return self._distance(state) is None
+
+    def urgency(self, state: int) -> float:
+        return self._distance(state) or 0
+
+
+SYSTEM = subway_system
+SPACE = SubwaySpace

@@ -1,0 +1,122 @@
+"""Symbolic transition systems: a circuit of AND gates over latches and move inputs."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from operator import neg
+
+from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
+
+# Literals are as in DIMACS, and variable 1 is always true.
+TRUE = 1
+FALSE = -1
+_PAIRWISE_UP_TO = 40
+
+# A move as text, or a function that finds the text from the latches' values.
+Wording = str | Callable[[Callable[[int], bool]], str]
+
+
+class Circuit:
+    """Constants are folded, and equal gates are shared. A gate comes after its operands."""
+
+    def __init__(self) -> None:
+        self.variables = TRUE
+        self.gates: dict[tuple[int, ...], int] = {}
+        self.operands: dict[int, tuple[int, ...]] = {}
+
+    def fresh(self) -> int:
+        self.variables += 1
+        if self.variables > MAX_ENCODING_VARIABLES:
+            refuse_above(
+                MAX_ENCODING_VARIABLES, self.variables, "variables or more in the encoding"
+            )
+        return self.variables
+
+    def all(self, literals: Iterable[int]) -> int:
+        operands = set(literals)
+        operands.discard(TRUE)
+        if FALSE in operands or not operands.isdisjoint(map(neg, operands)):
+            return FALSE
+        if len(operands) < 2:
+            return operands.pop() if operands else TRUE
+        key = tuple(sorted(operands))
+        if key not in self.gates:
+            self.gates[key] = self.fresh()
+            self.operands[self.variables] = key
+        return self.gates[key]
+
+    def any(self, literals: Iterable[int]) -> int:
+        return -self.all([-literal for literal in literals])
+
+    def both(self, *literals: int) -> int:
+        return self.all(literals)
+
+    def either(self, *literals: int) -> int:
+        return self.any(literals)
+
+    def choose(self, condition: int, then: int, otherwise: int) -> int:
+        return self.either(self.both(condition, then), self.both(-condition, otherwise))
+
+    def clashes(self, literals: Iterable[int]) -> list[int]:
+        """Literals that are all false just when at most one of the given ones is true."""
+        seen, found = FALSE, []
+        for literal in literals:
+            found.append(self.both(seen, literal))
+            seen = self.either(seen, literal)
+        return found
+
+
+@dataclass
+class System(Circuit):
+    """One step of a game. A step is a player's move, or else something that follows from one.
+
+    Latches start false. In a player's step exactly one move input is true, and in any other none.
+    """
+
+    latches: dict[int, int] = field(default_factory=dict)  # each with its next value
+    moves: dict[int, Wording] = field(default_factory=dict)
+    constraints: list[Sequence[int]] = field(default_factory=list)  # clauses that a step must meet
+    goal: int = FALSE
+    player_to_move: int = TRUE
+    # Pairs of moves of which the second, in the very next step, only takes back the first.
+    undoing: list[tuple[int, int]] = field(default_factory=list)
+    # An upper bound on the steps that a game of this many moves can take.
+    most_steps: Callable[[int], int] = int
+
+    def __post_init__(self) -> None:
+        Circuit.__init__(self)
+
+    def latch(self, initially: bool) -> int:
+        variable = self.fresh()
+        self.latches[variable] = variable
+        return -variable if initially else variable
+
+    def set_next(self, latch: int, value: int) -> None:
+        self.latches[abs(latch)] = value if latch > 0 else -value
+
+    def move(self, text: Wording) -> int:
+        variable = self.fresh()
+        self.moves[variable] = text
+        return variable
+
+    def move_names(self) -> dict[int, str]:
+        numbered = enumerate(self.moves.items(), 1)
+        return {
+            move: text if isinstance(text, str) else f"move {n}" for n, (move, text) in numbered
+        }
+
+    def exactly_one(self, literals: Collection[int]) -> None:
+        self.require(*literals)
+        if len(literals) <= _PAIRWISE_UP_TO:
+            self.constraints += combinations(map(neg, literals), 2)
+        else:
+            self.constraints += [(-clash,) for clash in self.clashes(literals)]
+
+    def require(self, *clause: int) -> None:
+        if TRUE not in clause:
+            self.constraints.append(clause)
+
+    def take_turns(self, player_to_move: int = TRUE) -> None:
+        """Call this once all moves are declared."""
+        self.player_to_move = player_to_move
+        self.exactly_one([*self.moves, -player_to_move])

@@ -1,0 +1,1 @@
+"""The games with moves: plain simulators, files and pictures."""

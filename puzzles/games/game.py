@@ -1,0 +1,145 @@
+"""What every game's level can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from gadgetry.puzzles.board import Fault
+from gadgetry.puzzles.canvas import Picture
+from gadgetry.puzzles.errors import InputError, blaming, quoted
+from gadgetry.puzzles.files import Text
+from gadgetry.puzzles.limits import natural
+from gadgetry.puzzles.registry import GAMES
+
+State = TypeVar("State", bound=Hashable)
+
+
+class IllegalMove(Exception):
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+class Line(NamedTuple):
+    """A line of a game's file, without its comment."""
+
+    number: int
+    words: list[str]
+
+    def error(self, cause: str) -> InputError:
+        return InputError(cause, self.number)
+
+    def arguments(self, form: str) -> list[str]:
+        """The words after the keyword, which must be as many as the form has."""
+        if len(self.words) != len(form.split()):
+            raise self.error(f"expected '{form}', found {quoted(' '.join(self.words))}")
+        return self.words[1:]
+
+    def amount(self, word: str, what: str) -> int:
+        number = natural(word)
+        if number is None:
+            raise self.error(f"expected {what}, found {quoted(word)}")
+        return number
+
+
+def statements(text: Text) -> Iterator[Line]:
+    for number, line in text.lines():
+        if words := line.partition("//")[0].split():
+            yield Line(number, words)
+
+
+def by_keyword(lines: Iterable[Line], forms: Sequence[str]) -> dict[str, list[Line]]:
+    """Group lines by their first word, and check each against its form."""
+    form_of = {form.split()[0]: form for form in forms}
+    groups: dict[str, list[Line]] = {keyword: [] for keyword in form_of}
+    for line in lines:
+        keyword = line.words[0].lower()
+        if keyword not in groups:
+            raise line.error(f"unknown keyword {quoted(line.words[0])}; try {', '.join(groups)}")
+        groups[keyword].append(Line(line.number, line.arguments(form_of[keyword])))
+    return groups
+
+
+def only(lines: Sequence[Line], keyword: str) -> Line:
+    if not lines:
+        raise InputError(f"there is no '{keyword}' line")
+    if len(lines) > 1:
+        raise lines[1].error(f"there is a second '{keyword}' line")
+    return lines[0]
+
+
+class Game(ABC, Generic[State]):
+    """A level with its rules. Moves are text, as in a move list."""
+
+    puzzle: ClassVar[str]
+    ending: ClassVar[str]
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, lines: Sequence[Line]) -> Self:
+        """From the lines after the one that names the kind."""
+
+    @property
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @abstractmethod
+    def play(self, state: State, move: str) -> State:
+        """Raises IllegalMove, or InputError if the text is not a move at all."""
+
+    @abstractmethod
+    def conceivable_moves(self, state: State) -> Iterable[str]:
+        """Every legal move, and perhaps others."""
+
+    @abstractmethod
+    def unsolved(self, state: State) -> str | None:
+        """What is still to be done, or None."""
+
+    @abstractmethod
+    def file_lines(self) -> Iterable[str]:
+        """The reverse of parse."""
+
+    @abstractmethod
+    def picture(self, state: State) -> Picture: ...
+
+    @abstractmethod
+    def text(self, state: State) -> str: ...
+
+    @property
+    @abstractmethod
+    def sizes(self) -> dict[str, int]: ...
+
+    def replay(self, moves: Iterable[str]) -> tuple[list[State], Fault | None]:
+        """The states up to the first illegal move, and why the moves are no solution."""
+        states = [self.start]
+        for number, move in enumerate(moves, 1):
+            try:
+                states.append(self.play(states[-1], move))
+            except IllegalMove as error:
+                return states, Fault(error.rule, None, f"{quoted(move)}: {error}", number)
+        left = self.unsolved(states[-1])
+        return states, None if left is None else Fault("unsolved", None, left)
+
+    def parse_moves(self, text: Text) -> list[str]:
+        moves = []
+        for line in statements(text):
+            moves.append(" ".join(line.words))
+            with blaming(text.name, line.number):
+                self.check_notation(moves[-1])
+        return moves
+
+    @abstractmethod
+    def check_notation(self, move: str) -> object:
+        """Raises InputError if the text is not a move."""
+
+
+def parse_game(text: Text) -> Game[Any] | None:
+    """The level, or None if the text does not name a game."""
+    lines = statements(text)
+    first = next(lines, None)
+    genre = next((g for g in GAMES if first and " ".join(first.words).lower() == g.name), None)
+    if genre is None or first is None:
+        return None
+    with blaming(text.name, first.number):
+        game: Game[Any] = genre.part("puzzles").GAME.parse(list(lines))
+    return game

@@ -1,0 +1,146 @@
+"""Nondeterministic Constraint Logic: reverse edges, keeping every vertex's minimum inflow."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
+
+from gadgetry.puzzles.canvas import Picture, Point
+from gadgetry.puzzles.errors import InputError, printable, quoted
+from gadgetry.puzzles.games.game import Game, IllegalMove, Line, by_keyword, only
+from gadgetry.puzzles.games.graph_picture import Link, Spot, graph_picture, lay_out
+
+# The names of the edges that point the other way than in the file.
+Reversed = frozenset[str]
+
+_FORMS = ("edge NAME TAIL HEAD WEIGHT", "inflow VERTEX AMOUNT", "target EDGE")
+_WEIGHTS = {"red": 1, "blue": 2}
+_PAINTS = {1: "#d93a32", 2: "#2f6fd6"}
+_DEFAULT_INFLOW = 2
+
+
+class Arc(NamedTuple):
+    tail: str
+    head: str
+    weight: int
+
+
+@dataclass(frozen=True)
+class Ncl(Game[Reversed]):
+    puzzle: ClassVar[str] = "ncl"
+    ending: ClassVar[str] = ".ncl"
+
+    edges: Mapping[str, Arc]
+    minimum: Mapping[str, int]
+    target: str
+
+    @classmethod
+    def parse(cls, lines: Sequence[Line]) -> Self:
+        groups = by_keyword(lines, _FORMS)
+        edges: dict[str, Arc] = {}
+        line_of: dict[str, Line] = {}
+        for line in groups["edge"]:
+            name, tail, head, word = line.words
+            if name in edges:
+                raise line.error(f"there is an edge {quoted(name)} already")
+            weight = _WEIGHTS.get(word.lower()) or line.amount(
+                word, "a weight: red, blue or a number"
+            )
+            edges[name] = Arc(tail, head, weight)
+            line_of.setdefault(tail, line)
+            line_of.setdefault(head, line)
+        stated: dict[str, int] = {}
+        for line in groups["inflow"]:
+            vertex, word = line.words
+            if vertex in stated or vertex not in line_of:
+                problem = "has an inflow line already" if vertex in stated else "is on no edge"
+                raise line.error(f"the vertex {quoted(vertex)} {problem}")
+            stated[vertex], line_of[vertex] = line.amount(word, "an inflow"), line
+        target = only(groups["target"], "target")
+        if target.words[0] not in edges:
+            raise target.error(f"the target {quoted(target.words[0])} is not an edge")
+        level = cls(edges, dict.fromkeys(line_of, _DEFAULT_INFLOW) | stated, target.words[0])
+        for vertex, line in line_of.items():
+            if shortfall := level._shortfall(level.start, vertex):
+                raise line.error(f"the start is illegal: {shortfall}")
+        return level
+
+    @property
+    def start(self) -> Reversed:
+        return frozenset()
+
+    @cached_property
+    def incident(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {vertex: [] for vertex in self.minimum}
+        for name, (tail, head, _) in self.edges.items():
+            for vertex in {tail, head}:
+                found[vertex].append(name)
+        return found
+
+    def _arc(self, state: Reversed, name: str) -> Arc:
+        tail, head, weight = arc = self.edges[name]
+        return Arc(head, tail, weight) if name in state else arc
+
+    def _shortfall(self, state: Reversed, vertex: str) -> str | None:
+        arcs = (self._arc(state, name) for name in self.incident[vertex])
+        inflow, needed = sum(arc.weight for arc in arcs if arc.head == vertex), self.minimum[vertex]
+        return (
+            f"{vertex} gets an inflow of {inflow}, and needs {needed}" if inflow < needed else None
+        )
+
+    def check_notation(self, move: str) -> str:
+        if len(move.split()) != 1:
+            raise InputError(f"expected the name of one edge, found {quoted(move)}")
+        return move.strip()
+
+    def play(self, state: Reversed, move: str) -> Reversed:
+        name = self.check_notation(move)
+        if name not in self.edges:
+            raise IllegalMove("no-edge", "there is no such edge")
+        if shortfall := self._shortfall(state ^ {name}, self._arc(state, name).head):
+            raise IllegalMove("inflow", shortfall)
+        return state ^ {name}
+
+    def conceivable_moves(self, state: Reversed) -> list[str]:
+        return list(self.edges)
+
+    def unsolved(self, state: Reversed) -> str | None:
+        return None if self.target in state else f"the target edge {self.target} is not reversed"
+
+    def file_lines(self) -> Iterator[str]:
+        yield from ("edge {} {} {} {}".format(name, *arc) for name, arc in self.edges.items())
+        yield from (f"inflow {v} {n}" for v, n in self.minimum.items() if n != _DEFAULT_INFLOW)
+        yield f"target {self.target}"
+
+    def text(self, state: Reversed) -> str:
+        lines = []
+        for name in self.edges:
+            tail, head, weight = self._arc(state, name)
+            notes = ", target" * (name == self.target) + ", reversed" * (name in state)
+            lines.append(printable(f"{name}: {tail} -> {head} (weight {weight}{notes})"))
+        return "\n".join(lines)
+
+    @cached_property
+    def _points(self) -> dict[str, Point]:
+        return lay_out(list(self.minimum), [arc[:2] for arc in self.edges.values()], {})
+
+    def picture(self, state: Reversed) -> Picture:
+        links = []
+        for name in self.edges:
+            tail, head, weight = self._arc(state, name)
+            label = (
+                name
+                + f" [{weight}]" * (weight not in _PAINTS)
+                + " (target)" * (name == self.target)
+            )
+            width = 0.07 if weight < 2 else 0.15
+            links.append(Link(tail, head, _PAINTS.get(weight, "#555555"), width, True, label))
+        spots = {vertex: Spot(mark=str(needed)) for vertex, needed in self.minimum.items()}
+        return graph_picture(self._points, links, spots)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {"nodes": len(self.minimum), "edges": len(self.edges)}
+
+
+GAME = Ncl

@@ -1,0 +1,1 @@
+"""Engines that decide games. None of them knows a game."""

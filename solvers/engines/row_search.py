@@ -1,0 +1,98 @@
+"""Explicit search in batches, for games whose moves are compiled."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from gadgetry.encoders.games.rows import Ints, RowSet, grown
+from gadgetry.encoders.games.space import DEAD, GOAL, RowSpace
+from gadgetry.solvers.engines.outcome import Limits, Outcome
+
+_NUMBERS_IN_A_BATCH = 2**18
+_NEWS_EVERY = 2**17
+# Best-first search starts breadth-first, or it could pass a very short solution by.
+_STATES_SEARCHED_BY_LENGTH = 200_000
+
+
+def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
+    width = len(space.start)
+    states = RowSet(width)
+    states.number(space.start[None])
+    parents: Ints = np.zeros(1, np.int32)
+    (first,) = space.urgencies(space.start[None])
+    if first == GOAL:
+        yield Outcome("search", (), shortest=True)
+        return
+    # Numbers of states, by their rank: first their depth, and later their urgency.
+    queue: defaultdict[int, deque[Ints]] = defaultdict(deque)
+    if first != DEAD:
+        queue[0].append(np.zeros(1, np.int32))
+    by_length, later = True, list[tuple[Ints, Ints]]()
+    while queue:
+        rank = min(queue)
+        batch = _take(queue, rank, 1 + _NUMBERS_IN_A_BATCH // width**2)
+        after, origins = space.successors(states.rows[batch])
+        known = states.size
+        numbers = states.number(after)
+        # Arrays double, and both copies exist while they do.
+        limits.check_memory(states.size, 12 * width + 40)
+        parents = grown(parents, states.size)
+        new = numbers >= known
+        parents[numbers[new]] = batch[origins[new]]
+        urgencies = space.urgencies(states.rows[known : states.size])
+        alive = np.flatnonzero(urgencies != DEAD).astype(np.int32)
+        if not len(alive):
+            continue
+        limits.check_depth(rank + 1)
+        fresh, urgencies = alive + known, urgencies[alive]
+        if len(goals := fresh[urgencies == GOAL]):
+            yield Outcome(
+                "search", _moves(space, states.rows, parents, goals[0]), shortest=by_length
+            )
+            return
+        if by_length:
+            queue[rank + 1].append(fresh)
+        if not limits.by_length:
+            later.append((fresh, urgencies))
+            if by_length and states.size > _STATES_SEARCHED_BY_LENGTH:
+                by_length, open_states = (
+                    False,
+                    np.concatenate([p for q in queue.values() for p in q]),
+                )
+                numbers, urgencies = map(np.concatenate, zip(*later, strict=True))
+                waiting = np.isin(numbers, open_states)
+                later, queue = [(numbers[waiting], urgencies[waiting])], defaultdict(deque)
+            while later and not by_length:
+                _file(queue, *later.pop())
+        if known // _NEWS_EVERY != states.size // _NEWS_EVERY:
+            yield Outcome("search", news=f"{states.size:,} states")
+    yield Outcome("search", proof=f"complete search of {states.size:,} states")
+
+
+def _file(queue: defaultdict[int, deque[Ints]], numbers: Ints, ranks: Ints) -> None:
+    for rank in np.unique(ranks).tolist():
+        queue[rank].append(numbers[ranks == rank])
+
+
+def _take(queue: dict[int, deque[Ints]], rank: int, wanted: int) -> Ints:
+    waiting, taken = queue[rank], []
+    while waiting and wanted:
+        part = waiting.popleft()
+        if len(part) > wanted:
+            waiting.appendleft(part[wanted:])
+        taken.append(part[:wanted])
+        wanted -= len(taken[-1])
+    if not waiting:
+        del queue[rank]
+    return np.concatenate(taken)
+
+
+def _moves(space: RowSpace, rows: Ints, parents: Ints, number: int) -> tuple[str, ...]:
+    moves = []
+    while number:
+        parent = rows[parents[number]]
+        matches = (space.successors(parent[None])[0] == rows[number]).all(axis=1)
+        moves.append(space.moves(parent)[matches.argmax()])
+        number = parents[number]
+    return tuple(reversed(moves))

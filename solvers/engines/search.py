@@ -1,0 +1,54 @@
+"""Explicit search. Running out of states proves that there is no solution."""
+
+import sys
+from collections.abc import Hashable, Iterator
+from heapq import heappop, heappush
+from typing import TypeVar
+
+from gadgetry.encoders.games.space import Space
+from gadgetry.solvers.engines.outcome import Limits, Outcome
+
+State = TypeVar("State", bound=Hashable)
+
+_NEWS_EVERY = 2**15
+# What a state costs besides itself: its entry among the parents and in the queue.
+_BYTES_OF_BOOKKEEPING = 260
+
+
+def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
+    """Breadth-first if the length matters, and best-first otherwise."""
+    by_length = limits.by_length
+    parents: dict[State, State | None] = {space.start: None}
+    if space.is_goal(space.start):
+        yield Outcome("search", (), shortest=True)
+        return
+    queue: list[tuple[float, int, State]] = (
+        [] if space.is_dead(space.start) else [(0, 0, space.start)]
+    )
+    while queue:
+        rank, _, state = heappop(queue)
+        for _, after in space.successors(state):
+            if after in parents:
+                continue
+            parents[after] = state
+            if space.is_dead(after):
+                continue
+            limits.check_depth(rank + 1)
+            if space.is_goal(after):
+                yield Outcome("search", _moves(space, parents, after), shortest=by_length)
+                return
+            heappush(queue, (rank + 1 if by_length else space.urgency(after), len(parents), after))
+            if len(parents) % _NEWS_EVERY == 0:
+                yield Outcome("search", news=f"{len(parents):,} states")
+        limits.check_memory(len(parents), sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING)
+    yield Outcome("search", proof=f"complete search of {len(parents):,} states")
+
+
+def _moves(
+    space: Space[State], parents: dict[State, State | None], state: State
+) -> tuple[str, ...]:
+    moves = []
+    while (parent := parents[state]) is not None:
+        moves.append(next(move for move, after in space.successors(parent) if after == state))
+        state = parent
+    return tuple(reversed(moves))

@@ -1,0 +1,67 @@
+"""Solving games. No moves leave here without being replayed on the plain rules."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from gadgetry.encoders.games.space import RowSpace, space_of, system_of
+from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.puzzles.games.game import Game
+from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.engines.bmc import bmc
+from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
+from gadgetry.solvers.engines.search import search
+
+ENGINES = ("auto", "search", "bmc", "pdr")
+
+
+def check_options(engine: str, limits: Limits, solver: str | None) -> None:
+    if engine not in ENGINES:
+        raise InputError(f"there is no engine {quoted(engine)}; there are {', '.join(ENGINES)}")
+    if (limits.bound or 0) < 0 or limits.memory < 1:
+        raise InputError("the bound must be at least 0, and the memory limit at least 1")
+    if engine == "pdr" and limits.by_length:
+        raise InputError("the pdr engine knows no bound and no shortest solution")
+    if engine == "search" and solver is not None:
+        raise InputError("the search engine uses no solver")
+
+
+def play(
+    game: Game[Any], engine: str, limits: Limits, solver: str | None = None
+) -> Iterator[Outcome]:
+    """Yield news, and last the answer. Raises Undecided if there is none."""
+    for outcome in _run(game, engine, limits, solver):
+        if outcome.moves is not None and (fault := game.replay(outcome.moves)[1]):
+            raise Undecided(f"the engine's answer breaks the rules: {fault}")
+        yield outcome
+
+
+def _run(game: Game[Any], engine: str, limits: Limits, solver: str | None) -> Iterator[Outcome]:
+    if engine == "auto":
+        # Search is the quickest while its states fit into memory.
+        try:
+            yield from _run(game, "search", limits, None)
+        except OutOfRoom as error:
+            reason = str(error)
+        else:
+            return
+        try:
+            for outcome in _run(game, "bmc" if limits.by_length else "pdr", limits, solver):
+                yield replace(outcome, news=f"{outcome.news}, as {reason}")
+        except InputError:
+            raise Undecided(f"{reason}, and the level is too large for the other engines") from None
+    elif engine == "search":
+        space = space_of(game)
+        if isinstance(space, RowSpace):
+            from gadgetry.solvers.engines.row_search import row_search
+
+            yield from row_search(space, limits)
+        else:
+            yield from search(space, limits)
+    elif engine == "bmc":
+        yield from bmc(system_of(game), solver or "z3", limits)
+    else:
+        from gadgetry.solvers.engines.pdr import pdr
+
+        yield from pdr(system_of(game), solver or DEFAULT_SOLVER)
