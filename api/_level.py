@@ -1,5 +1,6 @@
 """A game's level as users hold it, and its files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -51,8 +52,8 @@ class Level(Pictured):
         return "".join(f"{move}\n" for move in self.moves)
 
     def save(self, path: StrPath) -> None:
-        """Write ``.html``, ``.moves``, ``.svg``, ``.png`` or the game's own format, by the ending."""
-        writers = {
+        """Write ``.html``, ``.moves``, ``.svg``, ``.png`` or the game's own format."""
+        writers: dict[str, Callable[[], str | bytes]] = {
             ".html": self.html,
             ".moves": self._move_list,
             ".svg": self.svg,

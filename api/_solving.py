@@ -28,8 +28,8 @@ class SolveResult:
     """``reason`` says why something that was asked for is not known.
 
     ``count`` is exact or None; ``found`` is how many solutions were seen. Where a second solution
-    was found, ``differences`` lists the cells (row, column, from 1) in which it differs. For a game,
-    ``engine`` is the one that answered, and ``method`` says what an "unsolvable" rests on.
+    was found, ``differences`` lists the cells (row, column, from 1) in which it differs. For a
+    game, ``engine`` is the one that answered, and ``method`` says what an "unsolvable" rests on.
     """
 
     input: str

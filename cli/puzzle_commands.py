@@ -188,12 +188,14 @@ def convert(
     with refusing(as_json), Spinner(output) as spinner:
         spinner("converting")
         done = gadgetry.convert(puzzle, output)
+    _report_file(output, {"puzzle": done.kind}, done.sizes, as_json)
+
+
+def _report_file(output: str, facts: dict[str, str], sizes: dict[str, int], as_json: bool) -> None:
     if as_json:
-        say_json(
-            {"output": output, "puzzle": done.kind, "rows": done.rows, "columns": done.columns}
-        )
+        say_json({"output": output, **facts, **sizes})
     else:
-        say_verdict(output, f"{done.kind}, {done.rows} x {done.columns}", Status.YES)
+        say_verdict(output, ", ".join([*facts.values(), _described(sizes)]), Status.YES)
 
 
 def solvers(as_json: Json = False) -> None:

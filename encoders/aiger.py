@@ -29,9 +29,8 @@ class Aiger:
 
     def file(self, output: int, *, binary: bool) -> bytes:
         inputs, latches = len(self._inputs), len(self.next_values)
-        lines = [
-            f"{'aig' if binary else 'aag'} {self._variables} {inputs} {latches} 1 {len(self._gates)}"
-        ]
+        kind = "aig" if binary else "aag"
+        lines = [f"{kind} {self._variables} {inputs} {latches} 1 {len(self._gates)}"]
         if binary:
             lines += map(str, [*self.next_values, output])
         else:
@@ -44,6 +43,7 @@ class Aiger:
         for gate, left, right in self._gates if binary else ():
             data += _seven_bits_at_a_time(gate - left) + _seven_bits_at_a_time(left - right)
         symbols = "".join(f"i{index} {name}\n" for index, name in enumerate(self._inputs) if name)
+        symbols += "".join(f"l{index} latch{index}\n" for index in range(latches))
         return bytes(data) + f"{symbols}o0 solved\n".encode()
 
 

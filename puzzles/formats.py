@@ -37,7 +37,7 @@ def parse_pencil(text: Text) -> tuple[Board, Answer]:
         if re.fullmatch(r"pzprv3(\.\d+)?", first.lower()):
             return _parse_file(FileBody(lines))
         if not _LINK.match(first):
-            cause = f"expected a puzz.link URL, a pzprv3 file or the name of a game, found {quoted(first)}"
+            cause = f"expected a puzz.link URL, a pzprv3 file or a level, found {quoted(first)}"
             raise InputError(cause, number)
         if len(lines) > 1:
             raise InputError("there is more text after the link", lines[1][0])

@@ -138,7 +138,7 @@ def test_every_shortening_of_a_link_is_an_error(puzzle):
         ("herugolf/2/1/01j", "more cells than its size"),
         ("no-such-file", "no-such-file: cannot be read: no such file"),
         ("\n", "the input is empty"),
-        ("\np cnf 1 1\n1 0\n", "<text>:2: expected a puzz.link URL or a pzprv3 file"),
+        ("\np cnf 1 1\n1 0\n", "<text>:2: expected a puzz.link URL, a pzprv3 file or a level"),
         (f"{LINK}\n{LINK}\n", ":2: there is more text after the link"),
         ("pzprv3\nsudoku\n9\n", "<text>:2: the puzzle 'sudoku' is not supported"),
         ("pzprv3\nherugolf\n1\nx\n", "<text>:4: expected the number of columns"),

@@ -1,4 +1,4 @@
-"""Hanano's pieces as latches, and circuits for where they are in relation to walls and each other."""
+"""Hanano's pieces as latches, and circuits for how they lie against walls and each other."""
 
 from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple

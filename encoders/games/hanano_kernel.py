@@ -90,8 +90,10 @@ def _bloom(grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, bud: int) 
 
 @compiled
 def _touches(grid: Matrix, width: int, cell: int, colour: int) -> bool:
-    sideways = grid[FLOWER, cell - 1] == colour or grid[FLOWER, cell + 1] == colour
-    return sideways or grid[FLOWER, cell - width] == colour or grid[FLOWER, cell + width] == colour
+    found = False
+    for step in (-1, 1):
+        found |= grid[FLOWER, cell + step] == colour or grid[FLOWER, cell + step * width] == colour
+    return found
 
 
 @compiled
@@ -131,7 +133,7 @@ def _settle(
 def _neighbour(
     grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, piece: int, step: int
 ) -> int:
-    """The one piece that lies against this one, or EMPTY for none, or SOLID for a wall or several."""
+    """The one piece against this one; EMPTY for none, and SOLID for a wall or several."""
     bloomed = 1 if work[_STATE, piece] >= grid.shape[1] else 0
     ahead = work[_STATE, piece] - bloomed * grid.shape[1] + step
     found = EMPTY
@@ -180,7 +182,7 @@ def expand(
     after: Matrix,
     origins: Matrix,
 ) -> int:
-    """Write each successor and its origin: the state's row, the piece, and 1 for right or 0 for left.
+    """Write each successor and its origin: the state's row, the piece, and whether it went right.
 
     Return how many there are. The pieces of one kind are sorted, so that exchanges do not show.
     """

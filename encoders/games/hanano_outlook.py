@@ -1,6 +1,6 @@
 """Telling, from where Hanano's pieces could get to at best, that a stone can never bloom.
 
-Ignoring all other pieces, a piece's anchor can go left, right and down through open cells. It can go
+Ignoring all other pieces, a piece's anchor can go left, right and down through open cells. It goes
 up only when a stone with a vertical arrow blooms, and then by one row. So all that matters is the
 stretch of its row that it is in: its *region*, named by its first cell.
 """
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 
 class Shape(NamedTuple):
-    """Parts are offsets from the anchor, each with its flower's colour or 0. Only a bud has an arrow."""
+    """Parts are offsets from the anchor, with a flower's colour or 0. Only a bud has an arrow."""
 
     parts: tuple[tuple[int, int], ...]
     arrow: int
@@ -60,7 +60,8 @@ class Outlook:
 
     def buds_left(self, shapes: Sequence[Shape], codes: Sequence[int]) -> int | None:
         """The number of stones still to bloom, or None if they cannot all do so in any order."""
-        flowers, waiting = [], []
+        flowers: list[tuple[int, int, int]] = []
+        waiting: list[tuple[int, int, int]] = []
         for shape, code in zip(shapes, codes, strict=True):
             bloomed, region = divmod(code, self._plane)
             flowers += [(region, *part) for part in shape.parts if part[1]]

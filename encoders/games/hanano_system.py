@@ -1,7 +1,7 @@
 """Hanano as a transition system.
 
 A step is one of three things: a row of falling, the visit of one stone in a bloom pass, or, when
-all is at rest, a player's move. So falls and cascades of any length take as many steps as they need.
+all is at rest, a player's move. So falls and cascades of any length take the steps that they need.
 """
 
 from collections.abc import Callable, Mapping
@@ -46,7 +46,7 @@ class HananoSystem:
         system.most_steps = self._most_steps
 
     def _most_steps(self, moves: int) -> int:
-        """Pieces fall no further than their heights and lifts, and a move or bloom brings one pass."""
+        """Pieces fall only by their heights and lifts, and a move or a bloom brings one pass."""
         heights = sum(max(body.axes[0]) - body.start[0] for body in self.bodies)
         return moves + heights + len(self._buds) * (len(self.bodies) + moves + len(self._buds) + 1)
 

@@ -24,7 +24,7 @@ _NUMBA_TYPES = {
 
 
 def compiled(function: F) -> F:
-    """Compile once, for the annotated types, and keep the result on disk if there is a place for it."""
+    """Compile once, for the annotated types, and keep the result on disk if that is possible."""
     *arguments, result = (_NUMBA_TYPES[kind] for kind in function.__annotations__.values())
     # Nothing is allocated inside, so reference counting would only cost time.
     compile_it = partial(numba.njit, result(*arguments), _nrt=False, forceinline=True)

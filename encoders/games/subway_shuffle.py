@@ -37,7 +37,7 @@ def _kinds(level: SubwayShuffle) -> dict[str, tuple[str, list[str]]]:
 
 
 def subway_system(level: SubwayShuffle) -> System:
-    """A latch for each node and each kind of token that could get there, and one for its being empty."""
+    """Each node has a latch for each kind of token that could get there, and one for empty."""
     system = System()
     holds: dict[str, dict[str, int]] = {node: {} for node in level.nodes}
     kinds = _kinds(level)

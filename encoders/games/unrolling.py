@@ -9,7 +9,7 @@ from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 
 class Frame:
-    """The system's gates in another circuit, for given latches and moves, built as they are needed."""
+    """The system's gates for given latches and moves, built in another circuit when needed."""
 
     def __init__(self, system: System, circuit: Circuit, values: dict[int, int]) -> None:
         self._operands = system.operands

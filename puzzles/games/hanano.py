@@ -17,7 +17,7 @@ from gadgetry.puzzles.limits import MAX_LEVEL_CELLS, refuse_above
 Pieces = frozenset[Piece]
 
 _ARROWS = {"^": Side.N, "V": Side.S, "<": Side.W, ">": Side.E}
-_ARROW_OF = {None: "", **{side: arrow.lower() for arrow, side in _ARROWS.items()}}
+_ARROW_OF = {None: "", Side.N: "^", Side.S: "v", Side.W: "<", Side.E: ">"}
 _TOKEN = re.compile(r"[#.]|[0-9]{1,9}|[RBY](\*|\*?[\^V<>])")
 _MOVE = re.compile(r"([0-9]{1,9}) ?, ?([0-9]{1,9}) (left|right)")
 

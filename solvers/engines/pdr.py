@@ -80,7 +80,9 @@ def _parse_cubes(system: System, pla: str) -> list[list[int]]:
     """The clauses that exclude each cube of unreachable states."""
     latches = list(system.latches)
     names = re.search(r"^\.ilb(.*)", pla, re.M)
-    columns = [latches[int(number)] for number in re.findall(r"lo(\d+)", names[1] if names else "")]
+    columns = [
+        latches[int(number)] for number in re.findall(r"latch(\d+)", names[1] if names else "")
+    ]
     return [
         [
             -latch if bit == "1" else latch
