@@ -3,8 +3,7 @@ FORMULA ?= api/examples/paper.cnf
 BIN := .venv/bin
 LAYERS := api benchmarks cli encoders puzzles reductions solvers
 # The editable install links each file, so it is made again when a folder's listing changes.
-FILES := $(sort $(filter-out %__pycache__ %.pyc,$(wildcard $(foreach depth,* */* */*/* */*/*/*,$(addsuffix /$(depth),$(LAYERS))))))
-LISTING := .venv/listing-$(firstword $(shell echo $(FILES) | cksum))
+LISTING := .venv/listing-$(firstword $(shell find $(LAYERS) -name __pycache__ -prune -o -type f -print | sort | cksum))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
 
 .PHONY: run test lint install

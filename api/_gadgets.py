@@ -42,14 +42,12 @@ class GadgetInfo:
         return asdict(self)
 
 
-def gadget_list() -> list[GadgetInfo]:
-    """Each shipped tile set, followed by its gadgets."""
-    found = []
-    for genre in GENRES:
-        for tiles in map(partial(shipped_set, genre.name), constructions_of(genre.name)):
-            found.append(GadgetInfo(tiles.name, tiles.puzzle, "set", tiles.description))
-            found += [GadgetInfo(g.name, g.puzzle, g.role, g.description) for g in tiles.gadgets]
-    return found
+def gadget_list(*, sets: bool = False) -> list[GadgetInfo]:
+    """The shipped gadgets, or else the tile sets that they make up."""
+    shipped = [shipped_set(g.name, name) for g in GENRES for name in constructions_of(g.name)]
+    if sets:
+        return [GadgetInfo(s.name, s.puzzle, "set", s.description) for s in shipped]
+    return [GadgetInfo(g.name, g.puzzle, g.role, g.description) for s in shipped for g in s.gadgets]
 
 
 def _shipped_path(name: str) -> Path | None:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
+from functools import cache
 from typing import TYPE_CHECKING, NoReturn, Protocol, TypeVar
 
 import typer
@@ -74,8 +75,14 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     say("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
+@cache
+def _warn_once(message: str) -> None:
+    """One bad source fails for every puzzle that it is reduced to."""
+    typer.echo(f"error: {message}", err=True)
+
+
 def complain(error: InputError, as_json: bool) -> Status:
-    typer.echo(f"error: {error}", err=True)
+    _warn_once(str(error))
     if as_json:
         say_json({"error": str(error)})
     return Status.BAD_INPUT

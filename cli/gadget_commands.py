@@ -28,13 +28,17 @@ app = typer.Typer(no_args_is_help=True, help="List, export and check gadgets and
 
 
 @app.command("list")
-def list_gadgets(as_json: Json = False) -> None:
-    """List the shipped tile sets and their gadgets."""
+def list_gadgets(
+    sets: Annotated[bool, typer.Option("--sets", help="List the tile sets instead.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the shipped gadgets."""
+    listed = gadgetry.gadget_list(sets=sets)
     if as_json:
-        for info in gadgetry.gadget_list():
+        for info in listed:
             say_json(info.to_json())
     else:
-        rows = [(info.name, info.role, info.description) for info in gadgetry.gadget_list()]
+        rows = [(info.name, info.role, info.description) for info in listed]
         say_table(("name", "role", "description"), rows)
 
 
@@ -95,12 +99,11 @@ def check(
 
     def shipped() -> Iterator[Callable[[], gadgetry.GadgetReport]]:
         """A set's report holds its gadgets', which JSON also gives on lines of their own."""
-        for info in gadgetry.gadget_list():
-            if info.role == "set":
-                with refusing(as_json):
-                    report = job(info.name)
-                for part in (*(report.gadgets if as_json else ()), report):
-                    yield partial(_identity, part)
+        for info in gadgetry.gadget_list(sets=True):
+            with refusing(as_json):
+                report = job(info.name)
+            for part in (*(report.gadgets if as_json else ()), report):
+                yield partial(_identity, part)
 
     jobs = shipped() if everything else (partial(job, given) for given in gadgets or ())
     run_jobs(jobs, _status, _show, as_json)

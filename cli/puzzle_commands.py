@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import textwrap
 from collections.abc import Sequence
 from functools import partial
 from math import inf
@@ -28,7 +27,7 @@ from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 
 _LARGEST_SIDE_SHOWN = 60
 _MOST_FAULTS_SHOWN = 20
-_WIDTH_OF_MOVES = 80
+_MOVES_IN_A_LINE = 5
 
 Bound = Annotated[int | None, typer.Option(metavar="K", help="Games: at most this many moves.")]
 
@@ -69,7 +68,7 @@ def solve(
     timeout: Timeout = inf,
     as_json: Json = False,
 ) -> None:
-    """Decide each puzzle and show a solution."""
+    """Decide each puzzle or level, and show a solution."""
     if output is not None:
         with refusing(as_json):
             ending_of(output, (".pzprv3", ".moves", ".html", ".svg", ".png"))
@@ -105,18 +104,22 @@ def _solve_status(result: gadgetry.SolveResult) -> Status:
 def _show_solved(result: gadgetry.SolveResult, counted: bool) -> None:
     facts = [str(result.verdict)]
     if counted and result.found:
-        amount = f"{result.found:,} solution" + "s" * (result.found > 1)
+        amount = _counted(result.found, "solution")
         facts.append(amount if result.count else f"at least {amount}")
     elif result.unique is not None:
         facts.append("unique" if result.unique else "not unique")
     if isinstance(result.solved, gadgetry.Level):
-        facts.append(f"{len(result.solved.moves):,} moves" + ", shortest" * bool(result.shortest))
+        facts.append(
+            _counted(len(result.solved.moves), "move") + ", shortest" * bool(result.shortest)
+        )
     if result.engine:
         facts.append(f"by {result.engine}" + (f": {result.method}" if result.method else ""))
     reason = f" ({result.reason})" if result.reason else ""
     say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
     if isinstance(result.solved, gadgetry.Level):
-        say(textwrap.fill(printable("; ".join(result.solved.moves)), _WIDTH_OF_MOVES))
+        moves = result.solved.moves
+        for at in range(0, len(moves), _MOVES_IN_A_LINE):
+            say(printable(f"{at + 1:4}. {'; '.join(moves[at : at + _MOVES_IN_A_LINE])}"))
     if result.solved and _show_board(result.solved, result.differences) and result.second:
         say(f"A second solution differs in the {len(result.differences)} bracketed cells:")
         _show_board(result.second, result.differences)
@@ -132,6 +135,10 @@ def _show_board(
             return True
     say(f"With {_described(puzzle.sizes)}, it is too large to show; save a picture.")
     return False
+
+
+def _counted(amount: int, thing: str) -> str:
+    return f"{amount:,} {thing}" + "s" * (amount != 1)
 
 
 def _described(sizes: dict[str, int]) -> str:
@@ -180,7 +187,12 @@ def convert(
     puzzle: Input,
     output: Annotated[
         str,
-        typer.Option("--output", "-o", metavar="FILE", help="A .pzprv3, .url, .svg or .png file."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .svg, .png, .pzprv3 or .url file, or a game's own kind.",
+        ),
     ],
     as_json: Json = False,
 ) -> None:

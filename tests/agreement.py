@@ -24,7 +24,7 @@ from gadgetry.solvers.supervision import last_report
 
 
 def symbolic_step(system, latches, choice):
-    """The latches when all is at rest again and the steps that it took, or None if it is illegal."""
+    """The latches when all is at rest again and the steps taken, or None if it is illegal."""
     steps = 0
     while choice or not concrete_frame(system, latches, None).holds(system.player_to_move):
         frame = concrete_frame(system, latches, choice)

@@ -81,7 +81,7 @@ def successors(game, state):
 
 
 def fewest_moves(game, most_states):
-    """The length of a shortest solution, None if there is none, or ... if it is too large to say."""
+    """The length of a shortest solution, None if there is none, or ... if it is hard to say."""
     depth = {game.start: 0}
     queue = [game.start]
     for state in queue:

@@ -13,27 +13,18 @@ from boards import MAKERS
 from conftest import COMMAND
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pysat.examples.genhard import PHP
 
 import gadgetry
-from gadgetry.puzzles.formats import to_link
-from gadgetry.puzzles.herugolf import Herugolf
+from gadgetry.benchmarks.stopping import hard_link
 from gadgetry.solvers import pencil, pysat_backend
+from gadgetry.solvers.backend import OverBudget
 from gadgetry.solvers.catalogue import open_backend
 
 NAMES = [info.name for info in gadgetry.list_solvers() if info.available]
 LITERALS = st.sampled_from([sign * variable for variable in range(1, 6) for sign in (1, -1)])
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-
-
-def hard_link(side=30):
-    """Two mutilated chessboards of 1s and holes, one short of holes and one short of balls."""
-    columns = 2 * side + 1
-    tokens = ["1h"[sum(divmod(cell, columns)) % 2] for cell in range(side * columns)]
-    tokens[side::columns] = [""] * side
-    for cell in (0, (side - 1) * (columns + 1), side + 1, side * columns - 1):
-        tokens[cell] = ""
-    return to_link(Herugolf.from_tokens(Herugolf(side, columns, {}, frozenset()), tokens))
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -77,6 +68,15 @@ def test_a_uniqueness_check_leaves_nothing_behind(name):
     first = gadgetry.solve(puzzle, unique=True, solver=name)
     assert first.unique
     assert gadgetry.solve(puzzle, solver=name).solution == first.solution
+
+
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"cms", "lingeling"}))
+def test_a_spent_budget_is_not_a_no(name):
+    with open_backend(name) as backend:
+        backend.add(PHP(7).clauses)
+        with pytest.raises(OverBudget):
+            backend.solve(conflicts=10)
+        assert backend.solve() is None
 
 
 def test_a_lying_solver_gives_unknown(monkeypatch):
@@ -162,8 +162,11 @@ def test_a_signal_leaves_no_process(name, sent):
 @linux_only
 @pytest.mark.parametrize("name", NAMES)
 def test_ctrl_c_works_twice_in_a_program(name):
-    program = f"""
+    program = f"""from pysat.examples.genhard import PHP
+
 import gadgetry
+from gadgetry.benchmarks.stopping import hard_link
+from gadgetry.solvers.backend import OverBudget
 for _ in range(2):
     try:
         gadgetry.solve({hard_link()!r}, solver={name!r}, progress=lambda _: print(flush=True))

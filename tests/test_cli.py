@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from test_backends import hard_link
 
 import gadgetry
+from gadgetry.benchmarks.stopping import hard_link
 
 YES = "herugolf/3/1/02ih"
 NO = "herugolf/3/1/01ih"
@@ -70,7 +70,7 @@ def test_files_pass_from_command_to_command(cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["verify", "notes.txt", "--to", "makaro"], "notes.txt:1: this is not DIMACS CNF"),
+        (["verify", "notes.txt", "--to", "all"], "notes.txt:1: this is not DIMACS CNF"),
         (["verify", PAPER, "--to", "sudoku"], "'sudoku' is not supported"),
         (["verify", PAPER, "--construction", "x"], "there is no construction 'x'"),
         (["verify", PAPER, "-o", "x.svg"], "a single source and a single puzzle"),

@@ -7,6 +7,7 @@ from agreement import compare
 from levels import level
 from pysat.formula import CNF
 from pysat.solvers import Solver
+from test_backends import NAMES
 from test_encoders import aiger_is_satisfiable
 
 import gadgetry
@@ -17,7 +18,7 @@ from gadgetry.solvers.engines.outcome import Outcome
 
 STUCK = {
     "ncl": "ncl;edge e A B 2;edge f B A 2;edge g C C 2;target e",
-    "subway-shuffle": "subway-shuffle;edge a b red;edge b c red;token a red;token b red;special a;target c",
+    "subway-shuffle": "subway-shuffle;edge a b x;edge b c x;token a x;token b x;special a;target c",
     "hanano": "hanano;R^ . R*;# . #",
 }
 # The stone falls down a shaft, and sets off a chain of blooms.
@@ -84,6 +85,13 @@ def test_pdr_with_either_engine(game, with_abc, monkeypatch):
     assert result.method == f"inductive invariant from {'ABC' if with_abc else 'Spacer'}, rechecked"
     easy = "hanano\nR< . R*\n" if game == "hanano" else gadgetry.example(game)
     assert gadgetry.solve(easy, engine="pdr").verdict == "solvable"
+
+
+@pytest.mark.parametrize("solver", NAMES)
+def test_bmc_on_every_back_end(solver):
+    level = gadgetry.example("subway-shuffle")
+    assert len(gadgetry.solve(level, engine="bmc", solver=solver, shortest=True).solution) == 6
+    assert gadgetry.solve(CASCADE, engine="bmc", solver=solver).verdict == "solvable"
 
 
 def test_a_false_invariant_is_rejected():

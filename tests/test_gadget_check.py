@@ -32,7 +32,10 @@ def or_gate(middle, **options):
 def test_everything_shipped_is_correct(cli):
     done = cli("gadget", "check", "--all", "--json")
     assert done.returncode == 0
-    listed = cli("gadget", "list", "--json").lines
+    listed = [
+        *cli("gadget", "list", "--json").lines,
+        *cli("gadget", "list", "--sets", "--json").lines,
+    ]
     assert sorted(line["name"] for line in done.lines) == sorted(line["name"] for line in listed)
     assert all(line["correct"] is True and line["counterexample"] is None for line in done.lines)
 

@@ -11,8 +11,6 @@ from gadgetry.puzzles.games.hanano_rules import Piece
 from gadgetry.puzzles.grid import Position, Side
 
 _COLOURS = " RBY"
-# Search spreads over the regions that pieces can be in, and favours those with fewer stones left.
-_COST_OF_A_BUD = 2.0
 _COUNTERS = 2**24
 
 
@@ -93,5 +91,6 @@ class HananoSpace(RowSpace):
         rarest = np.empty(len(states), np.int32)
         kernel.rarity(self._seen, self._pieces[:, kernel.KIND].copy(), regions, states, rarest)
         buds = self._buds_left[regions]
-        cost = 2 * (np.log2(1 + rarest) + np.log2(_COST_OF_A_BUD) * buds)
+        # Search spreads over the pieces' regions, and gives twice the effort for each bloom.
+        cost = 2 * (np.log2(1 + rarest) + buds)
         return np.select([buds < 0, buds == 0], [DEAD, GOAL], cost).astype(np.int32)

@@ -59,12 +59,12 @@ class NclSpace(Space[int]):
     """A state has a bit for each edge. Edges that are not connected to the target never move."""
 
     def __init__(self, level: Ncl) -> None:
-        depth = {level.target: 0}
+        seen = {level.target}
         names = [level.target]
         for name in names:
             for vertex in level.edges[name][:2]:
-                fresh = [other for other in level.incident[vertex] if other not in depth]
-                depth.update(dict.fromkeys(fresh, depth[name] + 1))
+                fresh = [other for other in level.incident[vertex] if other not in seen]
+                seen.update(fresh)
                 names += fresh
         bit = {name: index for index, name in enumerate(names)}
         self.start = 0

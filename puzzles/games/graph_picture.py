@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gadgetry.puzzles.canvas import INK, PAPER, Canvas, Picture, Point
 from gadgetry.puzzles.errors import shortened
 
-_EDGE_LENGTH = 2.6
+_EDGE_LENGTH = 3.2
 _RADIUS = 0.42
 _BORDER = 1.6
 _LARGEST_SIDE = 2000
@@ -78,10 +78,17 @@ def graph_picture(
         bundles[min(link.tail, link.head), max(link.tail, link.head)].append(link)
 
     def paint(canvas: Canvas) -> None:
+        labels = []
         for (first, last), bundle in bundles.items():
             for index, link in enumerate(bundle):
                 way = _way(points[first], points[last], index, len(bundle))
                 _paint_link(canvas, link, way if link.tail == first else way[::-1])
+                if link.label:
+                    # Off centre, so that the labels of two crossing edges stay apart.
+                    (x, y), (toward_x, toward_y) = way[1], way[0 if first != last else 2]
+                    labels.append(
+                        ((0.8 * x + 0.2 * toward_x, 0.8 * y + 0.2 * toward_y), link.label)
+                    )
         for node, (x, y) in points.items():
             colour, mark, ringed = spots.get(node, Spot())
             if ringed:
@@ -89,7 +96,9 @@ def graph_picture(
             canvas.circle((x, y), _RADIUS, colour)
             if mark:
                 canvas.text((x, y), mark, 0.5, INK if colour == PAPER else PAPER)
-            canvas.text((x + 0.1, y - 0.85), shortened(node, 14), 0.36, INK)
+            labels.append(((x, y - 0.82), node))
+        for centre, label in labels:
+            _paint_label(canvas, centre, label)
 
     xs, ys = zip(*points.values(), strict=True)
     return Picture(max(xs) + _BORDER, max(ys) + _BORDER, paint)
@@ -124,5 +133,10 @@ def _paint_link(canvas: Canvas, link: Link, way: list[Point]) -> None:
     if link.directed:
         tip = [(_RADIUS, 0), (_RADIUS + 0.5, 0.14 + half), (_RADIUS + 0.5, -0.14 - half)]
         canvas.polygon(along(way[-2], way[-1], tip), link.colour)
-    if link.label:
-        canvas.text((way[1][0] + 0.2, way[1][1] - 0.3), shortened(link.label, 22), 0.32, INK)
+
+
+def _paint_label(canvas: Canvas, centre: Point, label: str) -> None:
+    text = shortened(label, 22)
+    width = 0.2 * len(text) + 0.1
+    canvas.rectangle((centre[0] - width / 2, centre[1] - 0.2), (width, 0.4), PAPER, opacity=0.85)
+    canvas.text(centre, text, 0.34, INK)

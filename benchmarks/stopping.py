@@ -1,0 +1,41 @@
+"""How soon each back end stops: python -m gadgetry.benchmarks.stopping"""
+
+import signal
+import subprocess
+import sys
+import time
+
+from gadgetry.puzzles.formats import to_link
+from gadgetry.puzzles.grid import Grid
+from gadgetry.puzzles.herugolf import Herugolf
+from gadgetry.solvers.catalogue import SOLVERS
+
+_SECONDS = 1
+
+
+def hard_link(side: int = 30) -> str:
+    """Two mutilated chessboards of 1s and holes, one short of holes and one short of balls."""
+    columns = 2 * side + 1
+    tokens = ["1h"[sum(divmod(cell, columns)) % 2] for cell in range(side * columns)]
+    tokens[side::columns] = [""] * side
+    for cell in (0, (side - 1) * (columns + 1), side + 1, side * columns - 1):
+        tokens[cell] = ""
+    return to_link(Herugolf.from_tokens(Grid(side, columns), tokens))
+
+
+def overrun(solver: str, *, interrupted: bool) -> float:
+    """The seconds that the whole process lives beyond the limit, or beyond Ctrl-C."""
+    command = [sys.executable, "-m", "gadgetry", "solve", hard_link(), "--solver", solver]
+    started = time.perf_counter()
+    limit = [] if interrupted else ["--timeout", str(_SECONDS)]
+    with subprocess.Popen([*command, *limit], stdout=subprocess.DEVNULL) as process:
+        if interrupted:
+            time.sleep(_SECONDS)
+            process.send_signal(signal.SIGINT)
+    return time.perf_counter() - started - _SECONDS
+
+
+if __name__ == "__main__":
+    for name in (info.name for info in SOLVERS if info.available):
+        late = [overrun(name, interrupted=interrupted) for interrupted in (False, True)]
+        print(f"{name}: {late[0]:.2f} s after the timeout, {late[1]:.2f} s after Ctrl-C")
