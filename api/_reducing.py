@@ -170,9 +170,9 @@ def verify(
 ) -> Verification | list[Verification]:
     """Run the round trip for a DIMACS formula. With ``to="all"``, return one result per puzzle.
 
-    ``gadgets`` and ``force`` are as for ``reduce``.
-    ``output`` saves the board, with its solution and tinted gadgets. With a ``timeout`` in seconds,
-    for each puzzle, the work runs in a child process. ``progress`` is given each interim result.
+    ``gadgets`` and ``force`` are as for ``reduce``. ``output`` saves the board, with its solution
+    and tinted gadgets. With a ``timeout`` in seconds, for each puzzle, the work runs in a child
+    process. ``progress`` is given each interim result.
     """
     solver_named(solver)
     if output is not None:

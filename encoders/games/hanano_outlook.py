@@ -41,15 +41,15 @@ class Outlook:
         return cells << 1 | cells >> 1 | cells << self._width | cells >> self._width
 
     def _find_reach(self, region: int, lifts: int) -> int:
-        if lifts:
-            lower = self._reach(region, lifts - 1)
-            reached = lower | lower << self._width & self._free
-        else:
-            reached = 1 << region
-        seen = 0
-        while reached != seen:
-            seen = reached
-            reached |= (reached << 1 | reached >> 1 | reached >> self._width) & self._free
+        reached, seen = 1 << region, 0
+        for lift in range(lifts + 1):
+            if lift:
+                reached |= reached << self._width & self._free
+            if reached == seen:
+                break
+            while reached != seen:
+                seen = reached
+                reached |= (reached << 1 | reached >> 1 | reached >> self._width) & self._free
         return reached
 
     def _find_near(self, region: int, offset: int, colour: int, lifts: int) -> int:

@@ -1,7 +1,7 @@
 """Constraint logic for the engines. A state says which edges are reversed."""
 
-import itertools
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from gadgetry.encoders.games.space import Space
 from gadgetry.encoders.games.system import FALSE, TRUE, Circuit, System
@@ -11,7 +11,7 @@ from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 def _at_least(circuit: Circuit, terms: Sequence[tuple[int, int]], needed: int) -> int:
     """Whether the weights of the true literals add up to enough, as a decision diagram."""
-    rests = [*itertools.accumulate(reversed([weight for _, weight in terms]), initial=0)][::-1]
+    rests = [*accumulate(reversed([weight for _, weight in terms]), initial=0)][::-1]
     levels = [{needed}]
     for (_, weight), rest in zip(terms, rests, strict=False):
         undecided = [amount for amount in levels[-1] if 0 < amount <= rest]

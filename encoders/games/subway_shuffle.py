@@ -96,18 +96,13 @@ class SubwaySpace(Space[int]):
         taken = dict(level.tokens.colours)
         self.start = sum(1 << row[k] + index[n] for k, (_, nodes) in kinds.items() for n in nodes)
         self.start += sum(1 << self._empties + index[node] for node in index if node not in taken)
-        # By empty node: the move, the bit that it needs, and the other bits that it flips.
+        # By empty node: a move, the token's bit before and after it, and the bit that it empties.
         self._into: list[list[tuple[str, int, int, int]]] = [[] for _ in index]
-        for source, goal, colour in sorted(level.tracks):
-            for kind in (
-                kind
-                for kind in (colour, _SPECIAL)
-                if kinds.get(kind, "-")[0] == colour and kind in kinds
-            ):
-                bits = (row[kind] + index[source], row[kind] + index[goal])
-                self._into[index[goal]].append(
-                    (f"{source} {goal}", *bits, self._empties + index[source])
-                )
+        for source, goal, track in sorted(level.tracks):
+            for kind in (kind for kind, (colour, _) in kinds.items() if colour == track):
+                before, after = row[kind] + index[source], row[kind] + index[goal]
+                vacated = self._empties + index[source]
+                self._into[index[goal]].append((f"{source} {goal}", before, after, vacated))
         self._special = row[_SPECIAL]
         self._everywhere = (1 << len(index)) - 1
         to_go = _distances(level, kinds[_SPECIAL][0], [level.target])

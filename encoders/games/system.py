@@ -81,7 +81,7 @@ class System(Circuit):
     # Pairs of moves of which the second, in the very next step, only takes back the first.
     undoing: list[tuple[int, int]] = field(default_factory=list)
     # An upper bound on the steps that a game of this many moves can take.
-    most_steps: Callable[[int], int] = int
+    most_steps: Callable[[int], int] = field(default=lambda moves: moves)
 
     def __post_init__(self) -> None:
         Circuit.__init__(self)

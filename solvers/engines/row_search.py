@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -20,15 +21,15 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
     states = RowSet(width)
     states.number(space.start[None])
     parents: Ints = np.zeros(1, np.int32)
-    (first,) = space.urgencies(space.start[None])
-    if first == GOAL:
+    urgencies = space.urgencies(space.start[None])
+    if urgencies[0] == GOAL:
         yield Outcome("search", (), shortest=True)
         return
     # Numbers of states, by their rank: first their depth, and later their urgency.
     queue: defaultdict[int, deque[Ints]] = defaultdict(deque)
-    if first != DEAD:
+    if urgencies[0] != DEAD:
         queue[0].append(np.zeros(1, np.int32))
-    by_length, later = True, list[tuple[Ints, Ints]]()
+    by_length = True
     while queue:
         rank = min(queue)
         batch = _take(queue, rank, 1 + _NUMBERS_IN_A_BATCH // width**2)
@@ -37,34 +38,27 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
         numbers = states.number(after)
         # Arrays double, and both copies exist while they do.
         limits.check_memory(states.size, 12 * width + 40)
-        parents = grown(parents, states.size)
+        parents, urgencies = grown(parents, states.size), grown(urgencies, states.size)
         new = numbers >= known
         parents[numbers[new]] = batch[origins[new]]
-        urgencies = space.urgencies(states.rows[known : states.size])
-        alive = np.flatnonzero(urgencies != DEAD).astype(np.int32)
-        if not len(alive):
+        fresh = np.arange(known, states.size, dtype=np.int32)
+        urgencies[fresh] = space.urgencies(states.rows[known : states.size])
+        fresh = fresh[urgencies[fresh] != DEAD]
+        if not len(fresh):
             continue
         limits.check_depth(rank + 1)
-        fresh, urgencies = alive + known, urgencies[alive]
-        if len(goals := fresh[urgencies == GOAL]):
-            yield Outcome(
-                "search", _moves(space, states.rows, parents, goals[0]), shortest=by_length
-            )
+        if len(goals := fresh[urgencies[fresh] == GOAL]):
+            moves = _moves(space, states.rows, parents, goals[0])
+            yield Outcome("search", moves, shortest=by_length)
             return
+        if by_length and not limits.by_length and states.size > _STATES_SEARCHED_BY_LENGTH:
+            by_length = False
+            fresh = np.concatenate([*chain.from_iterable(queue.values()), fresh])
+            queue.clear()
         if by_length:
             queue[rank + 1].append(fresh)
-        if not limits.by_length:
-            later.append((fresh, urgencies))
-            if by_length and states.size > _STATES_SEARCHED_BY_LENGTH:
-                by_length, open_states = (
-                    False,
-                    np.concatenate([p for q in queue.values() for p in q]),
-                )
-                numbers, urgencies = map(np.concatenate, zip(*later, strict=True))
-                waiting = np.isin(numbers, open_states)
-                later, queue = [(numbers[waiting], urgencies[waiting])], defaultdict(deque)
-            while later and not by_length:
-                _file(queue, *later.pop())
+        else:
+            _file(queue, fresh, urgencies[fresh])
         if known // _NEWS_EVERY != states.size // _NEWS_EVERY:
             yield Outcome("search", news=f"{states.size:,} states")
     yield Outcome("search", proof=f"complete search of {states.size:,} states")
