@@ -86,9 +86,10 @@ class RoundTrip:
             return self._fail("lift failed", str(error))
         if fault := next(reduction.board.faults(answer), None):
             return self._fail("lift failed", f"the lifted answer breaks the rules at {fault}")
-        if reduction.read_back(answer) != reduction.kept_part(model):
+        assignment = reduction.read_back(answer)
+        if assignment != reduction.kept_part(model):
             return self._fail("read-back failed", "a lifted model reads back as another assignment")
-        self._conclude(reduction, answer, "lifted solution")
+        self._conclude(answer, assignment, "lifted solution")
         return "valid by the rules"
 
     def _solve(self, reduction: PencilReduction, board: Board) -> Iterator[Verification]:
@@ -107,7 +108,9 @@ class RoundTrip:
             yield self._done("solve the board", "unsolvable")
             return
         self._done("solve the board", "solvable, valid by the rules")
-        clause = self.formula.falsified(self._conclude(reduction, answer, "whole-board solve"))
+        assignment = reduction.read_back(answer)
+        self._conclude(answer, assignment, "whole-board solve")
+        clause = self.formula.falsified(assignment)
         outcome = "satisfies the formula"
         if self.report.source == "no" and clause is None:
             self.report = replace(self.report, source="unknown")
@@ -124,9 +127,7 @@ class RoundTrip:
             outcome = self._fail("read-back failed", detail)
         yield self._done("read back", outcome)
 
-    def _conclude(self, reduction: PencilReduction, answer: Answer, method: str) -> Assignment:
+    def _conclude(self, answer: Answer, assignment: Assignment, method: str) -> None:
         self.solution = answer
-        assignment = reduction.read_back(answer)
         literals = tuple(self.formula.literals(assignment))
         self.report = replace(self.report, target="solvable", method=method, assignment=literals)
-        return assignment

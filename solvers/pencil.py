@@ -32,18 +32,20 @@ def solutions(
 ) -> Generator[Answer, None, None]:
     """Every solution, once. Given an encoding, one solution for each of its models."""
     encoding = encoding or encode_board(board)
-    seen = set()
+    variables: frozenset[int] = frozenset()
+    seen: set[frozenset[int]] = set()
     with open_backend(solver) as backend:
         backend.add(encoding.cnf.clauses)
         while (model := backend.solve()) is not None:
             answer = encoding.decode(model)
             if not encoding.complete(answer):
                 raise _Incomplete("a part that was left out of the encoding cannot be filled in")
-            chosen = model.intersection(variable for variable, _, _ in encoding.marks())
-            if chosen in seen:
+            if variables & model in seen:
                 raise Undecided("the solver gave an answer that it was told to avoid")
-            seen.add(chosen)
             yield _checked(board, answer)
+            # Most callers want one solution, so the variables are listed only now, and once.
+            variables = variables or frozenset(variable for variable, _, _ in encoding.marks())
+            seen.add(chosen := variables & model)
             backend.add([[-variable for variable in sorted(chosen)]])
 
 
