@@ -11,13 +11,16 @@ if TYPE_CHECKING:
     from gadgetry._encoding import encode
     from gadgetry._examples import example
     from gadgetry._gadgets import GadgetInfo, gadget_check, gadget_export, gadget_list
+    from gadgetry._generating import generate
     from gadgetry._level import Level
     from gadgetry._puzzle import Puzzle, convert, load
-    from gadgetry._reducing import Reduction, constructions, reduce, verify
+    from gadgetry._reducing import Reduction, constructions, planar_grid, reduce
     from gadgetry._solving import SolveResult, list_solvers, solve
+    from gadgetry._verifying import verify
     from gadgetry.puzzles.board import Fault
     from gadgetry.puzzles.errors import InputError
     from gadgetry.reductions.checking.verdicts import GadgetReport, RelationRow
+    from gadgetry.reductions.layout.planar_grid import PlanarGrid
     from gadgetry.reductions.report import Failure, Stage, Verification
     from gadgetry.reductions.tiles.findings import Condition, Counterexample
     from gadgetry.solvers.catalogue import SolverInfo
@@ -34,6 +37,7 @@ __all__ = [
     "GadgetReport",
     "InputError",
     "Level",
+    "PlanarGrid",
     "Puzzle",
     "Reduction",
     "RelationRow",
@@ -49,8 +53,10 @@ __all__ = [
     "gadget_check",
     "gadget_export",
     "gadget_list",
+    "generate",
     "list_solvers",
     "load",
+    "planar_grid",
     "reduce",
     "solve",
     "verify",
@@ -64,7 +70,10 @@ _HOMES = {
     "_gadgets": ("GadgetInfo", "gadget_check", "gadget_export", "gadget_list"),
     "_level": ("Level",),
     "_puzzle": ("Puzzle", "convert", "load"),
-    "_reducing": ("Reduction", "constructions", "reduce", "verify"),
+    "_reducing": ("Reduction", "constructions", "planar_grid", "reduce"),
+    "_generating": ("generate",),
+    "_verifying": ("verify",),
+    "reductions.layout.planar_grid": ("PlanarGrid",),
     "_solving": ("SolveResult", "list_solvers", "solve"),
     "puzzles.board": ("Fault",),
     "puzzles.errors": ("InputError",),

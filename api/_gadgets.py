@@ -1,4 +1,4 @@
-"""Listing, exporting and checking gadgets and tile sets."""
+"""Listing, exporting and checking gadgets and their sets."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,31 +7,33 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from gadgetry.puzzles.canvas import Picture
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.files import StrPath, ending_of, make_folder, read_text, write_atomically
-from gadgetry.puzzles.registry import GENRES
+from gadgetry.reductions.catalogue import AnySet, load_set, shipped, shipped_names
 from gadgetry.reductions.checking.figure import gadget_figure
 from gadgetry.reductions.checking.verdicts import GadgetReport, check_gadget, check_set
+from gadgetry.reductions.machines.check import check_by_bmc, check_by_search
+from gadgetry.reductions.machines.gadget import GameGadget
+from gadgetry.reductions.machines.gadget_file import Shelf, game_of
+from gadgetry.reductions.machines.game_set import GameSet, check_game_set
+from gadgetry.reductions.tiles.document import Table
 from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.gadget_file import parse_gadget
-from gadgetry.reductions.tiles.tile_set import (
-    SET_FILE,
-    SHIPPED,
-    TileSet,
-    constructions_of,
-    load_tile_set,
-    shipped_set,
-)
+from gadgetry.reductions.tiles.tile_set import SET_FILE, SHIPPED, TileSet
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.supervision import last_report
 
 DEFAULT_CAP = 10
+DEFAULT_BOUND = 12
 _FIGURE_FORMATS = {".svg": "svg", ".png": "png", ".tex": "tikz"}
+
+Subject = Gadget | GameGadget | AnySet
 
 
 @dataclass(frozen=True)
 class GadgetInfo:
-    """A shipped gadget, or a shipped tile set, whose role is "set"."""
+    """A shipped gadget, or a shipped set, whose role is "set"."""
 
     name: str
     puzzle: str
@@ -43,28 +45,29 @@ class GadgetInfo:
 
 
 def gadget_list(*, sets: bool = False) -> list[GadgetInfo]:
-    """The shipped gadgets, or else the tile sets that they make up."""
-    shipped = [shipped_set(g.name, name) for g in GENRES for name in constructions_of(g.name)]
+    """The shipped gadgets, or else the sets that they make up."""
+    every = [shipped(*pair) for pair in shipped_names()]
     if sets:
-        return [GadgetInfo(s.name, s.puzzle, "set", s.description) for s in shipped]
-    return [GadgetInfo(g.name, g.puzzle, g.role, g.description) for s in shipped for g in s.gadgets]
+        return [GadgetInfo(s.name, s.puzzle, "set", s.description) for s in every]
+    return [GadgetInfo(g.name, g.puzzle, g.role, g.description) for s in every for g in s.gadgets]
 
 
 def _shipped_path(name: str) -> Path | None:
-    """A puzzle's name alone stands for its default set."""
+    """A puzzle's name alone stands for its first set."""
     puzzle, *rest = name.lower().rstrip("/").split("/")
-    if puzzle not in (genre.name for genre in GENRES) or len(rest) > 2:
+    known = [construction for other, construction in shipped_names() if other == puzzle]
+    if not known or len(rest) > 2:
         return None
-    construction, *gadget = rest or constructions_of(puzzle)[:1]
+    construction, *gadget = rest or known[:1]
     folder = SHIPPED / puzzle / construction
     path = folder / f"{gadget[0]}.toml" if gadget else folder
-    return path if construction in constructions_of(puzzle) and path.exists() else None
+    return path if construction in known and path.exists() else None
 
 
 def gadget_export(name: str, output: StrPath | None = None) -> str:
     """Return the file of a shipped gadget, and write it to ``output`` if that is given.
 
-    For a tile set, ``output`` is a new or empty folder that gets all its files.
+    For a set, ``output`` is a new or empty folder that gets all its files.
     """
     path = _shipped_path(name)
     if path is None:
@@ -81,55 +84,102 @@ def gadget_export(name: str, output: StrPath | None = None) -> str:
     return (path / SET_FILE).read_text("utf-8")
 
 
-def _find(given: StrPath) -> Gadget | TileSet:
+def find_subject(given: StrPath) -> Subject:
     name = os.fspath(given)
     path = Path(given)
-    if not os.path.lexists(name) and (shipped := _shipped_path(name)):
-        path, name = shipped, shipped.relative_to(SHIPPED).as_posix().removesuffix(".toml")
+    if not os.path.lexists(name) and (found := _shipped_path(name)):
+        path, name = found, found.relative_to(SHIPPED).as_posix().removesuffix(".toml")
     elif name != "-" and "\n" not in name and not os.path.lexists(name):
         cause = "this is neither a file nor a shipped gadget; see 'gadgetry gadget list'"
         raise InputError(cause, source=name)
     if os.path.isdir(path) or path.name == SET_FILE:
-        return load_tile_set(path, name if path.is_relative_to(SHIPPED) else None)
-    text = read_text(path if os.path.lexists(path) else name)
-    return parse_gadget(text, name if os.path.lexists(path) else text.name)
+        return load_set(path, name if path.is_relative_to(SHIPPED) else None)
+    is_file = os.path.lexists(path)
+    text = read_text(path if is_file else name)
+    name = name if is_file else text.name
+    if game_of(Table.parse(text)):
+        return Shelf(path.parent if is_file else None, os.path.dirname(name) or ".").parse(
+            text, name
+        )
+    return parse_gadget(text, name)
 
 
 def gadget_check(
     gadget: StrPath,
     *,
     cap: int = DEFAULT_CAP,
-    solver: str = DEFAULT_SOLVER,
+    engine: str = "search",
+    bound: int | None = None,
+    solver: str | None = None,
     timeout: float | None = None,
     output: StrPath | None = None,
     progress: Callable[[GadgetReport], object] | None = None,
 ) -> GadgetReport:
-    """Check a gadget file, a tile set's folder, or a shipped gadget or set by its name.
+    """Check a gadget file, a set's folder, or a shipped gadget or set by its name.
 
-    Fillings are counted up to ``cap``. ``output`` saves a gadget's figure as ``.svg``, ``.png`` or
-    ``.tex``. With a ``timeout`` in seconds the work runs in a child process.
+    A pencil gadget's fillings are counted up to ``cap``. A game's gadget is searched whole; the
+    ``engine`` "bmc" instead looks for a fault within ``bound`` moves. ``output`` saves a gadget's
+    figure as ``.svg``, ``.png`` or ``.tex``, or the replay of a game's counterexample as ``.html``.
+    With a ``timeout`` in seconds the work runs in a child process.
     """
-    solver_named(solver)
+    solver_named(solver or DEFAULT_SOLVER)
     if cap < 1:
         raise InputError("the cap must be at least 1")
-    subject = _find(gadget)
+    subject = find_subject(gadget)
+    is_game = isinstance(subject, GameGadget | GameSet)
+    bound = _bound_for(engine.lower(), bound, is_game, subject.name)
     if output is not None:
-        ending_of(output, _FIGURE_FORMATS)
-        if isinstance(subject, TileSet):
+        ending = ending_of(output, [*_FIGURE_FORMATS, *[".html"] * is_game])
+        if isinstance(subject, AnySet) and ending != ".html":
             raise InputError("a figure shows one gadget, and this is a set", source=subject.name)
-    work = partial(_checking, subject, solver, cap)
-    report, reason = last_report(
-        work, GadgetReport(subject.name, subject.puzzle), timeout, progress
-    )
-    if output is not None and isinstance(subject, Gadget) and report.relation:
-        name = _FIGURE_FORMATS[ending_of(output, _FIGURE_FORMATS)]
-        render = getattr(import_module(f"gadgetry.puzzles.{name}"), f"to_{name}")
-        write_atomically(output, render(gadget_figure(subject, report)))
-    return replace(report, reason=reason)
+    work = partial(_checking, subject, solver, cap, bound)
+    blank = GadgetReport(subject.name, subject.puzzle)
+    report, reason = last_report(work, blank, timeout, progress)
+    if output is not None:
+        _save(subject, report, output)
+    return replace(report, reason=reason or report.reason)
 
 
-def _checking(subject: Gadget | TileSet, solver: str, cap: int) -> Iterator[GadgetReport]:
+def _bound_for(engine: str, bound: int | None, is_game: bool, name: str) -> int | None:
+    if engine not in ("auto", "search", "bmc"):
+        raise InputError(f"a gadget is checked by the engine search or bmc, not {quoted(engine)}")
+    if engine == "bmc" and not is_game:
+        raise InputError("only a game's gadget has an engine", source=name)
+    if bound is not None and (engine != "bmc" or bound < 0):
+        raise InputError("a bound is 0 or more moves, and needs the engine bmc")
+    return None if engine != "bmc" else DEFAULT_BOUND if bound is None else bound
+
+
+def _checking(
+    subject: Subject, solver: str | None, cap: int, bound: int | None
+) -> Iterator[GadgetReport]:
     if isinstance(subject, TileSet):
-        yield from check_set(subject, solver, cap)
+        yield from check_set(subject, solver or DEFAULT_SOLVER, cap)
+    elif isinstance(subject, Gadget):
+        yield check_gadget(subject, solver or DEFAULT_SOLVER, cap)
+    elif isinstance(subject, GameSet):
+        yield from check_game_set(subject, solver, bound)
     else:
-        yield check_gadget(subject, solver, cap)
+        yield check_by_search(subject) if bound is None else check_by_bmc(subject, solver, bound)
+
+
+def _save(subject: Subject, report: GadgetReport, output: StrPath) -> None:
+    ending = Path(output).suffix.lower()
+    traced = next((fault for fault in report.counterexamples if fault._game), None)
+    picture: Picture | None = None
+    if ending == ".html":
+        if page := traced and traced.html():
+            write_atomically(output, page)
+    elif traced and traced._game:
+        picture = traced._game.picture(traced._game.replay(traced.moves or ())[0])
+    elif isinstance(subject, GameGadget):
+        if (harness := next(subject.harnesses(), None)) is None:
+            raise InputError("a gate that is made of parts has no figure", source=subject.name)
+        picture = harness.level.picture(harness.level.start)
+    elif isinstance(subject, Gadget) and report.relation:
+        picture = gadget_figure(subject, report)
+    if picture:
+        name = _FIGURE_FORMATS[ending]
+        write_atomically(
+            output, getattr(import_module(f"gadgetry.puzzles.{name}"), f"to_{name}")(picture)
+        )

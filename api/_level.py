@@ -1,13 +1,19 @@
 """A game's level as users hold it, and its files."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from gadgetry.puzzles.canvas import Picture, Pictured
 from gadgetry.puzzles.files import StrPath, ending_of, write_atomically
 from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.painting import Tint, tinted
+from gadgetry.puzzles.registry import game_named
+
+
+def level_endings(puzzle: str) -> tuple[str, ...]:
+    return game_named(puzzle).part("puzzles").GAME.ending, ".html", ".moves", ".svg", ".png"
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,7 @@ class Level(Pictured):
     _game: Game[Any]
     moves: tuple[str, ...] = ()
     name: str = "level"
+    _tints: Sequence[Tint] = field(default=(), compare=False)
 
     @property
     def kind(self) -> str:
@@ -30,17 +37,17 @@ class Level(Pictured):
 
     @cached_property
     def _state(self) -> Any:
-        return self._game.replay(self.moves)[0][-1]
+        return self._game.replay(self.moves)[0]
 
     def _picture(self) -> Picture:
-        return self._game.picture(self._state)
+        return tinted(self._game.picture(self._state), self._tints)
 
     def text(self) -> str:
         return self._game.text(self._state)
 
     def source(self) -> str:
         """The level's own file, as it is before any move."""
-        return "\n".join([self.kind, *self._game.file_lines(), ""])
+        return self._game.source()
 
     def html(self) -> str:
         """One self-contained page that steps through the moves."""
@@ -53,14 +60,15 @@ class Level(Pictured):
 
     def save(self, path: StrPath) -> None:
         """Write ``.html``, ``.moves``, ``.svg``, ``.png`` or the game's own format."""
-        writers: dict[str, Callable[[], str | bytes]] = {
-            ".html": self.html,
-            ".moves": self._move_list,
-            ".svg": self.svg,
-            ".png": self.png,
-        }
-        writers[self._game.ending] = self.source
-        write_atomically(path, writers[ending_of(path, writers)]())
+        writers: list[Callable[[], str | bytes]] = [
+            self.source,
+            self.html,
+            self._move_list,
+            self.svg,
+            self.png,
+        ]
+        by_ending = dict(zip(level_endings(self.kind), writers, strict=True))
+        write_atomically(path, by_ending[ending_of(path, by_ending)]())
 
     def __str__(self) -> str:
         return self.text()

@@ -1,108 +1,133 @@
-"""Reducing formulas to puzzles, and the round trip."""
+"""Reducing sources to puzzles."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Literal, TypedDict, Unpack, overload
+from itertools import chain
+from typing import Any
 
+from gadgetry._checking import check
+from gadgetry._level import Level, level_endings
 from gadgetry._puzzle import WRITERS, Puzzle, PuzzleInput, load
-from gadgetry.puzzles.errors import InputError, blaming, quoted
-from gadgetry.puzzles.files import StrPath, Text, ending_of, read_text
-from gadgetry.puzzles.registry import GENRES, genre_named
+from gadgetry.puzzles.errors import InputError, blaming
+from gadgetry.puzzles.files import StrPath, Text, read_text
+from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.puzzles.registry import GAMES
+from gadgetry.reductions.catalogue import AnySet, chosen_set, shipped_names, targets
 from gadgetry.reductions.checking.verdicts import check_set
+from gadgetry.reductions.games.reduction import GameReduction, describe_game_stage, game_stages
+from gadgetry.reductions.layout.planar_grid import PlanarGrid, planar_grid_of
+from gadgetry.reductions.machines.game_set import GameSet, check_game_set
 from gadgetry.reductions.pencil import PencilReduction, reduction_stages
-from gadgetry.reductions.report import Verification
-from gadgetry.reductions.round_trip import RoundTrip, describe_stage
-from gadgetry.reductions.sources.formula import parse_dimacs
-from gadgetry.reductions.tiles.tile_set import TileSet, constructions_of, load_tile_set, shipped_set
+from gadgetry.reductions.report import LiftError
+from gadgetry.reductions.round_trip import describe_stage
+from gadgetry.reductions.sources.formula import Formula
+from gadgetry.reductions.sources.problem import FormulaProblem, Problem, problem_of
+from gadgetry.reductions.sources.reading import kind_of, parse_source
 from gadgetry.solvers.backend import Undecided
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
-from gadgetry.solvers.supervision import last_report
+from gadgetry.solvers.catalogue import DEFAULT_SOLVER
 
 
 def constructions() -> dict[str, list[str]]:
-    """The names of each puzzle's shipped constructions, the default first."""
-    return {genre.name: constructions_of(genre.name) for genre in GENRES}
+    """The names of each puzzle's shipped constructions. The first that fits a source is its default."""
+    found: dict[str, list[str]] = {}
+    for puzzle, name in shipped_names():
+        found.setdefault(puzzle, []).append(name)
+    return found
 
 
-def targets(
-    to: str, construction: str | None, gadgets: StrPath | None
-) -> list[tuple[str, str | None]]:
-    """The puzzles and constructions that a choice stands for. Either may be "all"."""
-    everything = to.lower() == "all"
-    puzzles = [genre.name for genre in GENRES] if everything else [genre_named(to).name]
-    if gadgets is not None:
-        if construction is not None:
-            raise InputError("give either a construction or a folder of gadgets, not both")
-        own = load_tile_set(gadgets).puzzle
-        if own not in puzzles:
-            raise InputError(f"this set is for {own}, not {to}", source=str(gadgets))
-        return [(own, None)]
-    if construction is None:
-        return [(puzzle, None) for puzzle in puzzles]
-    shipped = [(puzzle, name) for puzzle in puzzles for name in constructions_of(puzzle)]
-    chosen = [pair for pair in shipped if construction.lower() in ("all", pair[1])]
-    if not chosen:
-        known = ", ".join(dict.fromkeys(name for _, name in shipped))
-        raise InputError(f"there is no construction {quoted(construction)} for {to}; try {known}")
-    return [*chosen]
+def endings_for(to: str, construction: str | None, gadgets: StrPath | None) -> list[str]:
+    """The kinds of file that the chosen puzzles can be saved as."""
+    puzzles = [puzzle for puzzle, _ in targets(to, construction, gadgets, None)]
+    games = [game.name for game in GAMES]
+    endings = (level_endings(puzzle) if puzzle in games else WRITERS for puzzle in puzzles)
+    return list(dict.fromkeys(chain(*endings)))
 
 
-def _tile_set(to: str, construction: str | None, gadgets: StrPath | None) -> TileSet:
-    chosen = targets(to, construction, gadgets)
-    if len(chosen) > 1:
-        raise InputError("name one puzzle and one construction, not all")
-    return shipped_set(*chosen[0]) if gadgets is None else load_tile_set(gadgets)
-
-
-def _insist_on_correct(tile_set: TileSet, solver: str) -> None:
-    for report in check_set(tile_set, solver, cap=0):
+def insist_on_correct(own: AnySet, solver: str) -> None:
+    for report in (
+        check_game_set(own) if isinstance(own, GameSet) else check_set(own, solver, cap=0)
+    ):
         if fault := report.counterexample:
             cause = f"{fault.kind} in {fault.gadget}; see 'gadgetry gadget check', or use --force"
-            raise InputError(f"the set fails its check: {cause}", source=tile_set.name)
+            raise InputError(f"the set fails its check: {cause}", source=own.name)
 
 
 @dataclass(frozen=True, repr=False)
 class Reduction:
-    """A puzzle made from a formula, with the maps between their solutions."""
+    """A puzzle or level made from a source, with the maps between their solutions.
 
-    _made: PencilReduction
+    A formula's or circuit's solution is a list of DIMACS literals, with a circuit's inputs numbered
+    from 1. A graph's is the names of the edges to flip.
+    """
+
+    _made: PencilReduction | GameReduction
     _tint: bool = False
 
     @property
     def construction(self) -> str:
-        return self._made.tile_set.construction
+        made = self._made
+        return (made.gadgets if isinstance(made, GameReduction) else made.tile_set).construction
 
     @property
-    def puzzle(self) -> Puzzle:
-        return self._filled(self._made.board.blank_answer())
+    def puzzle(self) -> Puzzle | Level:
+        return self._with(None)
 
-    def _filled(self, answer: list[int]) -> Puzzle:
-        return Puzzle(self._made.board, answer, self._made.tints() if self._tint else ())
+    @property
+    def _problem(self) -> Problem[Any]:
+        made = self._made
+        return made.problem if isinstance(made, GameReduction) else FormulaProblem(made.source)
 
-    def lift(self, model: Iterable[int]) -> Puzzle:
-        """The solution that stands for a model, given as DIMACS literals."""
-        assignment = frozenset(literal for literal in model if literal > 0)
-        if (clause := self._made.source.falsified(assignment)) is not None:
-            raise InputError(f"this is not a model: the clause {list(clause)} is false")
-        return self._filled(self._made.lift(assignment))
+    def _with(self, solution: Sequence[Any] | None) -> Puzzle | Level:
+        made = self._made
+        if isinstance(made, GameReduction):
+            tints = made.board.tints() if self._tint else ()
+            return Level(made.board.level, tuple(solution or ()), _tints=tints)
+        answer = made.board.blank_answer() if solution is None else list(solution)
+        return Puzzle(made.board, answer, made.tints() if self._tint else ())
 
-    def read_back(self, solution: PuzzleInput) -> list[int]:
-        """The assignment that a solution stands for, with a literal for each variable."""
-        filled = load(solution)
-        if not isinstance(filled, Puzzle) or filled._board != self._made.board:
+    def lift(self, model: Iterable[int] | Iterable[str]) -> Puzzle | Level:
+        """The filled-in puzzle, or the level with its moves, that stands for a source's solution."""
+        given: list[Any] = list(model)
+        witness: Any = (
+            given if self._problem.kind == "graph" else frozenset(x for x in given if x > 0)
+        )
+        if objection := self._problem.objection(witness):
+            raise InputError(f"this is not a model, but {objection}")
+        try:
+            return self._with(self._made.lift(witness))
+        except LiftError as error:
+            raise InputError(f"the solution cannot be lifted: {error}") from None
+
+    def read_back(self, solution: PuzzleInput | Sequence[str]) -> list[int] | list[str]:
+        """What a solution stands for. A level's may be given as a list of moves, or a file of them."""
+        made, own = self._made, self.puzzle
+        if isinstance(own, Level) and not isinstance(solution, Level | Puzzle | Text):
+            checked = check(own, solution)
+        elif isinstance(solution, Sequence) and not isinstance(solution, str):
+            raise InputError("a pencil puzzle has no moves")
+        else:
+            checked = check(solution)
+        solved = checked.puzzle
+        if isinstance(made, GameReduction):
+            is_own = isinstance(solved, Level) and solved._game == made.board.level
+        else:
+            is_own = isinstance(solved, Puzzle) and solved._board == made.board
+        if not is_own:
             raise InputError("this is a solution of another board")
-        if fault := next(filled._board.faults(filled._answer), None):
-            raise InputError(f"this is not a solution: {fault}")
-        return self._made.source.literals(self._made.read_back(filled._answer))
+        if checked.faults:
+            raise InputError(f"this is not a solution: {checked.faults[0]}")
+        marks: Any = solved.moves if isinstance(solved, Level) else solved._answer
+        witness = made.read_back(marks)
+        fields = self._problem.fields(witness)
+        return list(fields["flips" if "flips" in fields else "assignment"])
 
     def to_json(self) -> dict[str, object]:
-        board = self._made.board
-        sizes = {"rows": board.rows, "columns": board.columns}
-        return {"puzzle": board.puzzle, "construction": self.construction, **sizes}
+        puzzle = self.puzzle
+        return {"puzzle": puzzle.kind, "construction": self.construction, **puzzle.sizes}
 
     def __repr__(self) -> str:
-        return f"<Reduction of {self._made.source} to {self.puzzle!r}>"
+        source = self._made.source if isinstance(self._made, PencilReduction) else None
+        return f"<Reduction of {source or f'a {self._problem.kind}'} to {self.puzzle!r}>"
 
     def _repr_svg_(self) -> str:
         return replace(self, _tint=True).puzzle.svg()
@@ -116,94 +141,45 @@ def reduce(
     gadgets: StrPath | None = None,
     force: bool = False,
     tint: bool = False,
+    output_pin: str | None = None,
     progress: Callable[[str], object] | None = None,
 ) -> Reduction:
-    """Turn a DIMACS formula (a path, ``-`` or its text) into a puzzle.
+    """Turn a formula, circuit or constraint graph (a path, ``-`` or its text) into a puzzle.
 
-    ``gadgets`` is a folder with a tile set of one's own, which must pass its check unless ``force``
-    is set. With ``tint``, pictures colour and label the gadgets. ``progress`` is given the name of
-    each stage as it ends.
+    ``gadgets`` is a folder with a set of one's own, which must pass its check unless ``force`` is
+    set. With ``tint``, pictures colour and label the gadgets. ``output_pin`` picks one of a
+    circuit's outputs. ``progress`` is given the name of each stage as it ends.
     """
-    tile_set = _tile_set(to, construction, gadgets)
     text = read_text(source)
-    formula = parse_dimacs(text)
-    if gadgets is not None and not force:
-        try:
-            _insist_on_correct(tile_set, DEFAULT_SOLVER)
-        except Undecided as error:
-            raise InputError(f"the set cannot be checked: {error}", source=tile_set.name) from None
     with blaming(text.name):
-        for made in reduction_stages(formula, tile_set):
+        chosen = chosen_set(to, construction, gadgets, kind_of(text))
+        parsed = parse_source(text, output_pin)
+        if gadgets is not None and not force:
+            try:
+                insist_on_correct(chosen, DEFAULT_SOLVER)
+            except Undecided as error:
+                raise InputError(
+                    f"the set cannot be checked: {error}", source=chosen.name
+                ) from None
+        stages: Iterable[tuple[object, tuple[str, str]]]
+        if isinstance(chosen, GameSet):
+            stages = ((x, describe_game_stage(x)) for x in game_stages(problem_of(parsed), chosen))
+        else:
+            assert isinstance(parsed, Formula)
+            stages = ((x, describe_stage(x)) for x in reduction_stages(parsed, chosen))
+        for made, (name, _) in stages:  # noqa: B007
             if progress:
-                progress(describe_stage(made)[0])
-    assert isinstance(made, PencilReduction)
+                progress(name)
+    assert isinstance(made, PencilReduction | GameReduction)
     return Reduction(made, tint)
 
 
-class _VerifyOptions(TypedDict, total=False):
-    construction: str | None
-    gadgets: StrPath | None
-    force: bool
-    solver: str
-    timeout: float | None
-    output: StrPath | None
-    progress: Callable[[Verification], object] | None
-
-
-@overload
-def verify(  # type: ignore[overload-overlap]
-    source: StrPath | Text, to: Literal["all"] = "all", **options: Unpack[_VerifyOptions]
-) -> list[Verification]: ...
-@overload
-def verify(source: StrPath | Text, to: str, **options: Unpack[_VerifyOptions]) -> Verification: ...
-def verify(
-    source: StrPath | Text,
-    to: str = "all",
-    *,
-    construction: str | None = None,
-    gadgets: StrPath | None = None,
-    force: bool = False,
-    solver: str = DEFAULT_SOLVER,
-    timeout: float | None = None,
-    output: StrPath | None = None,
-    progress: Callable[[Verification], object] | None = None,
-) -> Verification | list[Verification]:
-    """Run the round trip for a DIMACS formula. With ``to="all"``, return one result per puzzle.
-
-    ``gadgets`` and ``force`` are as for ``reduce``. ``output`` saves the board, with its solution
-    and tinted gadgets. With a ``timeout`` in seconds, for each puzzle, the work runs in a child
-    process. ``progress`` is given each interim result.
-    """
-    solver_named(solver)
-    if output is not None:
-        ending_of(output, WRITERS)
-    chosen = targets(to, construction, gadgets) if to.lower() == "all" else [(to, construction)]
-    if output is not None and len(chosen) > 1:
-        raise InputError("an output file needs a single puzzle")
-    tile_sets = [_tile_set(puzzle, name, gadgets) for puzzle, name in chosen]
-    text = read_text(source)
-    results = []
-    for tile_set in tile_sets:
-        blank = Verification(text.name, tile_set.puzzle, tile_set.construction)
-        work = partial(_verifying, blank, text, tile_set, gadgets is None or force, solver, output)
-        with blaming(text.name):
-            result, reason = last_report(work, blank, timeout, progress)
-        results.append(replace(result, reason=reason))
-    return results if to.lower() == "all" else results[0]
-
-
-def _verifying(
-    blank: Verification,
-    text: Text,
-    tile_set: TileSet,
-    trusted: bool,
-    solver: str,
-    output: StrPath | None,
-) -> Iterator[Verification]:
-    trip = RoundTrip(parse_dimacs(text), tile_set, solver, blank)
-    if not trusted:
-        _insist_on_correct(tile_set, solver)
-    yield from trip.run()
-    if output is not None and trip.reduction:
-        answer = trip.solution or trip.reduction.board.blank_answer()
-        Reduction(trip.reduction, _tint=True)._filled(answer).save(output)
+def planar_grid(graph: PuzzleInput | dict[str, tuple[str, str]]) -> PlanarGrid:
+    """A planar grid of an NCL level, or of any planar graph given as each edge's tail and head."""
+    if isinstance(graph, dict):
+        return planar_grid_of(graph)
+    level = load(graph)
+    if not (isinstance(level, Level) and isinstance(level._game, Ncl)):
+        raise InputError(f"a planar grid needs a graph, and this is {level.kind}")
+    with blaming(level.name):
+        return planar_grid_of({name: arc[:2] for name, arc in level._game.edges.items()})

@@ -19,6 +19,7 @@ app = typer.Typer(
 for command in (
     reduction_commands.verify,
     reduction_commands.reduce,
+    reduction_commands.generate,
     puzzle_commands.solve,
     puzzle_commands.check,
     puzzle_commands.encode,

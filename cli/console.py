@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _QUIET_SECONDS = 0.5
+_MOVES_IN_A_LINE = 5
 
 
 class Status(IntEnum):
@@ -51,6 +52,15 @@ def say(text: str = "") -> None:
 
 def say_verdict(subject: str, verdict: str, status: Status) -> None:
     say(f"{printable(subject)}: {typer.style(printable(verdict), fg=_COLOURS[status], bold=True)}")
+
+
+def described(sizes: Mapping[str, int]) -> str:
+    return ", ".join(f"{amount:,} {unit}" for unit, amount in sizes.items())
+
+
+def say_moves(moves: Sequence[str]) -> None:
+    for at in range(0, len(moves), _MOVES_IN_A_LINE):
+        say(printable(f"{at + 1:4}. {'; '.join(moves[at : at + _MOVES_IN_A_LINE])}"))
 
 
 def say_json(fields: Mapping[str, object]) -> None:
@@ -95,6 +105,11 @@ def refusing(as_json: bool) -> Iterator[None]:
         yield
     except InputError as error:
         raise typer.Exit(complain(error, as_json)) from None
+
+
+def fail(error: InputError) -> NoReturn:
+    """The job for an input that is known to be bad."""
+    raise error
 
 
 def run_jobs(

@@ -17,12 +17,13 @@ from gadgetry.cli.console import (
     run_jobs,
     say,
     say_json,
+    say_moves,
     say_table,
     say_verdict,
 )
 from gadgetry.cli.options import Json, Solver, Timeout
 from gadgetry.puzzles.errors import InputError, printable
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.puzzles.registry import GAMES
 
 app = typer.Typer(no_args_is_help=True, help="List, export and check gadgets and tile sets.")
 
@@ -73,9 +74,18 @@ def check(
     cap: Annotated[int, typer.Option(metavar="N", help="Count fillings up to this many.")] = 10,
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Draw the gadget: .svg, .png or .tex."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Draw the gadget: .svg, .png or .tex; or replay a game's counterexample: .html.",
+        ),
     ] = None,
-    solver: Solver = DEFAULT_SOLVER,
+    engine: Annotated[str, typer.Option(metavar="NAME", help="Games: search or bmc.")] = "search",
+    bound: Annotated[
+        int | None, typer.Option(metavar="K", help="For bmc: at most this many moves (12).")
+    ] = None,
+    solver: Solver = None,
     timeout: Timeout = inf,
     as_json: Json = False,
 ) -> None:
@@ -91,6 +101,8 @@ def check(
             return gadgetry.gadget_check(
                 given,
                 cap=cap,
+                engine=engine,
+                bound=bound,
                 solver=solver,
                 timeout=timeout,
                 output=output,
@@ -99,7 +111,10 @@ def check(
 
     def shipped() -> Iterator[Callable[[], gadgetry.GadgetReport]]:
         """A set's report holds its gadgets', which JSON also gives on lines of their own."""
+        games = [game.name for game in GAMES]
         for info in gadgetry.gadget_list(sets=True):
+            if engine.lower() == "bmc" and info.puzzle not in games:
+                continue
             with refusing(as_json):
                 report = job(info.name)
             for part in (*(report.gadgets if as_json else ()), report):
@@ -136,17 +151,21 @@ def _show(report: gadgetry.GadgetReport) -> None:
                 part.name.rpartition("/")[2],
                 _verdict(part),
                 str(part.orientations),
-                _yes(part.parsimonious),
+                _yes(part.parsimonious) if part.states is None else f"{part.states:,}",
             )
             for part in report.gadgets
         ]
-        say_table(("gadget", "verdict", "orientations", "parsimonious"), rows)
+        last = "parsimonious" if report.gadgets[0].states is None else "states"
+        say_table(("gadget", "verdict", "orientations", last), rows)
     if report.conditions:
         lines = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]
         say_table(("condition", "verdict", "statement"), lines)
     for fault in report.counterexamples:
         say(printable(f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}"))
-        if fault.kind == "too strict":
+        if fault.moves:
+            say_moves(fault.moves)
+            say("After these moves (-o FILE.html replays them):")
+        elif fault.cells and fault.kind == "too strict":
             say("The bracketed cells are in conflict:")
         if fault.picture:
             say(fault.picture)
@@ -162,22 +181,18 @@ def _show_relation(report: gadgetry.GadgetReport) -> None:
         return f"{number}+" if number == report.cap else str(number)
 
     filler = any(row.fillings != row.essential_fillings for row in report.relation)
+    count_headings = ["fillings", *["filler aside"] * filler] if report.states is None else []
     rows = []
     for row in report.relation:
         found = _yes(row.possible) if row.possible == row.guaranteed else "in some surroundings"
         loose, strict = row.claimed is False and row.possible, row.claimed and not row.guaranteed
-        counts = [counted(row.fillings), *[counted(row.essential_fillings)] * filler]
+        counts = [counted(row.fillings), counted(row.essential_fillings)][: len(count_headings)]
         note = "too loose" if loose else "too strict" if strict else ""
         rows.append([*map(str, row.ports.values()), _yes(row.claimed), found, *counts, note])
-    headings = [
-        *report.relation[0].ports,
-        "claimed",
-        "found",
-        "fillings",
-        *["filler aside"] * filler,
-        "",
-    ]
-    say_table(headings, rows)
-    say(
-        f"  Orientations checked: {report.orientations}. Parsimonious: {_yes(report.parsimonious)}."
+    say_table([*report.relation[0].ports, "claimed", "found", *count_headings, ""], rows)
+    last = (
+        f"Parsimonious: {_yes(report.parsimonious)}"
+        if count_headings
+        else f"States: {report.states:,}"
     )
+    say(f"  Orientations checked: {report.orientations}. {last}.")

@@ -13,21 +13,22 @@ import gadgetry
 from gadgetry.cli.console import (
     Spinner,
     Status,
+    described,
     refusing,
     run_jobs,
     say,
     say_json,
+    say_moves,
     say_table,
     say_verdict,
 )
-from gadgetry.cli.options import Input, Json, Timeout
+from gadgetry.cli.options import Input, Json, Solver, Timeout
 from gadgetry.puzzles.errors import InputError, printable
 from gadgetry.puzzles.files import ending_of
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 
 _LARGEST_SIDE_SHOWN = 60
 _MOST_FAULTS_SHOWN = 20
-_MOVES_IN_A_LINE = 5
 
 Bound = Annotated[int | None, typer.Option(metavar="K", help="Games: at most this many moves.")]
 
@@ -61,10 +62,7 @@ def solve(
     memory: Annotated[
         int, typer.Option(metavar="MIB", help="Games: the memory for search.")
     ] = DEFAULT_MEMORY,
-    solver: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The back end: by default cadical195, and z3 for bmc."),
-    ] = None,
+    solver: Solver = None,
     timeout: Timeout = inf,
     as_json: Json = False,
 ) -> None:
@@ -117,9 +115,7 @@ def _show_solved(result: gadgetry.SolveResult, counted: bool) -> None:
     reason = f" ({result.reason})" if result.reason else ""
     say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
     if isinstance(result.solved, gadgetry.Level):
-        moves = result.solved.moves
-        for at in range(0, len(moves), _MOVES_IN_A_LINE):
-            say(printable(f"{at + 1:4}. {'; '.join(moves[at : at + _MOVES_IN_A_LINE])}"))
+        say_moves(result.solved.moves)
     if result.solved and _show_board(result.solved, result.differences) and result.second:
         say(f"A second solution differs in the {len(result.differences)} bracketed cells:")
         _show_board(result.second, result.differences)
@@ -133,16 +129,12 @@ def _show_board(
         if not sys.stdout.isatty() or text.find("\n") <= shutil.get_terminal_size().columns:
             say(text)
             return True
-    say(f"With {_described(puzzle.sizes)}, it is too large to show; save a picture.")
+    say(f"With {described(puzzle.sizes)}, it is too large to show; save a picture.")
     return False
 
 
 def _counted(amount: int, thing: str) -> str:
     return f"{amount:,} {thing}" + "s" * (amount != 1)
-
-
-def _described(sizes: dict[str, int]) -> str:
-    return ", ".join(f"{amount:,} {unit}" for unit, amount in sizes.items())
 
 
 def check(
@@ -207,7 +199,7 @@ def _report_file(output: str, facts: dict[str, str], sizes: dict[str, int], as_j
     if as_json:
         say_json({"output": output, **facts, **sizes})
     else:
-        say_verdict(output, ", ".join([*facts.values(), _described(sizes)]), Status.YES)
+        say_verdict(output, ", ".join([*facts.values(), described(sizes)]), Status.YES)
 
 
 def solvers(as_json: Json = False) -> None:

@@ -1,19 +1,20 @@
-"""reduce and verify."""
+"""reduce, verify and generate."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from math import inf
 from typing import Annotated
 
 import typer
 
 import gadgetry
-from gadgetry._puzzle import WRITERS
 from gadgetry.cli.console import (
     Spinner,
     Status,
+    described,
+    fail,
     refusing,
     run_jobs,
     say,
@@ -22,9 +23,8 @@ from gadgetry.cli.console import (
     say_verdict,
 )
 from gadgetry.cli.options import Json, Solver, Timeout
-from gadgetry.puzzles.errors import InputError, printable
-from gadgetry.puzzles.files import Text, ending_of, read_text
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.puzzles.errors import InputError, blaming, printable
+from gadgetry.puzzles.files import Text, ending_of, read_text, write_atomically
 
 _MOST_LITERALS_SHOWN = 100
 
@@ -32,30 +32,36 @@ Gadgets = Annotated[
     str | None, typer.Option(metavar="DIR", help="Use your own tile set, from this folder.")
 ]
 Force = Annotated[bool, typer.Option("--force", help="Use your set without checking it.")]
+OutputPin = Annotated[str | None, typer.Option(metavar="NAME", help="Circuits: the output to use.")]
+_SOURCES = "DIMACS, .bench, ASCII AIGER or .ncl, or - for standard input."
+_PUZZLES = "makaro, dosun-fuwari, herugolf, hanano, subway-shuffle or ncl"
 
 
 def reduce(
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A DIMACS file, or - for standard input.")
-    ],
-    to: Annotated[str, typer.Option(metavar="PUZZLE", help="makaro, dosun-fuwari or herugolf.")],
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCES)],
+    to: Annotated[str, typer.Option(metavar="PUZZLE", help=f"{_PUZZLES}.")],
     output: Annotated[
         str,
-        typer.Option("--output", "-o", metavar="FILE", help="A .pzprv3, .url, .svg or .png file."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="The puzzle's own kind of file, or .svg or .png."
+        ),
     ],
     construction: Annotated[
         str | None, typer.Option(metavar="NAME", help="A shipped tile set, such as paper.")
     ] = None,
     gadgets: Gadgets = None,
     force: Force = False,
+    output_pin: OutputPin = None,
     tint: Annotated[
         bool, typer.Option("--tint", help="Colour and label the gadgets in a picture.")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Turn a formula into a puzzle."""
+    """Turn a formula, a circuit or a constraint graph into a puzzle."""
+    from gadgetry._reducing import endings_for
+
     with refusing(as_json), Spinner(source) as spinner:
-        ending_of(output, WRITERS)
+        ending_of(output, endings_for(to, construction, gadgets))
         reduction = gadgetry.reduce(
             source,
             to,
@@ -63,6 +69,7 @@ def reduce(
             gadgets=gadgets,
             force=force,
             tint=tint,
+            output_pin=output_pin,
             progress=lambda stage: spinner(f"done: {stage}"),
         )
         puzzle = reduction.puzzle
@@ -70,43 +77,51 @@ def reduce(
     if as_json:
         say_json({"output": output, **reduction.to_json()})
     else:
-        size = f"{puzzle.rows:,} x {puzzle.columns:,}"
+        size = described(puzzle.sizes)
         say_verdict(output, f"{puzzle.kind} ({reduction.construction}), {size}", Status.YES)
 
 
 def verify(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="SOURCE...", help="DIMACS files, or - for standard input."),
+        typer.Argument(metavar="SOURCE...", help=_SOURCES),
     ],
     to: Annotated[
-        str, typer.Option(metavar="PUZZLE", help="makaro, dosun-fuwari, herugolf or all.")
+        str, typer.Option(metavar="PUZZLE", help=f"{_PUZZLES}; or all that fit.")
     ] = "all",
     construction: Annotated[
         str | None, typer.Option(metavar="NAME", help="A shipped tile set, such as paper; or all.")
     ] = None,
     gadgets: Gadgets = None,
     force: Force = False,
+    output_pin: OutputPin = None,
     output: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Save the solved board: .pzprv3, .svg or .png."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Save the solved board: .pzprv3, .moves, .svg, .png or .html.",
         ),
     ] = None,
-    solver: Solver = DEFAULT_SOLVER,
+    engine: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="Games: auto, search, bmc or pdr for the whole board."),
+    ] = "auto",
+    solver: Solver = None,
     timeout: Timeout = inf,
     as_json: Json = False,
 ) -> None:
-    """Reduce each formula, solve formula and puzzle apart, and check that they agree."""
-    from gadgetry._reducing import targets
+    """Reduce each source, solve source and puzzle apart, and check that they agree."""
+    from gadgetry.reductions.catalogue import targets
+    from gadgetry.reductions.sources.reading import kind_of
 
     with refusing(as_json):
-        chosen = targets(to, construction, gadgets)
-        if output is not None and len(chosen) * len(sources) > 1:
+        targets(to, construction, gadgets, None)
+        if output is not None and len(sources) > 1:
             raise InputError("an output file needs a single source and a single puzzle")
 
-    def job(read: Callable[[], Text], puzzle: str, name: str | None) -> gadgetry.Verification:
-        text = read()
+    def job(text: Text, puzzle: str, name: str | None) -> gadgetry.Verification:
         with Spinner(f"{text.name} to {puzzle}") as spinner:
             return gadgetry.verify(
                 text,
@@ -114,6 +129,8 @@ def verify(
                 construction=name,
                 gadgets=gadgets,
                 force=force,
+                output_pin=output_pin,
+                engine=engine,
                 solver=solver,
                 timeout=timeout,
                 output=output,
@@ -122,8 +139,16 @@ def verify(
 
     def jobs() -> Iterator[Callable[[], gadgetry.Verification]]:
         for source in sources:
-            read = cache(partial(read_text, source))  # standard input can be read only once
-            yield from (partial(job, read, puzzle, name) for puzzle, name in chosen)
+            try:
+                text = read_text(source)
+                with blaming(text.name):
+                    chosen = targets(to, construction, gadgets, kind_of(text))
+                if output is not None and len(chosen) > 1:
+                    raise InputError("an output file needs a single source and a single puzzle")
+            except InputError as error:
+                yield partial(fail, error)
+            else:
+                yield from (partial(job, text, puzzle, name) for puzzle, name in chosen)
 
     run_jobs(jobs(), lambda result: Status.of(result.equivalent), _show_verified, as_json)
 
@@ -135,14 +160,46 @@ def _show_verified(result: gadgetry.Verification) -> None:
     if result.stages:
         rows = [(stage.name, stage.detail, f"{stage.seconds:.2f}") for stage in result.stages]
         say_table(("stage", "result", "seconds"), rows)
-    source = {"yes": "satisfiable", "no": "unsatisfiable", "unknown": "undecided"}[result.source]
+    words = (
+        ("solvable", "unsolvable") if result.kind == "graph" else ("satisfiable", "unsatisfiable")
+    )
+    source = dict(zip(("yes", "no"), words, strict=True)).get(result.source, "undecided")
     target = f"{result.target} by {result.method}" if result.method else "undecided"
-    say(f"  The formula is {source}; the puzzle is {target}.")
-    if result.assignment:
-        more = " ..." * (len(result.assignment) > _MOST_LITERALS_SHOWN)
-        say(f"  Read back: {' '.join(map(str, result.assignment[:_MOST_LITERALS_SHOWN]))}{more}")
+    say(f"  The {result.kind} is {source}; the puzzle is {target}.")
+    named = [f"{name}={value:d}" for name, value in (result.inputs or {}).items()]
+    if read := named or result.flips or result.assignment:
+        more = " ..." * (len(read) > _MOST_LITERALS_SHOWN)
+        say(printable(f"  Read back: {' '.join(map(str, read[:_MOST_LITERALS_SHOWN]))}{more}"))
     for failure in result.failures:
         say(printable(f"  {failure.direction}: {failure.detail}"))
     if result.reason:
         say(f"  Stopped early: {result.reason}.")
     say()
+
+
+def generate(
+    kind: Annotated[
+        str,
+        typer.Argument(
+            metavar="KIND", help="formula, circuit, graph, or exponential (a long Hanano level)."
+        ),
+    ],
+    size: Annotated[
+        int | None, typer.Option(metavar="N", help="Variables, gates, vertices or bars.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same text.")] = 0,
+    answer: Annotated[
+        str | None, typer.Option(metavar="yes|no", help="Ask for this answer.")
+    ] = None,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Instead of printing it.")
+    ] = None,
+) -> None:
+    """Make a seeded formula, circuit or planar AND/OR graph."""
+    with refusing(as_json=False), Spinner(kind) as spinner:
+        spinner("generating")
+        text = gadgetry.generate(kind, size=size, seed=seed, answer=answer)
+        if output is not None:
+            write_atomically(output, text)
+    if output is None:
+        say(text.rstrip("\n"))

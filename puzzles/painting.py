@@ -38,10 +38,29 @@ def board_picture(board: Board, answer: Answer, tints: Sequence[Tint] = ()) -> P
     return Picture(board.columns + 2 * MARGIN, board.rows + 2 * MARGIN, paint)
 
 
+def tinted(picture: Picture, tints: Sequence[Tint]) -> Picture:
+    """The tints lie over a picture of cells, whose origin is the first cell's corner."""
+
+    def paint(canvas: Canvas) -> None:
+        picture.paint(canvas)
+        _paint_tints(canvas, tints)
+        _paint_labels(canvas, tints)
+
+    return Picture(picture.width, picture.height, paint)
+
+
 def paint_board(canvas: Canvas, board: Board, answer: Answer, tints: Sequence[Tint]) -> None:
+    _paint_tints(canvas, tints)
+    board.paint(canvas, answer)
+    _paint_labels(canvas, tints)
+
+
+def _paint_tints(canvas: Canvas, tints: Sequence[Tint]) -> None:
     for (row, column), shape, colour, _ in tints:
         canvas.rectangle((column, row), (shape.columns, shape.rows), colour, opacity=0.3)
-    board.paint(canvas, answer)
+
+
+def _paint_labels(canvas: Canvas, tints: Sequence[Tint]) -> None:
     for (row, column), _, colour, label in tints:
         if label:
             width = _LABEL_SIZE * (0.55 * len(label) + 0.6)

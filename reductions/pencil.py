@@ -9,6 +9,7 @@ from gadgetry.puzzles.grid import Grid, Position, Side, where
 from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.arrangement import arrange
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
+from gadgetry.reductions.report import LiftError
 from gadgetry.reductions.sources.formula import Assignment, Formula, is_true
 from gadgetry.reductions.sources.normal_form import Step
 from gadgetry.reductions.tiles.filling import first_filling
@@ -25,10 +26,6 @@ _TINTS = {
     "wire": "#f0c93c",
     "terminator": "#5c9e8f",
 }
-
-
-class LiftError(Exception):
-    """A tile cannot be filled in the way that its role demands."""
 
 
 @dataclass(frozen=True, eq=False)

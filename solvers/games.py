@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from gadgetry.encoders.games.space import RowSpace, space_of, system_of
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.games.hanano import Hanano
 from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.engines.bmc import bmc
+from gadgetry.solvers.engines.layer_search import layer_search
 from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
 from gadgetry.solvers.engines.search import search
 
 ENGINES = ("auto", "search", "bmc", "pdr")
+_MOST_FOR_A_SHORT_SEARCH = {"pieces": 60, "nodes": 400}
 
 
 def check_options(engine: str, limits: Limits, solver: str | None) -> None:
@@ -37,6 +41,26 @@ def play(
         yield outcome
 
 
+def _search(game: Game[Any], limits: Limits) -> Iterator[Outcome]:
+    if isinstance(game, Hanano) and not limits.by_length:
+        for outcome in layer_search(game, limits):
+            yield outcome
+            if not outcome.news:
+                return
+    size, unit = (
+        (len(game.pieces), "pieces") if isinstance(game, Hanano) else (game.sizes["nodes"], "nodes")
+    )
+    if limits.seconds < inf and size > _MOST_FOR_A_SHORT_SEARCH[unit]:
+        raise OutOfRoom(f"with {size:,} {unit}, the board is beyond a short search")
+    space = space_of(game)
+    if isinstance(space, RowSpace):
+        from gadgetry.solvers.engines.row_search import row_search
+
+        yield from row_search(space, limits)
+    else:
+        yield from search(space, limits)
+
+
 def _run(game: Game[Any], engine: str, limits: Limits, solver: str | None) -> Iterator[Outcome]:
     if engine == "auto":
         # Search is the quickest while its states fit into memory.
@@ -52,13 +76,7 @@ def _run(game: Game[Any], engine: str, limits: Limits, solver: str | None) -> It
         except InputError:
             raise Undecided(f"{reason}, and the level is too large for the other engines") from None
     elif engine == "search":
-        space = space_of(game)
-        if isinstance(space, RowSpace):
-            from gadgetry.solvers.engines.row_search import row_search
-
-            yield from row_search(space, limits)
-        else:
-            yield from search(space, limits)
+        yield from _search(game, limits)
     elif engine == "bmc":
         yield from bmc(system_of(game), solver or "z3", limits)
     else:

@@ -9,8 +9,10 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
 from levels import fewest_moves, random_level, successors
 
+from gadgetry.encoders.games.hanano_pruning import MOVES
 from gadgetry.encoders.games.hanano_system import HananoSystem
 from gadgetry.encoders.games.space import space_of, system_of
 from gadgetry.encoders.games.system import FALSE, TRUE
@@ -98,9 +100,10 @@ def assert_same_rows(game, state, expected):
             for shape, anchor in placed
         )
 
+    space._roles = lambda states: np.full_like(states, MOVES)
     rows = space.successors(space.start[None])[0]
     assert len(rows) == len(expected)
-    for move, row in zip(space.moves(space.start), rows, strict=True):
+    for (move,), row in zip(space.moves(space.start), rows, strict=True):
         assert cells(row) == wanted(game.play(state, move))
 
 

@@ -7,7 +7,7 @@ from test_round_trip import every_construction
 
 import gadgetry
 from gadgetry.puzzles.files import read_text
-from gadgetry.reductions.round_trip import find_model
+from gadgetry.reductions.sources.problem import FormulaProblem
 from gadgetry.reductions.sources.formula import parse_dimacs
 
 SATISFIABLE = {"uf20-01", "uf50-01", "par8-1-c", "quinn", "simple_v3_c2"}
@@ -45,7 +45,7 @@ def test_every_formula_parses_to_its_answer(corpus):
     files = sorted((corpus / "sources").glob("*.cnf"))
     assert len(files) == 10
     for file in files:
-        model = find_model(parse_dimacs(read_text(file)), "cadical195")
+        model = FormulaProblem(parse_dimacs(read_text(file))).witness("cadical195")
         assert (model is not None) == (file.stem in SATISFIABLE), file.name
 
 

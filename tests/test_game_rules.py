@@ -9,11 +9,11 @@ import gadgetry
 
 def after(rows, *moves):
     game = level(f"hanano;{rows}")
-    states, fault = game.replay(moves)
-    assert len(states) == len(moves) + 1, fault
+    state, fault = game.replay(moves)
+    assert fault is None or fault.move is None, fault
     return ";".join(
         " ".join(row.split())
-        for row in game.text(states[-1]).replace("·", ".").replace("██", "#").splitlines()
+        for row in game.text(state).replace("·", ".").replace("██", "#").splitlines()
     )
 
 

@@ -184,9 +184,9 @@ def test_a_lifted_solution_stands_in_and_says_so(monkeypatch):
     assert (no.equivalent, no.target, no.method) == (None, "unknown", None)
 
 
-@pytest.mark.parametrize("liar", ["decide", "find_model"])
+@pytest.mark.parametrize("liar", ["round_trip.decide", "sources.problem._model"])
 def test_a_solver_that_falsely_says_no_is_not_blamed_on_the_reduction(liar, monkeypatch):
-    monkeypatch.setattr(round_trip, liar, lambda *_: None)
+    monkeypatch.setattr(f"gadgetry.reductions.{liar}", lambda *_: None)
     result = gadgetry.verify(dimacs(PAPER), "makaro")
     assert (result.equivalent, result.failures) == (None, ())
     assert "the solver calls" in result.reason

@@ -77,6 +77,12 @@ class Body:
             )
         return system.any(cases)
 
+    def has_on(self, cell: Cell, position: object) -> int:
+        assert isinstance(position, tuple)
+        (rows, columns), (down, right) = self.axes, cell.offset
+        row, column = rows.get(position[0] - down, FALSE), columns.get(position[1] - right, FALSE)
+        return self._system.both(row, column)
+
     def is_off(self, cells: Container[Position], offsets: Iterable[Position]) -> int:
         listed = list(offsets)
         return self.is_at(lambda place: any(plus(place, offset) not in cells for offset in listed))

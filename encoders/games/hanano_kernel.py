@@ -2,13 +2,17 @@
 
 A state has a code for each piece: its anchor's cell, plus the number of cells if its stone has
 bloomed. Cells run along rows from the bottom up, so lower cells bloom first. Walls frame the grid.
+A piece that no longer matters has the code GONE.
 """
 
 from gadgetry.encoders.games.rows import Matrix, Vector, compiled
 
 EMPTY, SOLID = -1, -2
-# Rows of the grid: the piece on each cell, and the colour of the flower there, or 0.
-OWNER, FLOWER = 0, 1
+GONE = 0
+# Rows of the grid: the piece on each cell; the colour of the flower there, or 0; and the ends of the
+# contracted corridor that it is in, or 0.
+OWNER, FLOWER, LEFT_END, RIGHT_END = range(4)
+GRID_ROWS = 4
 # Columns of the table of pieces. A bud's future flower is the part after its last.
 FIRST_PART, PARTS, ARROW, COLOUR, NARROW, KIND = range(6)
 # Columns of the table of parts.
@@ -20,6 +24,8 @@ WORK_ROWS = 4
 
 @compiled
 def _paint(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int, shown: int) -> None:
+    if code == GONE:
+        return
     bloomed = 1 if code >= grid.shape[1] else 0
     anchor = code - bloomed * grid.shape[1]
     for part in range(
@@ -106,6 +112,8 @@ def _settle(
         while may_fall:
             may_fall = False
             for piece in range(len(pieces)):
+                if work[_STATE, piece] == GONE:
+                    continue
                 size = _gather(grid, pieces, parts, work, piece, -width)
                 if size:
                     _shift(grid, pieces, parts, work, size, -width)
@@ -113,7 +121,7 @@ def _settle(
         buds, touching = 0, False
         for piece in range(len(pieces)):
             cell = int(work[_STATE, piece])
-            if pieces[piece, ARROW] and cell < grid.shape[1]:
+            if pieces[piece, ARROW] and GONE < cell < grid.shape[1]:
                 touching |= _touches(grid, width, cell, int(pieces[piece, COLOUR]))
                 place = buds
                 while place and work[_STATE, work[_ORDER, place - 1]] > cell:
@@ -172,6 +180,31 @@ def _move(
 
 
 @compiled
+def _glide(grid: Matrix, work: Matrix, piece: int, end: int) -> None:
+    """Take a piece in a contracted corridor to one of its ends."""
+    cell = work[_STATE, piece]
+    if cell < grid.shape[1] and grid[end, cell]:
+        grid[OWNER, cell] = EMPTY
+        grid[OWNER, grid[end, cell]] = piece
+        work[_STATE, piece] = grid[end, cell]
+
+
+@compiled
+def _record(pieces: Matrix, work: Matrix, after: Matrix, row: int) -> None:
+    """The pieces of one kind are sorted, so that exchanges do not show."""
+    for piece in range(len(pieces)):
+        code, place = work[_STATE, piece], piece
+        while (
+            place
+            and pieces[place - 1, KIND] == pieces[piece, KIND]
+            and after[row, place - 1] > code
+        ):
+            after[row, place] = after[row, place - 1]
+            place -= 1
+        after[row, place] = code
+
+
+@compiled
 def expand(
     grid: Matrix,
     pieces: Matrix,
@@ -179,12 +212,13 @@ def expand(
     work: Matrix,
     width: int,
     states: Matrix,
+    movable: Matrix,
     after: Matrix,
     origins: Matrix,
 ) -> int:
     """Write each successor and its origin: the state's row, the piece, and whether it went right.
 
-    Return how many there are. The pieces of one kind are sorted, so that exchanges do not show.
+    Return how many there are.
     """
     count = 0
     for row in range(len(states)):
@@ -192,20 +226,17 @@ def expand(
             work[_STATE, piece] = states[row, piece]
             _paint(grid, pieces, parts, piece, int(states[row, piece]), 1)
         for move in range(2 * len(pieces)):
-            if not _move(grid, pieces, parts, work, width, move >> 1, 2 * (move & 1) - 1):
+            mover, rightward = move >> 1, move & 1
+            if not movable[row, mover]:
                 continue
-            for piece in range(len(pieces)):
-                code, place = work[_STATE, piece], piece
-                while (
-                    place
-                    and pieces[place - 1, KIND] == pieces[piece, KIND]
-                    and after[count, place - 1] > code
-                ):
-                    after[count, place] = after[count, place - 1]
-                    place -= 1
-                after[count, place] = code
-            origins[count, 0], origins[count, 1], origins[count, 2] = row, move >> 1, move & 1
-            count += 1
+            _glide(grid, work, mover, LEFT_END + rightward)
+            if _move(grid, pieces, parts, work, width, mover, 2 * rightward - 1):
+                _glide(grid, work, mover, LEFT_END)
+                _record(pieces, work, after, count)
+                origins[count, 0], origins[count, 1], origins[count, 2] = row, mover, rightward
+                count += 1
+            elif work[_STATE, mover] == states[row, mover]:
+                continue
             for shown in range(2):
                 for piece in range(len(pieces)):
                     if work[_STATE, piece] != states[row, piece]:

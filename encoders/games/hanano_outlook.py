@@ -1,83 +1,402 @@
-"""Telling, from where Hanano's pieces could get to at best, that a stone can never bloom.
+"""Where Hanano's pieces could get to at best, compiled by Numba. It holds on any level.
 
-Ignoring all other pieces, a piece's anchor can go left, right and down through open cells. It goes
-up only when a stone with a vertical arrow blooms, and then by one row. So all that matters is the
-stretch of its row that it is in: its *region*, named by its first cell.
+A *fact* is a piece with a code, as in the kernel. A piece can go left, right and down wherever its shape
+fits between the walls. A stone beside any fact's flower may bloom. A piece rises only by such a bloom,
+which must touch it from below, or touch a piece that does. Each stone blooms once, so there are no
+more rounds of rising than stones that can cause it.
+
+Pieces pass through each other, with one exception. A piece that starts wedged between walls *holds* the
+cells that all its facts cover. It lets go of them all if a held cell is in its own way, since two pieces
+may move as one.
+
+Whatever the player does, every piece stays among its facts. So a stone with no bloomed fact is lost,
+and pieces whose facts never meet are independent.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import NamedTuple
+from gadgetry.encoders.games.hanano_kernel import (
+    ARROW,
+    COLOUR,
+    EMPTY,
+    FIRST_PART,
+    FLOWER,
+    FLOWER_COLOUR,
+    GONE,
+    OFFSET,
+    OWNER,
+    PARTS,
+    SOLID,
+)
+from gadgetry.encoders.games.rows import Matrix, Vector, compiled
+
+# Columns of the table of facts. A fact covers cells, and the covers of one cell form a chain.
+PIECE, CODE, _SLOT, _TOUCHING, _HELD_UP, _RISEN_IN, _QUEUE = range(7)
+FACT_COLUMNS = 7
+_FACT, _NEXT, _CELL = range(3)
+COVER_COLUMNS = 3
+# Rows of the notes on cells: the last cover, a scratch mark, one more than its holder, and for each
+# colour whose flower may be there: 0 for none, one more than the only stone that grows it, or _ANYONE.
+_LAST, _MARK, _HOLDER, _GROWER = 0, 1, 2, 2
+NOTE_ROWS = 6
+_ANYONE = -1
+# Columns of the findings on pieces. Pieces that may meet have one group, named by the first.
+GROUP, CAN_BLOOM, _HOLDS_FROM = range(3)
+FINDING_COLUMNS = 3
+# Items of the tally.
+FACTS, _COVERS, _GROUPS, _STAMP, _RELEASED, FULL = range(6)
+TALLY_ITEMS = 6
 
 
-class Shape(NamedTuple):
-    """Parts are offsets from the anchor, with a flower's colour or 0. Only a bud has an arrow."""
-
-    parts: tuple[tuple[int, int], ...]
-    arrow: int
-    colour: int
-    narrow: bool
+@compiled
+def _part_range(pieces: Matrix, piece: int, code: int, plane: int) -> int:
+    """The end of the parts that a piece has with this code."""
+    return int(pieces[piece, FIRST_PART] + pieces[piece, PARTS]) + (1 if code >= plane else 0)
 
 
-def _bits(flags: Iterable[object]) -> int:
-    return int("".join("01"[bool(flag)] for flag in flags)[::-1], 2)
+@compiled
+def _fits(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int) -> bool:
+    plane = grid.shape[1]
+    anchor = code - plane if code >= plane else code
+    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
+        if grid[OWNER, anchor + parts[part, OFFSET]] != EMPTY:
+            return False
+    return True
 
 
-class Outlook:
-    """Sets of cells are bits of an integer, with a plane of them for each colour."""
+@compiled
+def _is_wedged(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int) -> bool:
+    if code == GONE or _fits(grid, pieces, parts, piece, code - 1):
+        return False
+    return not _fits(grid, pieces, parts, piece, code + 1)
 
-    def __init__(self, free: Sequence[bool], fixed_flowers: Sequence[int], width: int) -> None:
-        self._free, self._width, self._plane = _bits(free), width, len(free)
-        self._near_fixed = self._around(
-            sum(
-                _bits(map(colour.__eq__, fixed_flowers)) << colour * self._plane
-                for colour in set(fixed_flowers) - {0}
-            )
+
+@compiled
+def _fill(row: Vector, pieces: Matrix, parts: Matrix, piece: int, code: int, value: int) -> None:
+    anchor = code - len(row) if code >= len(row) else code
+    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, len(row))):
+        row[anchor + parts[part, OFFSET]] = value
+
+
+@compiled
+def regions(grid: Matrix, pieces: Matrix, parts: Matrix, states: Matrix, found: Matrix) -> None:
+    """Slide each piece left up to a wall or a wedged piece, which does not change the outlook."""
+    for row in range(len(states)):
+        for piece in range(len(pieces)):
+            found[row, piece] = _is_wedged(grid, pieces, parts, piece, int(states[row, piece]))
+        for piece in range(len(pieces)):
+            if found[row, piece]:
+                _fill(grid[OWNER], pieces, parts, piece, int(states[row, piece]), SOLID)
+        for piece in range(len(pieces)):
+            code = int(states[row, piece])
+            if not found[row, piece]:
+                while code != GONE and _fits(grid, pieces, parts, piece, code - 1):
+                    code -= 1
+            found[row, piece] = -code if found[row, piece] else code
+        for piece in range(len(pieces)):
+            if found[row, piece] < 0:
+                found[row, piece] = states[row, piece]
+                _fill(grid[OWNER], pieces, parts, piece, int(states[row, piece]), EMPTY)
+
+
+@compiled
+def _note(facts: Matrix, slots: Vector, tally: Vector, piece: int, code: int) -> None:
+    slot = (code * 31 + piece) * 0x5851F42D4C957F2D >> 24 & len(slots) - 1
+    while slots[slot]:
+        if facts[slots[slot] - 1, CODE] == code and facts[slots[slot] - 1, PIECE] == piece:
+            return
+        slot = slot + 1 & len(slots) - 1
+    fact = tally[FACTS]
+    if fact == len(facts):
+        tally[FULL] = 1
+        return
+    facts[fact, PIECE], facts[fact, CODE], facts[fact, _SLOT] = piece, code, slot
+    facts[fact, _TOUCHING] = facts[fact, _HELD_UP] = facts[fact, _RISEN_IN] = 0
+    slots[slot] = tally[FACTS] = fact + 1
+
+
+@compiled
+def _group_of(findings: Matrix, piece: int) -> int:
+    while findings[piece, GROUP] != piece:
+        findings[piece, GROUP] = findings[findings[piece, GROUP], GROUP]
+        piece = int(findings[piece, GROUP])
+    return piece
+
+
+@compiled
+def _cover(
+    notes: Matrix,
+    covers: Matrix,
+    facts: Matrix,
+    findings: Matrix,
+    tally: Vector,
+    width: int,
+    fact: int,
+    cell: int,
+) -> None:
+    """Enter a fact on a cell, and join its piece with those on and beside it."""
+    if tally[_COVERS] == len(covers):
+        tally[FULL] = 1
+        return
+    for step in (0, -1, 1, -width, width):
+        if tally[_GROUPS] > 1 and notes[_LAST, cell + step]:
+            other = facts[covers[notes[_LAST, cell + step] - 1, _FACT], PIECE]
+            mine, theirs = _group_of(findings, int(facts[fact, PIECE])), _group_of(findings, other)
+            findings[max(mine, theirs), GROUP] = min(mine, theirs)
+            tally[_GROUPS] -= mine != theirs
+    cover = tally[_COVERS]
+    covers[cover, _FACT], covers[cover, _NEXT] = fact, notes[_LAST, cell]
+    covers[cover, _CELL] = cell
+    notes[_LAST, cell] = tally[_COVERS] = cover + 1
+
+
+@compiled
+def _touches(grid: Matrix, notes: Matrix, width: int, piece: int, cell: int, colour: int) -> bool:
+    for step in (-1, 1, -width, width):
+        grower = notes[_GROWER + colour, cell + step]
+        if grid[FLOWER, cell + step] == colour or (grower and grower != piece + 1):
+            return True
+    return False
+
+
+@compiled
+def _lift_riders(
+    grid: Matrix,
+    pieces: Matrix,
+    parts: Matrix,
+    notes: Matrix,
+    covers: Matrix,
+    facts: Matrix,
+    tally: Vector,
+    width: int,
+    fact: int,
+    lifting_round: int,
+    queued: int,
+) -> int:
+    """Queue the facts that lie on this one without overlapping it, and have room to rise."""
+    plane, piece, code = grid.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
+    tally[_STAMP] += 1
+    _fill(notes[_MARK], pieces, parts, piece, code, int(tally[_STAMP]))
+    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
+        cover = notes[_LAST, code % plane + parts[part, OFFSET] + width]
+        while cover:
+            rider, cover = covers[cover - 1, _FACT], covers[cover - 1, _NEXT]
+            other, place = int(facts[rider, PIECE]), int(facts[rider, CODE])
+            if other == piece or facts[rider, _RISEN_IN] == lifting_round:
+                continue
+            overlaps = False
+            for theirs in range(
+                pieces[other, FIRST_PART], _part_range(pieces, other, place, plane)
+            ):
+                overlaps |= notes[_MARK, place % plane + parts[theirs, OFFSET]] == tally[_STAMP]
+            if not overlaps and _fits(grid, pieces, parts, other, place + width):
+                facts[rider, _RISEN_IN], facts[queued, _QUEUE] = lifting_round, rider
+                queued += 1
+    return queued
+
+
+@compiled
+def _lift(
+    grid: Matrix,
+    pieces: Matrix,
+    parts: Matrix,
+    notes: Matrix,
+    covers: Matrix,
+    facts: Matrix,
+    slots: Vector,
+    tally: Vector,
+    width: int,
+    lifting_round: int,
+) -> None:
+    """Add all that one more bloom could raise: by pushing upward, or by recoil."""
+    known, queued, done = int(tally[FACTS]), 0, 0
+    for task in range(2 * known):
+        if task < known:
+            piece, code = int(facts[task, PIECE]), int(facts[task, CODE])
+            if not facts[task, _TOUCHING] or abs(pieces[piece, ARROW]) != width:
+                continue
+            if pieces[piece, ARROW] < 0:
+                if not _fits(grid, pieces, parts, piece, code + width):
+                    continue
+                _note(facts, slots, tally, piece, code + width + grid.shape[1])
+            fact = task
+        elif done < queued:
+            fact, done = int(facts[done, _QUEUE]), done + 1
+            _note(facts, slots, tally, int(facts[fact, PIECE]), int(facts[fact, CODE]) + width)
+        else:
+            return
+        queued = _lift_riders(
+            grid, pieces, parts, notes, covers, facts, tally, width, fact, lifting_round, queued
         )
-        self._reach = cache(self._find_reach)
-        self._near = cache(self._find_near)
 
-    def _around(self, cells: int) -> int:
-        return cells << 1 | cells >> 1 | cells << self._width | cells >> self._width
 
-    def _find_reach(self, region: int, lifts: int) -> int:
-        reached, seen = 1 << region, 0
-        for lift in range(lifts + 1):
-            if lift:
-                reached |= reached << self._width & self._free
-            if reached == seen:
-                break
-            while reached != seen:
-                seen = reached
-                reached |= (reached << 1 | reached >> 1 | reached >> self._width) & self._free
-        return reached
+@compiled
+def _release(
+    pieces: Matrix,
+    parts: Matrix,
+    notes: Matrix,
+    findings: Matrix,
+    tally: Vector,
+    piece: int,
+    kept: int,
+) -> None:
+    """Let go of the held cells that the piece does not cover with this code."""
+    plane, start = notes.shape[1], int(findings[piece, _HOLDS_FROM])
+    if start == GONE:
+        return
+    tally[_STAMP] += 1
+    if kept != GONE:
+        _fill(notes[_MARK], pieces, parts, piece, kept, int(tally[_STAMP]))
+    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, start, plane)):
+        cell = start % plane + parts[part, OFFSET]
+        if notes[_HOLDER, cell] and notes[_MARK, cell] != tally[_STAMP]:
+            notes[_HOLDER, cell], tally[_RELEASED] = 0, 1
 
-    def _find_near(self, region: int, offset: int, colour: int, lifts: int) -> int:
-        """The cells beside wherever a flower at this offset from an anchor can get to."""
-        anchors = self._reach(region, lifts)
-        cells = anchors << offset if offset > 0 else anchors >> -offset
-        return self._around(cells & self._free) << colour * self._plane
 
-    def buds_left(self, shapes: Sequence[Shape], codes: Sequence[int]) -> int | None:
-        """The number of stones still to bloom, or None if they cannot all do so in any order."""
-        flowers: list[tuple[int, int, int]] = []
-        waiting: list[tuple[int, int, int]] = []
-        for shape, code in zip(shapes, codes, strict=True):
-            bloomed, region = divmod(code, self._plane)
-            flowers += [(region, *part) for part in shape.parts if part[1]]
-            if shape.arrow:
-                (flowers if bloomed else waiting).append((region, shape.arrow, shape.colour))
-        count, lifts = len(waiting), 0
-        while waiting:
-            near = self._near_fixed
-            for flower in flowers:
-                near |= self._near(*flower, lifts)
-            able = [
-                bud for bud in waiting if self._reach(bud[0], lifts) << bud[2] * self._plane & near
-            ]
-            if not able:
-                return None
-            waiting = [bud for bud in waiting if bud not in able]
-            flowers += able
-            lifts += sum(abs(arrow) == self._width for _, arrow, _ in able)
-        return count
+@compiled
+def _is_held_up(pieces: Matrix, parts: Matrix, notes: Matrix, piece: int, code: int) -> bool:
+    plane = notes.shape[1]
+    anchor = code - plane if code >= plane else code
+    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
+        if notes[_HOLDER, anchor + parts[part, OFFSET]] not in (0, piece + 1):
+            return True
+    return False
+
+
+@compiled
+def _enter(
+    pieces: Matrix,
+    parts: Matrix,
+    notes: Matrix,
+    covers: Matrix,
+    facts: Matrix,
+    findings: Matrix,
+    tally: Vector,
+    width: int,
+    fact: int,
+) -> None:
+    plane, piece, code = notes.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
+    grown = pieces[piece, FIRST_PART] + pieces[piece, PARTS]
+    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
+        cell = (code - plane if code >= plane else code) + int(parts[part, OFFSET])
+        _cover(notes, covers, facts, findings, tally, width, fact, cell)
+        if parts[part, FLOWER_COLOUR]:
+            row = _GROWER + parts[part, FLOWER_COLOUR]
+            alone = part == grown and notes[row, cell] in (0, piece + 1)
+            notes[row, cell] = piece + 1 if alone else _ANYONE
+    _release(pieces, parts, notes, findings, tally, piece, code)
+
+
+@compiled
+def _spread(
+    grid: Matrix,
+    pieces: Matrix,
+    parts: Matrix,
+    notes: Matrix,
+    covers: Matrix,
+    facts: Matrix,
+    slots: Vector,
+    findings: Matrix,
+    tally: Vector,
+    width: int,
+    entered: int,
+) -> None:
+    """Enter each fact from this one on, with all that sliding and falling make of it."""
+    fact = entered
+    while fact < tally[FACTS] and not tally[FULL]:
+        piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])
+        if fact == entered:
+            _enter(pieces, parts, notes, covers, facts, findings, tally, width, fact)
+            entered += 1
+        elif not facts[fact, _HELD_UP]:
+            piece = -1
+        for step in (-1, 1, -width):
+            if piece >= 0 and _fits(grid, pieces, parts, piece, code + step):
+                if _is_held_up(pieces, parts, notes, piece, code + step):
+                    facts[fact, _HELD_UP] = 1
+                    _release(pieces, parts, notes, findings, tally, piece, GONE)
+                else:
+                    _note(facts, slots, tally, piece, code + step)
+        fact += 1
+        if fact == tally[FACTS] and tally[_RELEASED]:
+            fact = tally[_RELEASED] = 0
+
+
+@compiled
+def _sprout(
+    grid: Matrix,
+    pieces: Matrix,
+    parts: Matrix,
+    notes: Matrix,
+    facts: Matrix,
+    slots: Vector,
+    findings: Matrix,
+    tally: Vector,
+    width: int,
+) -> None:
+    """Add the blooms of stones that stay in place, or that recoil other than upward."""
+    plane = grid.shape[1]
+    for fact in range(tally[FACTS]):
+        piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])
+        arrow = int(pieces[piece, ARROW])
+        if not arrow or code >= plane or facts[fact, _TOUCHING]:
+            continue
+        if _touches(grid, notes, width, piece, code, int(pieces[piece, COLOUR])):
+            facts[fact, _TOUCHING] = 1
+            for shift in (0, -arrow):
+                if _fits(grid, pieces, parts, piece, code + plane + shift):
+                    findings[piece, CAN_BLOOM] = 1
+                    if shift != width:
+                        _note(facts, slots, tally, piece, code + plane + shift)
+
+
+@compiled
+def look_ahead(
+    grid: Matrix,
+    pieces: Matrix,
+    parts: Matrix,
+    notes: Matrix,
+    covers: Matrix,
+    facts: Matrix,
+    slots: Vector,
+    findings: Matrix,
+    tally: Vector,
+    width: int,
+    state: Vector,
+    thorough: bool,
+) -> None:
+    """Fill in the findings. Unless thorough, stop when no stone is lost and no piece is apart.
+
+    If the tables turn out too small, the tally says FULL, and the findings mean nothing.
+    """
+    for cover in range(tally[_COVERS]):
+        for row in range(NOTE_ROWS):
+            notes[row, covers[cover, _CELL]] = 0
+    for fact in range(tally[FACTS]):
+        slots[facts[fact, _SLOT]] = 0
+    for item in range(TALLY_ITEMS):
+        tally[item] = 0
+    for piece in range(len(pieces)):
+        findings[piece, GROUP], findings[piece, CAN_BLOOM] = piece, 0
+        wedged = _is_wedged(grid, pieces, parts, piece, int(state[piece]))
+        findings[piece, _HOLDS_FROM] = state[piece] if wedged else GONE
+        if wedged:
+            _fill(notes[_HOLDER], pieces, parts, piece, int(state[piece]), piece + 1)
+        if state[piece] != GONE:
+            tally[_GROUPS] += 1
+            _note(facts, slots, tally, piece, int(state[piece]))
+    entered = rounds = 0
+    while entered < tally[FACTS] and not tally[FULL]:
+        _spread(grid, pieces, parts, notes, covers, facts, slots, findings, tally, width, entered)
+        entered = int(tally[FACTS])
+        _sprout(grid, pieces, parts, notes, facts, slots, findings, tally, width)
+        lifters = doubtful = 0
+        for piece in range(len(pieces)):
+            if pieces[piece, ARROW] and GONE < state[piece] < grid.shape[1]:
+                doubtful += not findings[piece, CAN_BLOOM]
+                lifters += findings[piece, CAN_BLOOM] and abs(pieces[piece, ARROW]) == width
+        if not (thorough or doubtful or tally[_GROUPS] > 1):
+            break
+        if entered == tally[FACTS] and rounds < lifters and not tally[FULL]:
+            rounds += 1
+            _lift(grid, pieces, parts, notes, covers, facts, slots, tally, width, rounds)
+    for piece in range(len(pieces)):
+        findings[piece, GROUP] = _group_of(findings, piece)

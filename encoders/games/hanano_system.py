@@ -10,6 +10,7 @@ from itertools import combinations
 
 from gadgetry.encoders.games.hanano_bodies import HERE, Body, Cell, plus
 from gadgetry.encoders.games.system import FALSE, TRUE, System
+from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.hanano import Hanano, move_text
 from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.puzzles.limits import MAX_SYMBOLIC_PIECES, refuse_above
@@ -44,6 +45,18 @@ class HananoSystem:
         self._encode_step()
         system.goal = system.all(body.bloomed for body in self.bodies)
         system.most_steps = self._most_steps
+        system.fact = self._fact
+
+    def _fact(self, fact: Fact) -> int:
+        position, wanted = fact
+        system = self.system
+        cases = [TRUE] if wanted == "flower" and position in self._terrain.flowers else []
+        for body in self.bodies:
+            fitting = {"flower": TRUE, "bud": -body.bloomed, "other": body.bloomed}[wanted]
+            for cell in body.cells:
+                if bool(cell.flower) == (wanted == "flower"):
+                    cases.append(system.both(fitting, cell.present, body.has_on(cell, position)))
+        return system.any(cases)
 
     def _most_steps(self, moves: int) -> int:
         """Pieces fall only by their heights and lifts, and a move or a bloom brings one pass."""

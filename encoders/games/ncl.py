@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from gadgetry.encoders.games.space import Space
 from gadgetry.encoders.games.system import FALSE, TRUE, Circuit, System
+from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
 
@@ -36,10 +37,13 @@ def _at_least(circuit: Circuit, terms: Sequence[tuple[int, int]], needed: int) -
 def ncl_system(level: Ncl) -> System:
     system = System()
     after = {}
+    reversals: dict[Fact, int] = {}
+    system.fact = reversals.__getitem__
     for name in level.edges:
         turned, move = system.latch(False), system.move(name)
         after[name] = system.choose(move, -turned, turned)
         system.set_next(turned, after[name])
+        reversals[name, "reversed"] = turned
         system.undoing.append((move, move))
         if name == level.target:
             system.goal = turned

@@ -46,8 +46,12 @@ class RowSpace(ABC):
         """All successors, and for each the index of the state that it comes from."""
 
     @abstractmethod
-    def moves(self, state: "Ints") -> list[str]:
-        """The move to each of one state's successors, in their order."""
+    def moves(self, state: "Ints") -> list[list[str]]:
+        """The moves to each of one state's successors, in their order."""
+
+    @abstractmethod
+    def contract(self) -> bool:
+        """Let one step stand for several moves from now on, and tell if any step does."""
 
     @abstractmethod
     def urgencies(self, states: "Ints") -> "Ints":

@@ -2,12 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import partial
 
 from gadgetry.encoders.games.space import Space
 from gadgetry.encoders.games.system import FALSE, System
-from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle
-
-_SPECIAL = " special"  # no colour has a space in it
+from gadgetry.puzzles.games.game import Fact
+from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 
 
 def _distances(level: SubwayShuffle, colour: str, sources: list[str]) -> dict[str, int]:
@@ -31,7 +31,7 @@ def _kinds(level: SubwayShuffle) -> dict[str, tuple[str, list[str]]]:
     """For each kind of token, its colour and where its tokens start."""
     kinds: dict[str, tuple[str, list[str]]] = {}
     for node, colour in sorted(level.tokens.colours):
-        kind = _SPECIAL if node == level.tokens.special else colour
+        kind = SPECIAL if node == level.tokens.special else colour
         kinds.setdefault(kind, (colour, []))[1].append(node)
     return kinds
 
@@ -81,8 +81,21 @@ def subway_system(level: SubwayShuffle) -> System:
                 if kind in carried[source, node]
             ]
             system.set_next(latch, system.either(system.both(latch, -left), *comes))
-    system.goal = holds[level.target].get(_SPECIAL, FALSE)
+    system.fact = partial(_fact, system, holds, empty, kinds[SPECIAL][0])
+    system.goal = system.fact((level.target, SPECIAL))
     return system
+
+
+def _fact(
+    system: System,
+    holds: dict[str, dict[str, int]],
+    empty: dict[str, int],
+    special_colour: str,
+    fact: Fact,
+) -> int:
+    node, wanted = str(fact[0]), fact[1]
+    kinds = [wanted, *[SPECIAL] * (wanted == special_colour)]
+    return empty[node] if wanted == EMPTY else system.any(holds[node].get(k, FALSE) for k in kinds)
 
 
 class SubwaySpace(Space[int]):
@@ -103,9 +116,9 @@ class SubwaySpace(Space[int]):
                 before, after = row[kind] + index[source], row[kind] + index[goal]
                 vacated = self._empties + index[source]
                 self._into[index[goal]].append((f"{source} {goal}", before, after, vacated))
-        self._special = row[_SPECIAL]
+        self._special = row[SPECIAL]
         self._everywhere = (1 << len(index)) - 1
-        to_go = _distances(level, kinds[_SPECIAL][0], [level.target])
+        to_go = _distances(level, kinds[SPECIAL][0], [level.target])
         self._to_go = [to_go.get(node) for node in index]
 
     def successors(self, state: int) -> Iterator[tuple[str, int]]:

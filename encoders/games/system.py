@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from operator import neg
 
+from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 # Literals are as in DIMACS, and variable 1 is always true.
@@ -82,6 +83,8 @@ class System(Circuit):
     undoing: list[tuple[int, int]] = field(default_factory=list)
     # An upper bound on the steps that a game of this many moves can take.
     most_steps: Callable[[int], int] = field(default=lambda moves: moves)
+    # Whether one of the game's facts holds, in terms of the latches.
+    fact: Callable[[Fact], int] = field(default=lambda fact: FALSE)
 
     def __post_init__(self) -> None:
         Circuit.__init__(self)

@@ -1,7 +1,9 @@
 """What every game's level can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
+from contextlib import suppress
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from gadgetry.puzzles.board import Fault
@@ -9,9 +11,11 @@ from gadgetry.puzzles.canvas import Picture
 from gadgetry.puzzles.errors import InputError, blaming, quoted
 from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.limits import natural
-from gadgetry.puzzles.registry import GAMES
+from gadgetry.puzzles.registry import GAMES, Genre
 
 State = TypeVar("State", bound=Hashable)
+# A place, and what is there. Each game says what its facts are.
+Fact = tuple[Hashable, str]
 
 
 class IllegalMove(Exception):
@@ -96,6 +100,10 @@ class Game(ABC, Generic[State]):
         """What is still to be done, or None."""
 
     @abstractmethod
+    def facts(self, state: State) -> Set[Fact]:
+        """What can be seen of a state, for the conditions that gadgets must meet."""
+
+    @abstractmethod
     def file_lines(self) -> Iterable[str]:
         """The reverse of parse."""
 
@@ -109,16 +117,37 @@ class Game(ABC, Generic[State]):
     @abstractmethod
     def sizes(self) -> dict[str, int]: ...
 
-    def replay(self, moves: Iterable[str]) -> tuple[list[State], Fault | None]:
-        """The states up to the first illegal move, and why the moves are no solution."""
-        states = [self.start]
+    def moves_from(self, state: State) -> Iterator[tuple[str, State]]:
+        """Each legal move, with its result."""
+        for move in self.conceivable_moves(state):
+            with suppress(IllegalMove):
+                yield move, self.play(state, move)
+
+    def states_along(self, moves: Iterable[str]) -> Iterator[State]:
+        """The start, and the state after each move up to the first illegal one."""
+        yield (state := self.start)
+        with suppress(IllegalMove):
+            for move in moves:
+                yield (state := self.play(state, move))
+
+    def replay(self, moves: Iterable[str]) -> tuple[State, Fault | None]:
+        """The state before the first illegal move, and why the moves are no solution."""
+        advance, current = self._session()
         for number, move in enumerate(moves, 1):
             try:
-                states.append(self.play(states[-1], move))
+                advance(move)
             except IllegalMove as error:
-                return states, Fault(error.rule, None, f"{quoted(move)}: {error}", number)
-        left = self.unsolved(states[-1])
-        return states, None if left is None else Fault("unsolved", None, left)
+                return current(), Fault(error.rule, None, f"{quoted(move)}: {error}", number)
+        left = self.unsolved(state := current())
+        return state, None if left is None else Fault("unsolved", None, left)
+
+    def _session(self) -> tuple[Callable[[str], object], Callable[[], State]]:
+        """Functions that make a move, and that give the state so far."""
+        states = deque([self.start], maxlen=1)
+        return lambda move: states.append(self.play(states[0], move)), lambda: states[0]
+
+    def source(self) -> str:
+        return "\n".join([self.puzzle, *self.file_lines(), ""])
 
     def parse_moves(self, text: Text) -> list[str]:
         moves = []
@@ -133,13 +162,17 @@ class Game(ABC, Generic[State]):
         """Raises InputError if the text is not a move."""
 
 
+def named_game(text: Text) -> Genre | None:
+    first = next(statements(text), None)
+    return next((g for g in GAMES if first and " ".join(first.words).lower() == g.name), None)
+
+
 def parse_game(text: Text) -> Game[Any] | None:
     """The level, or None if the text does not name a game."""
-    lines = statements(text)
-    first = next(lines, None)
-    genre = next((g for g in GAMES if first and " ".join(first.words).lower() == g.name), None)
-    if genre is None or first is None:
+    genre = named_game(text)
+    if genre is None:
         return None
+    first, *lines = statements(text)
     with blaming(text.name, first.number):
-        game: Game[Any] = genre.part("puzzles").GAME.parse(list(lines))
+        game: Game[Any] = genre.part("puzzles").GAME.parse(lines)
     return game

@@ -1,24 +1,24 @@
 """Hanano levels: their files and moves."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar, Self
 
 from gadgetry.puzzles.canvas import Picture
 from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.games.game import Game, Line
+from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line
 from gadgetry.puzzles.games.hanano_picture import hanano_picture
 from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain, beside
-from gadgetry.puzzles.grid import SIDES, Position, Side
-from gadgetry.puzzles.limits import MAX_LEVEL_CELLS, refuse_above
+from gadgetry.puzzles.grid import SIDES, Position, Side, where
+from gadgetry.puzzles.limits import MAX_CELLS, MAX_OPEN_CELLS, refuse_above
 
 Pieces = frozenset[Piece]
 
 _ARROWS = {"^": Side.N, "V": Side.S, "<": Side.W, ">": Side.E}
 _ARROW_OF = {None: "", Side.N: "^", Side.S: "v", Side.W: "<", Side.E: ">"}
-_TOKEN = re.compile(r"[#.]|[0-9]{1,9}|[RBY](\*|\*?[\^V<>])")
+_TOKEN = re.compile(r"[0-9]{1,9}|[RBY](\*|\*?[\^V<>])")
 _MOVE = re.compile(r"([0-9]{1,9}) ?, ?([0-9]{1,9}) (left|right)")
 
 
@@ -41,7 +41,7 @@ class Hanano(Game[Pieces]):
         parts: dict[Position, set[tuple[Position, Part]]] = {}
         fixed = set()
         for position, token in tokens.items():
-            if token in "#.":
+            if token == ".":
                 continue
             side = _ARROWS.get(token[-1])
             if "*" not in token:
@@ -49,15 +49,15 @@ class Hanano(Game[Pieces]):
                 parts.setdefault(anchor_of[position], set()).add((position, part))
                 continue
             flower = (position, Part("flower", token[0], side))
-            if side is None or tokens.get(beside(position, side), "#") == "#":
+            if side is None or beside(position, side) not in tokens:
                 fixed.add(flower)
             elif (holder := anchor_of.get(beside(position, side))) is not None:
                 parts.setdefault(holder, set()).add(flower)
             else:
                 cause = f"the flower in column {position[1] + 1} is attached to nothing"
                 raise lines[position[0]].error(f"{cause}; it needs a stone, gray block or wall")
-        free = {at for at, token in tokens.items() if token != "#"} - {at for at, _ in fixed}
-        terrain = Terrain(len(lines), len(lines[0].words), frozenset(free), frozenset(fixed))
+        free = frozenset(tokens).difference(at for at, _ in fixed)
+        terrain = Terrain(len(lines), len(lines[0].words), free, frozenset(fixed))
         return cls(terrain, frozenset(Piece(frozenset(found)) for found in parts.values()))
 
     @cached_property
@@ -73,9 +73,24 @@ class Hanano(Game[Pieces]):
         return (int(found[1]) - 1, int(found[2]) - 1), Side.W if found[3] == "left" else Side.E
 
     def play(self, state: Pieces, move: str) -> Pieces:
-        table = Table(self.terrain, state)
+        table = Table(self.terrain, state, landed=True)
         table.move(*self.check_notation(move))
         return frozenset(table.pieces)
+
+    def moves_from(self, state: Pieces) -> Iterator[tuple[str, Pieces]]:
+        table = Table(self.terrain, state, landed=True)
+        for corner in sorted(min(piece.cells) for piece in state):
+            for side in (Side.W, Side.E):
+                try:
+                    table.move(corner, side)
+                except IllegalMove:
+                    continue
+                yield move_text(corner, side), frozenset(table.pieces)
+                table = Table(self.terrain, state, landed=True)
+
+    def _session(self) -> tuple[Callable[[str], object], Callable[[], Pieces]]:
+        table = Table(self.terrain, self.start, landed=True)
+        return lambda move: table.move(*self.check_notation(move)), lambda: frozenset(table.pieces)
 
     def conceivable_moves(self, state: Pieces) -> list[str]:
         corners = sorted(min(piece.cells) for piece in state)
@@ -85,19 +100,31 @@ class Hanano(Game[Pieces]):
         buds = sorted(bud[0] for piece in state if (bud := piece.bud))
         return f"the stone on {buds[0][0] + 1},{buds[0][1] + 1} has not bloomed" if buds else None
 
-    def _rows(self, state: Pieces, wall: str, empty: str) -> Iterator[str]:
-        terrain = self.terrain
-        tokens = dict.fromkeys(terrain.open_cells, empty)
+    def facts(self, state: Pieces) -> set[Fact]:
+        """A cell has a "bud", a "flower", or "other": a gray block or a stone that has bloomed."""
+        fixed = ((position, "flower") for position in self.terrain.flowers)
+        return set[Fact](fixed).union(*map(_facts_of, state))
+
+    def tokens(self, state: Pieces) -> dict[Position, str]:
+        """How each cell that is not a wall is written."""
+        tokens = dict.fromkeys(self.terrain.open_cells, ".")
         grays = [piece for piece in state if any(part.kind == "gray" for _, part in piece.parts)]
         numbers = {piece: n for n, piece in enumerate(sorted(grays, key=lambda p: min(p.cells)), 1)}
-        for piece in (*state, Piece(terrain.fixed_flowers)):
+        for piece in (*state, Piece(self.terrain.fixed_flowers)):
             for position, (kind, colour, side) in piece.parts:
                 token = colour + "*" * (kind == "flower") + _ARROW_OF[side]
                 tokens[position] = token or str(numbers[piece])
-        width = max(2, *map(len, [wall, *tokens.values()]))
-        for row in range(terrain.rows):
-            cells = (tokens.get((row, column), wall) for column in range(terrain.columns))
-            yield " ".join(cell.ljust(width) for cell in cells).rstrip()
+        return tokens
+
+    def _rows(self, state: Pieces, wall: str, empty: str) -> Iterator[str]:
+        tokens = self.tokens(state)
+        words = {token: empty if token == "." else token for token in set(tokens.values())}
+        width = max(2, *map(len, [wall, *words.values()]))
+        padded = {token: word.ljust(width) for token, word in words.items()}
+        rows = [[wall.ljust(width)] * self.terrain.columns for _ in range(self.terrain.rows)]
+        for (row, column), token in tokens.items():
+            rows[row][column] = padded[token]
+        return (" ".join(row).rstrip() for row in rows)
 
     def file_lines(self) -> Iterator[str]:
         return self._rows(self.pieces, "#", ".")
@@ -113,27 +140,39 @@ class Hanano(Game[Pieces]):
         return {"rows": self.terrain.rows, "columns": self.terrain.columns}
 
 
+@lru_cache(maxsize=2**12)
+def _facts_of(piece: Piece) -> frozenset[Fact]:
+    body = "bud" if piece.bud else "other"
+    return frozenset((cell, "flower" if cell in piece.flowers else body) for cell in piece.cells)
+
+
 def _tokens(lines: Sequence[Line]) -> dict[Position, str]:
+    """The cells that are not walls."""
     if not lines:
         raise InputError("the level has no grid")
     columns = len(lines[0].words)
-    refuse_above(MAX_LEVEL_CELLS, len(lines) * columns, "cells in a level")
+    refuse_above(MAX_CELLS, len(lines) * columns, "cells in a level")
+    unwalled = sum(len(line.words) - line.words.count("#") for line in lines)
+    refuse_above(MAX_OPEN_CELLS, unwalled, "cells that are not walls")
     tokens = {}
     for row, line in enumerate(lines):
         if len(line.words) != columns:
             raise line.error(f"this row has {len(line.words)} cells, and the first has {columns}")
-        for column, word in enumerate(line.words):
-            if not _TOKEN.fullmatch(word.upper()):
-                raise line.error(f"{quoted(word)} in column {column + 1} is not a Hanano cell")
-            tokens[row, column] = str(int(word)) if word.isdigit() else word.upper()
+        for column in where(map("#".__ne__, line.words)):
+            word = line.words[column]
+            if word != ".":
+                if not _TOKEN.fullmatch(word.upper()):
+                    raise line.error(f"{quoted(word)} in column {column + 1} is not a Hanano cell")
+                word = str(int(word)) if word.isdigit() else word.upper()
+            tokens[row, column] = word
     return tokens
 
 
-def _anchors(tokens: dict[Position, str]) -> dict[Position, Position]:
+def _anchors(tokens: Mapping[Position, str]) -> dict[Position, Position]:
     """For each cell of a stone or gray block, the first cell of the same."""
     anchor_of: dict[Position, Position] = {}
     for first, token in tokens.items():
-        if token not in "#." and "*" not in token and first not in anchor_of:
+        if token != "." and "*" not in token and first not in anchor_of:
             anchor_of[first] = first
             block = [first] if token.isdigit() else []
             for cell in block:

@@ -6,6 +6,7 @@ from math import cos, sin, tau
 from gadgetry.puzzles.canvas import INK, PAPER, Canvas, Picture
 from gadgetry.puzzles.games.hanano_rules import Part, Piece, Terrain, beside
 from gadgetry.puzzles.grid import Position, Side
+from gadgetry.puzzles.limits import MAX_PICTURE_CELLS, refuse_above
 from gadgetry.puzzles.painting import MARGIN, paint_arrow, paint_cells
 
 _COLOURS = {"R": "#d93a32", "B": "#2f6fd6", "Y": "#e0a800", "": "#9a9a9a"}
@@ -16,6 +17,8 @@ _GAP = 0.06
 
 
 def hanano_picture(terrain: Terrain, pieces: Iterable[Piece]) -> Picture:
+    refuse_above(MAX_PICTURE_CELLS, terrain.size, "cells in a picture")
+
     def paint(canvas: Canvas) -> None:
         canvas.move_origin((MARGIN, MARGIN))
         canvas.rectangle((0, 0), (terrain.columns, terrain.rows), _WALL)

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from gadgetry.puzzles.canvas import Picture, Point
 from gadgetry.puzzles.errors import InputError, printable, quoted
-from gadgetry.puzzles.games.game import Game, IllegalMove, Line, by_keyword, only
+from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line, by_keyword, only
 from gadgetry.puzzles.games.graph_picture import Link, Spot, graph_picture, lay_out
 
 # The names of the edges that point the other way than in the file.
@@ -77,12 +77,12 @@ class Ncl(Game[Reversed]):
                 found[vertex].append(name)
         return found
 
-    def _arc(self, state: Reversed, name: str) -> Arc:
+    def arc(self, state: Reversed, name: str) -> Arc:
         tail, head, weight = arc = self.edges[name]
         return Arc(head, tail, weight) if name in state else arc
 
     def _shortfall(self, state: Reversed, vertex: str) -> str | None:
-        arcs = (self._arc(state, name) for name in self.incident[vertex])
+        arcs = (self.arc(state, name) for name in self.incident[vertex])
         inflow, needed = sum(arc.weight for arc in arcs if arc.head == vertex), self.minimum[vertex]
         return (
             f"{vertex} gets an inflow of {inflow}, and needs {needed}" if inflow < needed else None
@@ -97,7 +97,7 @@ class Ncl(Game[Reversed]):
         name = self.check_notation(move)
         if name not in self.edges:
             raise IllegalMove("no-edge", "there is no such edge")
-        if shortfall := self._shortfall(state ^ {name}, self._arc(state, name).head):
+        if shortfall := self._shortfall(state ^ {name}, self.arc(state, name).head):
             raise IllegalMove("inflow", shortfall)
         return state ^ {name}
 
@@ -107,6 +107,9 @@ class Ncl(Game[Reversed]):
     def unsolved(self, state: Reversed) -> str | None:
         return None if self.target in state else f"the target edge {self.target} is not reversed"
 
+    def facts(self, state: Reversed) -> set[Fact]:
+        return {(name, "reversed") for name in state}
+
     def file_lines(self) -> Iterator[str]:
         yield from ("edge {} {} {} {}".format(name, *arc) for name, arc in self.edges.items())
         yield from (f"inflow {v} {n}" for v, n in self.minimum.items() if n != _DEFAULT_INFLOW)
@@ -115,7 +118,7 @@ class Ncl(Game[Reversed]):
     def text(self, state: Reversed) -> str:
         lines = []
         for name in self.edges:
-            tail, head, weight = self._arc(state, name)
+            tail, head, weight = self.arc(state, name)
             notes = ", target" * (name == self.target) + ", reversed" * (name in state)
             lines.append(printable(f"{name}: {tail} -> {head} (weight {weight}{notes})"))
         return "\n".join(lines)
@@ -127,7 +130,7 @@ class Ncl(Game[Reversed]):
     def picture(self, state: Reversed) -> Picture:
         links = []
         for name in self.edges:
-            tail, head, weight = self._arc(state, name)
+            tail, head, weight = self.arc(state, name)
             label = (
                 name
                 + f" [{weight}]" * (weight not in _PAINTS)

@@ -12,15 +12,15 @@ from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.svg import to_svg
 
 
-def replay_page(game: Game[Any], moves: Sequence[str], title: str) -> str:
-    states, fault = game.replay(moves)
+def replay_page(game: Game[Any], moves: Sequence[str], title: str, ending: str = "") -> str:
+    """The ending is shown after the last move. By default it says whether the level is solved."""
     # Frames share most of their lines, so each is stored once.
     shapes: dict[str, int] = {}
     frames = [
         [shapes.setdefault(line, len(shapes)) for line in to_svg(game.picture(state)).splitlines()]
-        for state in states
+        for state in game.states_along(moves)
     ]
-    ending = "solved" if fault is None else printable(str(fault))
+    ending = printable(ending or str(game.replay(moves)[1] or "solved"))
     data = {"shapes": list(shapes), "frames": frames, "moves": list(moves), "ending": ending}
     template = Template(Path(__file__).with_name("replay.html").read_text("utf-8"))
     script_safe = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from gadgetry.puzzles.canvas import PAPER, Picture, Point
 from gadgetry.puzzles.errors import InputError, printable, quoted
-from gadgetry.puzzles.games.game import Game, IllegalMove, Line, by_keyword, only
+from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line, by_keyword, only
 from gadgetry.puzzles.games.graph_picture import Link, Spot, graph_picture, lay_out
 
 _FORMS = (
@@ -30,6 +30,8 @@ _PAINTS = {
     "black": "#222222",
 }
 _FARTHEST = 1e12
+# No colour has a space in it.
+EMPTY, SPECIAL = " empty", " special"
 
 
 class Tokens(NamedTuple):
@@ -100,8 +102,25 @@ class SubwayShuffle(Game[Tokens]):
             frozenset(colours.items()), goal if state.special == source else state.special
         )
 
+    @cached_property
+    def _neighbours(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {node: [] for node in self.nodes}
+        for node, other in sorted({track[:2] for track in self.tracks}):
+            found[node].append(other)
+        return found
+
+    def _empty(self, state: Tokens) -> list[str]:
+        return sorted(self._neighbours.keys() - dict(state.colours).keys())
+
     def conceivable_moves(self, state: Tokens) -> list[str]:
-        return sorted({f"{source} {goal}" for source, goal, _ in self.tracks})
+        return [
+            f"{other} {node}" for node in self._empty(state) for other in self._neighbours[node]
+        ]
+
+    def facts(self, state: Tokens) -> set[Fact]:
+        """A node has a token of some colour, or is EMPTY. One also has the SPECIAL token."""
+        empty = ((node, EMPTY) for node in self._empty(state))
+        return {*state.colours, *empty, (state.special, SPECIAL)}
 
     def unsolved(self, state: Tokens) -> str | None:
         there = state.special == self.target

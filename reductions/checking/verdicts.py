@@ -1,6 +1,6 @@
 """Checking a gadget or a tile set, and the report of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from math import prod
@@ -12,6 +12,7 @@ from gadgetry.reductions.tiles.findings import Condition, Counterexample
 from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.kit import kit_for
 from gadgetry.reductions.tiles.tile_set import TileSet
+from gadgetry.solvers.backend import Undecided
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class GadgetReport:
     """The check of a gadget, or of a tile set with its ``gadgets`` and ``conditions``.
 
     ``correct`` is None where there is no claim, or where the check stopped early for ``reason``.
+    ``states`` is how many states of a game's gadget were explored, over all its orientations.
     """
 
     name: str
@@ -52,6 +54,7 @@ class GadgetReport:
     gadgets: tuple["GadgetReport", ...] = ()
     conditions: tuple[Condition, ...] = ()
     reason: str | None = None
+    states: int | None = None
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -67,7 +70,7 @@ class GadgetReport:
         plain = ("name", "puzzle", "correct", "orientations", "cap", "parsimonious", "reason")
         lists = ("counterexamples", "relation", "gadgets", "conditions")
         return {
-            **{name: getattr(self, name) for name in plain},
+            **{name: getattr(self, name) for name in (*plain, "states")},
             "counterexample": self.counterexample.to_json() if self.counterexample else None,
             **{name: [item.to_json() for item in getattr(self, name)] for name in lists},
         }
@@ -117,17 +120,27 @@ def set_conditions(tile_set: TileSet) -> Iterator[Condition]:
 
 
 def check_set(tile_set: TileSet, solver: str, cap: int) -> Iterator[GadgetReport]:
-    """Yield the report as it grows. It says "correct" only at the very end."""
-    report = GadgetReport(tile_set.name, tile_set.puzzle, cap=cap)
+    parts = (check_gadget(gadget, solver, cap) for gadget in tile_set.gadgets)
+    blank = GadgetReport(tile_set.name, tile_set.puzzle, cap=cap)
+    return set_reports(blank, parts, set_conditions(tile_set))
+
+
+def set_reports(
+    report: GadgetReport, parts: Iterable[GadgetReport], conditions: Iterable[Condition]
+) -> Iterator[GadgetReport]:
+    """Yield a set's report as it grows. It says "correct" only at the very end."""
 
     def grown(found: tuple[Counterexample, ...]) -> GadgetReport:
         everything = report.counterexamples + found
         return replace(report, counterexamples=everything, correct=False if everything else None)
 
-    for gadget in tile_set.gadgets:
-        part = check_gadget(gadget, solver, cap)
+    for part in parts:
         yield (report := replace(grown(part.counterexamples), gadgets=(*report.gadgets, part)))
-    for condition in set_conditions(tile_set):
+    for condition in conditions:
         report = grown((condition.counterexample,) if condition.counterexample else ())
         yield (report := replace(report, conditions=(*report.conditions, condition)))
+    if not report.counterexamples and (
+        reason := next(filter(None, (p.reason for p in report.gadgets)), None)
+    ):
+        raise Undecided(reason)
     yield replace(report, correct=not report.counterexamples)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gadgetry.puzzles.board import Answer, Board
+from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.games.replay_page import replay_page
 from gadgetry.reductions.tiles.gadget import Gadget
 
 if TYPE_CHECKING:
@@ -13,9 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Counterexample:
-    """``kind`` is "too loose", "too strict", or the name of a tile set's condition.
+    """``kind`` is "too loose", "too strict", "leak", "bloom order", or the name of a set's condition.
 
-    ``cells`` are the ones to blame (row, column, from 1), as they lie in ``picture``.
+    ``cells`` are the ones to blame (row, column, from 1), as they lie in ``picture``. For a game,
+    ``level`` is the gadget in its surroundings, and ``picture`` shows it after the ``moves``.
     """
 
     kind: str
@@ -26,6 +29,8 @@ class Counterexample:
     _board: Board | None = field(default=None, repr=False)
     _answer: Answer | None = field(default=None, repr=False)
     _blamed: Collection[int] = field(default=(), repr=False)
+    moves: tuple[str, ...] | None = None
+    _game: Game[Any] | None = field(default=None, repr=False)
 
     @property
     def cells(self) -> list[tuple[int, int]]:
@@ -33,12 +38,24 @@ class Counterexample:
 
     @property
     def picture(self) -> str | None:
+        if self._game:
+            return self._game.text(self._game.replay(self.moves or ())[0])
         board = self._board
         return board.text(self._answer or board.blank_answer(), self._blamed) if board else None
 
+    @property
+    def level(self) -> str | None:
+        return self._game.source() if self._game else None
+
+    def html(self) -> str | None:
+        """One self-contained page that steps through the moves."""
+        title = f"{self.gadget}, {self.orientation}"
+        ending = f"{self.kind}: {self.message}"
+        return replay_page(self._game, self.moves or (), title, ending) if self._game else None
+
     def to_json(self) -> dict[str, object]:
         names = ("kind", "gadget", "message", "orientation", "ports", "cells", "picture")
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in (*names, "moves", "level")}
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def parse_gadget(text: Text, name: str) -> Gadget:
             )
             count = prod(len(field.values) for field in kit.all_fields(gadget))
             refuse_above(_MOST_COMBINATIONS, count, "combinations of port values")
-    return replace(gadget, claim=_parse_claim(table, kit.all_fields(gadget)))
+    return replace(gadget, claim=parse_claim(table, kit.all_fields(gadget)))
 
 
 def _parse_grid(table: Table, kit: Kit[Any]) -> tuple[Grid, tuple[str, ...]]:
@@ -113,7 +113,7 @@ def _parse_place(table: Table, name: str, grid: Grid) -> tuple[Side, Position]:
     raise InputError("a port's cell must be [ROW, COLUMN], counted from 1")
 
 
-def _parse_claim(table: Table, fields: Sequence[Field]) -> frozenset[Combination] | None:
+def parse_claim(table: Table, fields: Sequence[Field]) -> frozenset[Combination] | None:
     expression = table.optional("claim", str)
     if "table" in table.entries:
         if expression is not None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.files import StrPath, read_text
@@ -38,6 +38,8 @@ class TileSet:
     description: str
     gadgets: tuple[Gadget, ...]
     terminator: Terminator | None = None
+
+    source: ClassVar[str] = "formula"
 
     @property
     def kit(self) -> Kit[Any]:
@@ -78,17 +80,25 @@ class TileSet:
         return None
 
 
+def set_folder(given: StrPath) -> Path:
+    path = Path(given)
+    return path.parent if path.name == SET_FILE else path
+
+
+def gadget_files(folder: Path) -> list[Path]:
+    files = sorted(f for f in folder.glob("*.toml") if f.name != SET_FILE and f.name[0] != ".")
+    if not files:
+        raise InputError("there are no gadget files beside it", source=str(folder / SET_FILE))
+    return files
+
+
 def load_tile_set(folder: StrPath, name: str | None = None) -> TileSet:
-    path = Path(folder)
-    if path.name == SET_FILE:
-        path = path.parent
+    path = set_folder(folder)
     table = Table.parse(read_text(path / SET_FILE))
     table.allow_only(("format", "puzzle", "description", "terminator"))
     puzzle = puzzle_of(table)
     name = name or str(path)
-    files = sorted(f for f in path.glob("*.toml") if f.name != SET_FILE and f.name[0] != ".")
-    if not files:
-        raise InputError("there are no gadget files beside it", source=table.text.name)
+    files = gadget_files(path)
     gadgets = tuple(parse_gadget(read_text(file), f"{name}/{file.stem}") for file in files)
     for file, gadget in zip(files, gadgets, strict=True):
         if cause := _misfit(gadget, puzzle, gadgets[0]):

@@ -1,10 +1,16 @@
 """What an engine is asked for, and what it reports."""
 
+import time
 from dataclasses import dataclass
+from math import inf
 
 from gadgetry.solvers.backend import Undecided
 
 DEFAULT_MEMORY = 4096
+
+
+class OutOfBound(Undecided):
+    pass
 
 
 class OutOfRoom(Undecided):
@@ -16,6 +22,8 @@ class Limits:
     shortest: bool = False
     bound: int | None = None
     memory: int = DEFAULT_MEMORY  # in MiB
+    states: int | None = None  # the most that search may keep
+    seconds: float = inf  # for search
 
     @property
     def by_length(self) -> bool:
@@ -23,9 +31,13 @@ class Limits:
 
     def check_depth(self, moves: float) -> None:
         if self.bound is not None and moves > self.bound:
-            raise Undecided(f"there is no solution of at most {self.bound} moves")
+            raise OutOfBound(f"there is no solution of at most {self.bound} moves")
 
-    def check_memory(self, states: int, bytes_each: int) -> None:
+    def check_room(self, states: int, bytes_each: int, started: float) -> None:
+        if self.states is not None and states > self.states:
+            raise OutOfRoom(f"search passed {self.states:,} states")
+        if time.monotonic() > started + self.seconds:
+            raise OutOfRoom(f"search was given {self.seconds:g} s")
         if states * bytes_each > self.memory << 20:
             raise OutOfRoom(
                 f"the memory limit of {self.memory:,} MiB was reached at {states:,} states"

@@ -1,5 +1,6 @@
 """Explicit search in batches, for games whose moves are compiled."""
 
+import time
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import chain
@@ -17,7 +18,8 @@ _STATES_SEARCHED_BY_LENGTH = 200_000
 
 
 def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
-    width = len(space.start)
+    width, started = len(space.start), time.monotonic()
+    steps_are_moves = limits.by_length or not space.contract()
     states = RowSet(width)
     states.number(space.start[None])
     parents: Ints = np.zeros(1, np.int32)
@@ -37,7 +39,7 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
         known = states.size
         numbers = states.number(after)
         # Arrays double, and both copies exist while they do.
-        limits.check_memory(states.size, 12 * width + 40)
+        limits.check_room(states.size, 12 * width + 40, started)
         parents, urgencies = grown(parents, states.size), grown(urgencies, states.size)
         new = numbers >= known
         parents[numbers[new]] = batch[origins[new]]
@@ -49,7 +51,7 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
         limits.check_depth(rank + 1)
         if len(goals := fresh[urgencies[fresh] == GOAL]):
             moves = _moves(space, states.rows, parents, goals[0])
-            yield Outcome("search", moves, shortest=by_length)
+            yield Outcome("search", moves, shortest=by_length and steps_are_moves)
             return
         if by_length and not limits.by_length and states.size > _STATES_SEARCHED_BY_LENGTH:
             by_length = False
@@ -83,10 +85,10 @@ def _take(queue: dict[int, deque[Ints]], rank: int, wanted: int) -> Ints:
 
 
 def _moves(space: RowSpace, rows: Ints, parents: Ints, number: int) -> tuple[str, ...]:
-    moves = []
+    moves: list[str] = []
     while number:
         parent = rows[parents[number]]
         matches = (space.successors(parent[None])[0] == rows[number]).all(axis=1)
-        moves.append(space.moves(parent)[matches.argmax()])
+        moves += reversed(space.moves(parent)[matches.argmax()])
         number = parents[number]
     return tuple(reversed(moves))

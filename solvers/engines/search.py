@@ -1,6 +1,7 @@
 """Explicit search. Running out of states proves that there is no solution."""
 
 import sys
+import time
 from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
 from typing import TypeVar
@@ -17,7 +18,7 @@ _BYTES_OF_BOOKKEEPING = 260
 
 def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
     """Breadth-first if the length matters, and best-first otherwise."""
-    by_length = limits.by_length
+    by_length, started = limits.by_length, time.monotonic()
     parents: dict[State, State | None] = {space.start: None}
     if space.is_goal(space.start):
         yield Outcome("search", (), shortest=True)
@@ -40,7 +41,7 @@ def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
             heappush(queue, (rank + 1 if by_length else space.urgency(after), len(parents), after))
             if len(parents) % _NEWS_EVERY == 0:
                 yield Outcome("search", news=f"{len(parents):,} states")
-        limits.check_memory(len(parents), sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING)
+        limits.check_room(len(parents), sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING, started)
     yield Outcome("search", proof=f"complete search of {len(parents):,} states")
 
 

@@ -1,0 +1,13 @@
+"""Seeded instances."""
+
+from gadgetry.reductions.sources.generators import generate_text
+
+
+def generate(
+    kind: str, *, size: int | None = None, seed: int = 0, answer: str | None = None
+) -> str:
+    """The text of a "formula", a "circuit", a planar AND/OR "graph", or an "exponential" level.
+
+    ``size`` counts variables, gates, vertices or bars. ``answer`` may ask for "yes" or "no".
+    """
+    return generate_text(kind.lower(), size, seed, answer and answer.lower())

@@ -1,0 +1,50 @@
+"""Round trips to the games in bulk: python -m gadgetry.benchmarks.game_trips COUNT [FIRST_SEED]"""
+
+import sys
+from math import inf
+
+from gadgetry.puzzles.files import Text
+from gadgetry.reductions.games.round_trip import GameTrip
+from gadgetry.reductions.machines.game_set import shipped_game_set
+from gadgetry.reductions.report import WHOLE_BOARD, Verification
+from gadgetry.reductions.sources.generators import generate_text
+from gadgetry.reductions.sources.problem import problem_of
+from gadgetry.reductions.sources.reading import parse_source
+from gadgetry.solvers.supervision import last_report
+
+# Each reduction, with the kind and the sizes of its small instances.
+_REDUCTIONS = (
+    ("hanano", "circuit", "circuit", (1, 2, 3, 4, 5)),
+    ("hanano", "ncl", "graph", (2, 4, 4, 4, 4)),
+    ("subway-shuffle", "paper", "graph", (2, 4, 4, 4, 6)),
+)
+
+
+def main(count: int, first: int = 0) -> int:
+    """Every other instance is a "no"."""
+    agreed_everywhere = True
+    for puzzle, construction, kind, sizes in _REDUCTIONS:
+        gadgets, blank = (
+            shipped_game_set(puzzle, construction),
+            Verification("", puzzle, construction),
+        )
+        reports = []
+        for seed in range(first, first + count):
+            text = generate_text(kind, sizes[seed % len(sizes)], seed, ("yes", "no")[seed % 2])
+            trip = GameTrip(
+                problem_of(parse_source(Text(kind, text))), gadgets, "search", None, blank
+            )
+            reports.append(last_report(trip.run, blank, None if seed == first else inf)[0])
+        agreed = sum(bool(r.equivalent) and r.method == WHOLE_BOARD for r in reports)
+        slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
+        refused = sum(report.source == "no" for report in reports)
+        print(
+            f"{gadgets.name}: {agreed} of {count} agree, {refused} no, slowest {slowest:.1f} s",
+            flush=True,
+        )
+        agreed_everywhere &= agreed == count
+    return int(not agreed_everywhere)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:3])) if sys.argv[1:] else __doc__)

@@ -1,0 +1,96 @@
+"""The shipped sets of gadgets, and the choice among them and a user's own."""
+
+from pathlib import Path
+
+from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.puzzles.files import StrPath, read_text
+from gadgetry.puzzles.registry import GAMES, GENRES
+from gadgetry.reductions.machines.gadget_file import game_of
+from gadgetry.reductions.machines.game_set import GameSet, load_game_set, shipped_game_set
+from gadgetry.reductions.tiles.document import Table
+from gadgetry.reductions.tiles.tile_set import (
+    SET_FILE,
+    SHIPPED,
+    TileSet,
+    constructions_of,
+    load_tile_set,
+    set_folder,
+    shipped_set,
+)
+
+AnySet = TileSet | GameSet
+
+# The kinds of source that a set can take, by the one that it is made for.
+_TAKES = {"formula": ("formula",), "circuit": ("circuit", "formula"), "graph": ("graph",)}
+# Its level is the source's normal form, so it is made only when asked for by name.
+_NOT_IN_ALL = "ncl"
+
+
+def shipped_names() -> list[tuple[str, str]]:
+    """Each puzzle with each of its constructions, the default first."""
+    return [(g.name, name) for g in (*GENRES, *GAMES) for name in constructions_of(g.name)]
+
+
+def shipped(puzzle: str, construction: str) -> AnySet:
+    is_game = any(game.name == puzzle for game in GAMES)
+    return (shipped_game_set if is_game else shipped_set)(puzzle, construction)
+
+
+def load_set(given: StrPath, name: str | None = None) -> AnySet:
+    folder = set_folder(given)
+    if game_of(Table.parse(read_text(folder / SET_FILE))):
+        return load_game_set(folder, name or str(folder))
+    return load_tile_set(folder, name)
+
+
+def _source_of(puzzle: str, construction: str) -> str:
+    table = Table.parse(read_text(Path(SHIPPED, puzzle, construction, SET_FILE)))
+    return table.optional("source", str) or "formula"
+
+
+def puzzle_named(name: str) -> str:
+    for genre in (*GENRES, *GAMES):
+        if name and name.lower() in (genre.name, genre.pzpr_name):
+            return genre.name
+    known = ", ".join(genre.name for genre in (*GENRES, *GAMES))
+    raise InputError(f"the puzzle {quoted(name)} is not supported; the puzzles are {known}")
+
+
+def targets(
+    to: str, construction: str | None, gadgets: StrPath | None, kind: str | None
+) -> list[tuple[str, str | None]]:
+    """The puzzles and constructions that a choice stands for, for a kind of source or for any.
+
+    Either may be "all". A user's own set has no construction.
+    """
+    wanted = None if to.lower() == "all" else puzzle_named(to)
+    if gadgets is not None:
+        if construction is not None:
+            raise InputError("give either a construction or a folder of gadgets, not both")
+        own = load_set(gadgets)
+        if wanted not in (None, own.puzzle):
+            raise InputError(f"this set is for {own.puzzle}, not {to}", source=str(gadgets))
+        if kind and kind not in _TAKES[own.source]:
+            raise InputError(f"this is a {kind}, and the set {own.name} takes a {own.source}")
+        return [(own.puzzle, None)]
+    pairs = [p for p in shipped_names() if p[0] == wanted or (not wanted and p[0] != _NOT_IN_ALL)]
+    named = [pair for pair in pairs if (construction or "all").lower() in ("all", pair[1])]
+    if not named:
+        known = ", ".join(dict.fromkeys(name for _, name in pairs))
+        raise InputError(
+            f"there is no construction {quoted(str(construction))} for {to}; try {known}"
+        )
+    fitting = [pair for pair in named if kind is None or kind in _TAKES[_source_of(*pair)]]
+    if not fitting:
+        others = dict.fromkeys(p for p, c in shipped_names() if kind in _TAKES[_source_of(p, c)])
+        chosen = f"{to} ({construction})" if construction else to
+        raise InputError(f"a {kind} cannot be reduced to {chosen}; try {' or '.join(others)}")
+    defaults = dict(reversed(fitting))
+    return [pair for pair in fitting if construction or defaults[pair[0]] == pair[1]]
+
+
+def chosen_set(to: str, construction: str | None, gadgets: StrPath | None, kind: str) -> AnySet:
+    (puzzle, name), *others = targets(to, construction, gadgets, kind)
+    if others:
+        raise InputError("name one puzzle and one construction, not all")
+    return shipped(puzzle, str(name)) if gadgets is None else load_set(gadgets)

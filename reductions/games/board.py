@@ -1,0 +1,46 @@
+"""What every reduction to a game gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.painting import Tint
+from gadgetry.reductions.machines.check import findings
+from gadgetry.reductions.machines.exploration import Exploration
+from gadgetry.reductions.machines.gadget import GameGadget
+from gadgetry.reductions.report import AuditError
+
+# An assignment, or a list of flips.
+Witness = TypeVar("Witness")
+
+
+class GameBoard(ABC, Generic[Witness]):
+    level: Game[Any]
+    gadget_count: int
+
+    @abstractmethod
+    def lift(self, witness: Witness) -> list[str]:
+        """Raises LiftError if a gadget cannot do its part."""
+
+    @abstractmethod
+    def read_back(self, moves: Sequence[str]) -> Witness: ...
+
+    @abstractmethod
+    def audit(self, level: Game[Any], solver: str) -> str:
+        """Show that this level, read from a file, has no solution, given that the source has none.
+
+        Raises AuditError unless it is exactly the placed gadgets, each correct, properly joined.
+        """
+
+    def tints(self) -> list[Tint]:
+        return []
+
+
+def check_placed(placed: Iterable[tuple[GameGadget, Exploration]]) -> int:
+    """Check each gadget in the very form in which it was placed, and count the forms."""
+    forms = dict.fromkeys(placed)
+    for gadget, found in forms:
+        if fault := next(findings(gadget, found), None):
+            raise AuditError(f"{gadget.name} fails its check ({fault.kind}): {fault.message}")
+    return len(forms)

@@ -1,0 +1,156 @@
+"""Circuit-SAT to Hanano: a stone that falls down a wire is "true", and no stone is "false"."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.games.hanano import Hanano, move_text
+from gadgetry.puzzles.grid import Grid, Position, Side
+from gadgetry.puzzles.painting import Tint
+from gadgetry.reductions.games.board import GameBoard, check_placed
+from gadgetry.reductions.games.hanano_cells import (
+    OTHER_TINT,
+    TINTS,
+    Passage,
+    Tile,
+    assemble,
+    passages_of,
+    refuse_too_large,
+)
+from gadgetry.reductions.games.netlist import netlist
+from gadgetry.reductions.layout.bands import Block, Wire, lay_bands
+from gadgetry.reductions.machines.game_set import GameSet
+from gadgetry.reductions.machines.hanano_gate import Gate
+from gadgetry.reductions.machines.hanano_tile import moved_move
+from gadgetry.reductions.machines.hanano_wiring import parts_of
+from gadgetry.reductions.machines.machine import Reading
+from gadgetry.reductions.report import AuditError, LiftError
+from gadgetry.reductions.sources.circuit import Circuit
+from gadgetry.reductions.sources.formula import Assignment
+from gadgetry.reductions.tiles.claims import combinations_of
+from gadgetry.solvers.catalogue import open_backend
+
+
+def _steps(wire: Wire) -> Iterator[tuple[Position, Side]]:
+    for start, end in pairwise(wire.corners):
+        distance = abs(end[0] - start[0]) + abs(end[1] - start[1])
+        side = Side.along((end[0] - start[0], end[1] - start[1])) if distance else Side.S
+        down, right = side.step
+        yield from (((start[0] + down * i, start[1] + right * i), side) for i in range(distance))
+    yield wire.corners[-1], Side.S
+
+
+class CircuitHanano(GameBoard[Assignment]):
+    def __init__(self, circuit: Circuit, gadgets: GameSet) -> None:
+        self._circuit = circuit
+        self._gates: list[Gate] = []
+        self._variables: dict[int, int] = {}  # the input that each variable's tile stands for
+        blocks: list[Block] = []
+        for role, first, variable in netlist(circuit):
+            if variable:
+                self._variables[len(blocks)] = variable
+            for gate, offset in parts_of(gadgets.by_role[role]):
+                self._gates.append(gate)
+                blocks.append(Block(gate.tile.terrain, gate.entrances, gate.exits, first + offset))
+        for bands in lay_bands(blocks):
+            refuse_too_large(bands.size)
+        margin = min(column for _, column in bands.corners)
+        margin = min([margin, *(c - 1 for wire in bands.wires for _, c in wire.corners)])
+        for wire in bands.wires:
+            wire.corners = [(row, column - margin) for row, column in wire.corners]
+        self._wires = {wire.source: wire for wire in bands.wires}
+        self._tiles = [
+            Tile(gate.tile.terrain, gate.tile.pieces, (row, column - margin))
+            for gate, (row, column) in zip(self._gates, bands.corners, strict=True)
+        ]
+        self.gadget_count = len(blocks)
+        size = Grid(bands.size.rows, bands.size.columns - margin)
+        self.level = assemble(size, self._tiles, (c for w in bands.wires for c, _ in _steps(w)))
+
+    @property
+    def kept_inputs(self) -> set[int]:
+        return set(self._variables.values())
+
+    def lift(self, witness: Assignment) -> list[str]:
+        """Finish the gates from the top. Each stone that leaves is walked to the next at once."""
+        states, moves = [0] * len(self._gates), list[str]()
+
+        def advance(index: int, state: int) -> None:
+            changes = deque([(index, state)])
+            while changes:
+                index, state = changes.popleft()
+                before, after = self._outputs(index, states[index]), self._outputs(index, state)
+                states[index] = state
+                for port in (i for i, value in enumerate(after) if value > before[i]):
+                    wire = self._wires[index, port]
+                    moves.extend(move_text(*step) for step in _steps(wire) if step[1] is not Side.S)
+                    goal, entrance = wire.goal
+                    gate = self._gates[goal]
+                    changes.append((goal, gate.arrival(gate.drawn, states[goal], entrance)))
+
+        for index, (gate, tile) in enumerate(zip(self._gates, self._tiles, strict=True)):
+            inputs = (gate.drawn.views[states[index]].reading or ())[: len(gate.entrances)]
+            ends = [
+                e for e in (gate.machine.ends if gate.machine else ()) if e[: len(inputs)] == inputs
+            ]
+            if index in self._variables:
+                ends = [(int(self._variables[index] in witness),)]
+            way = gate.way_to_end(gate.drawn, states[index], min(ends)) if ends else None
+            if way is None:
+                raise LiftError(f"{gate.name} at row {tile.corner[0] + 1} cannot be finished")
+            shift = (tile.corner[0] - gate.origin[0], tile.corner[1] - gate.origin[1])
+            for move, state in way:
+                moves.append(moved_move(gate.tile, move, shift))
+                advance(index, state)
+        return moves
+
+    def _outputs(self, index: int, state: int) -> Reading:
+        gate = self._gates[index]
+        return (gate.drawn.views[state].reading or ())[len(gate.entrances) :]
+
+    def read_back(self, moves: Sequence[str]) -> Assignment:
+        """An input is true if its tile has lost a stone."""
+        left = [min(piece.cells) for piece in self.level.replay(moves)[0]]
+        tiles = ((self._tiles[index], variable) for index, variable in self._variables.items())
+        return frozenset(x for tile, x in tiles if sum(map(tile.has, left)) < len(tile.pieces))
+
+    def audit(self, level: Game[Any], solver: str) -> str:
+        """The wiring is read off the board, and put to the solver with the gadgets' claims."""
+        assert isinstance(level, Hanano)
+        signal: dict[tuple[int, Position], int] = {}
+        for number, passage in enumerate(passages_of(level, self._tiles), 1):
+            _audit_wire(passage)
+            signal.update(dict.fromkeys(passage.ports, number))
+        clauses = []
+        for index, gate in enumerate(self._gates):
+            cells = [(0, c) for c in gate.entrances] + [(len(gate.rows) - 1, c) for c in gate.exits]
+            for reading in combinations_of(gate.fields):
+                if gate.machine and reading not in gate.machine.ends:
+                    values = zip(cells, reading, strict=True)
+                    clauses.append([signal[index, cell] * (1 - 2 * x) for cell, x in values])
+        kinds = check_placed((gate, gate.drawn) for gate in self._gates)
+        with open_backend(solver) as backend:
+            backend.add(clauses)
+            if backend.solve() is not None:
+                raise AuditError("as the gates are wired, their claims can all be met")
+        return (
+            f"{len(self._gates):,} gadgets of {kinds} kinds, all correct; as wired, not all can end"
+        )
+
+    def tints(self) -> list[Tint]:
+        names = {i: self._circuit.inputs[variable - 1] for i, variable in self._variables.items()}
+        return [
+            Tint(
+                tile.corner, tile.terrain, TINTS.get(gate.role, OTHER_TINT), names.get(i, gate.role)
+            )
+            for i, (gate, tile) in enumerate(zip(self._gates, self._tiles, strict=True))
+        ]
+
+
+def _audit_wire(passage: Passage) -> None:
+    """It joins one exit to one entrance, and lies between them, so signals only run downward."""
+    ports = sorted(passage.ports)
+    if [cell[0] == 0 for _, cell in ports] != [False, True] or ports[0][0] == ports[1][0]:
+        raise AuditError(f"the wire at row {passage.cells[0][0] + 1} does not join just two ports")

@@ -1,0 +1,115 @@
+"""Checking that a Subway Shuffle board is exactly its gadgets and their track."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle
+from gadgetry.reductions.games.board import check_placed
+from gadgetry.reductions.games.network import Seen, audit_graph
+from gadgetry.reductions.machines.exploration import Exploration
+from gadgetry.reductions.machines.machine import Reading
+from gadgetry.reductions.machines.subway_piece import TRACK_COLOUR, SubwayPiece
+from gadgetry.reductions.report import AuditError
+
+
+class Placed(NamedTuple):
+    gadget: SubwayPiece
+    nodes: Mapping[str, str]  # each node's name on the board
+    start: int
+
+    @property
+    def ports(self) -> list[str]:
+        return [self.nodes[port] for port, _ in self.gadget.fields]
+
+
+def audit_subway(
+    level: SubwayShuffle,
+    graph: Ncl,
+    final: str,
+    sites: Mapping[str, Placed],
+    edges: Mapping[str, Placed],
+) -> str:
+    everything = [*sites.values(), *edges.values()]
+    _audit_nodes(level, sites, edges)
+    _audit_track(level, everything)
+    goals = [tuple(p.nodes[node] for node in p.gadget.goal) for p in everything if p.gadget.goal]
+    if goals != [(level.tokens.special, level.target)] or not sites[final].gadget.goal:
+        raise AuditError("the special token and its target are not those of FINAL")
+    colours = dict(level.tokens.colours)
+    for name, placed in edges.items():
+        machine = placed.gadget.machine
+        if machine is None or any(all(state) for state in machine.states):
+            raise AuditError(f"{placed.gadget.name} may point both ways")
+        if sorted(map(bool, _reading(name, placed, colours))) != [False, True]:
+            raise AuditError(f"the edge {name} points nowhere")
+    edge_at = {port: name for name, placed in edges.items() for port in placed.ports}
+    seen = {
+        vertex: Seen(
+            p.gadget, [edge_at.get(port) for port in p.ports], _reading(vertex, p, colours)
+        )
+        for vertex, p in sites.items()
+    }
+    audit_graph(graph, final, seen)
+    gadgets = dict.fromkeys(placed.gadget for placed in everything)
+    check_placed((g, Exploration(h, g.machine)) for g in gadgets for h in g.harnesses())
+    return (
+        f"{len(everything):,} gadgets of {len(gadgets)} kinds, all correct, joined as the graph is"
+    )
+
+
+def _audit_nodes(
+    level: SubwayShuffle, sites: Mapping[str, Placed], edges: Mapping[str, Placed]
+) -> None:
+    """Gadgets have no node in common, but that each port of an edge is also one of a vertex."""
+    uses = Counter(node for p in (*sites.values(), *edges.values()) for node in p.nodes.values())
+    owner = {port: vertex for vertex, placed in sites.items() for port in placed.ports}
+    for name, placed in edges.items():
+        if len({owner.get(port) for port in placed.ports} - {None}) != 2:
+            raise AuditError(f"the edge {name} does not join two vertices")
+        uses.subtract(placed.ports)
+    if (
+        set(uses.values()) != {1}
+        or max(Counter(x for p in edges.values() for x in p.ports).values()) > 1
+    ):
+        raise AuditError("two gadgets overlap")
+    if not uses.keys() <= set(level.nodes):
+        raise AuditError("a gadget's node is missing")
+
+
+def _audit_track(level: SubwayShuffle, everything: list[Placed]) -> None:
+    """All else is purple, has the one hole, and touches gadgets only where they may be entered."""
+    inner = {
+        (p.nodes[a], p.nodes[b], colour) for p in everything for a, b, colour in p.gadget.edges
+    }
+    if not inner <= level.tracks:
+        raise AuditError("a gadget's edge is missing")
+    track = set(level.nodes).difference(node for p in everything for node in p.nodes.values())
+    doors = {
+        p.nodes[n]
+        for p in everything
+        for kind in ("entry", "cross")
+        for n in p.gadget.of_kind(kind)
+    }
+    for a, b, colour in level.tracks:
+        is_track = (
+            colour == TRACK_COLOUR
+            and {a, b} & track
+            and all(n in track or n in doors for n in (a, b))
+        )
+        if not (is_track or (a, b, colour) in inner or (b, a, colour) in inner):
+            raise AuditError(f"the edge from {a} to {b} belongs to no gadget, nor to the track")
+    colours = dict(level.tokens.colours)
+    if Counter(map(colours.get, track)) != Counter({None: 1, TRACK_COLOUR: len(track) - 1}):
+        raise AuditError("the track does not have purple tokens and one hole")
+
+
+def _reading(name: str, placed: Placed, colours: Mapping[str, str]) -> Reading:
+    """What the ports show, if the tokens are those of a state that was checked."""
+    gadget = placed.gadget
+    on_board = {node: colours.get(own) for node, own in placed.nodes.items()}
+    for state in filter(gadget.is_home, gadget.drawn.core):
+        if gadget.tokens(state) == on_board:
+            return gadget.drawn.views[state].reading or ()
+    raise AuditError(f"the tokens of {name} are not a state of {gadget.name}")

@@ -1,0 +1,146 @@
+"""Checking a game's gadget against its claim, by search or by bounded model checking."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from gadgetry.reductions.checking.verdicts import GadgetReport, RelationRow
+from gadgetry.reductions.machines.exploration import Exploration, shortest_way
+from gadgetry.reductions.machines.gadget import Finding, GameGadget
+from gadgetry.reductions.machines.hanano_gate import Gate
+from gadgetry.reductions.machines.hanano_wiring import Wiring
+from gadgetry.reductions.machines.harness import Harness
+from gadgetry.reductions.machines.machine import Reading
+from gadgetry.reductions.machines.monitor import Watch, judge, monitored_system
+from gadgetry.reductions.tiles.claims import combinations_of
+from gadgetry.reductions.tiles.findings import Counterexample
+from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.engines.bmc import bmc
+from gadgetry.solvers.engines.outcome import Limits, OutOfBound
+
+
+def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
+    """The shortest play that does something unwanted; then what else is wrong."""
+    harness, machine, views = found.harness, gadget.machine, found.views
+
+    def moves(node: tuple[int, Watch]) -> Iterator[tuple[str, tuple[int, Watch]]]:
+        for move, after in found.moves(node[0]):
+            yield move, (after, node[1].after(views[after], machine))
+
+    start = (0, Watch().after(views[0], machine))
+    way = shortest_way(start, moves, lambda n: n[1].is_fault(views[n[0]], harness, machine))
+    if way is not None:
+        finding = judge(gadget, harness, (move for move, _ in way))
+        assert finding is not None
+        yield finding
+        if finding.kind == "leak":  # the surroundings no longer mean what they should
+            return
+    yield from islice(gadget.other_faults(found), 1)
+    yield from islice(gadget.shortfalls(found, machine) if machine else (), 1)
+
+
+def _counterexample(gadget: GameGadget, harness: Harness, finding: Finding) -> Counterexample:
+    kind, message, moves, reading = finding
+    return Counterexample(
+        kind,
+        gadget.name,
+        message,
+        harness.orientation,
+        _named(gadget, reading or ()),
+        moves=tuple(moves),
+        _game=harness.level,
+    )
+
+
+def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:
+    return {name: value for (name, _), value in zip(gadget.fields, reading, strict=False)}
+
+
+def _relation(gadget: GameGadget, possible: Iterable[Reading | None]) -> tuple[RelationRow, ...]:
+    seen, machine = set(possible), gadget.machine
+    is_gate = isinstance(gadget, Gate | Wiring)
+    claim = None if machine is None else machine.ends if is_gate else machine.states
+    return tuple(
+        RelationRow(
+            _named(gadget, r), None if claim is None else r in claim, r in seen, r in seen, 0, 0
+        )
+        for r in combinations_of(gadget.fields)
+    )
+
+
+def _possible(gadget: GameGadget, found: Exploration) -> Iterator[Reading | None]:
+    """A gate's readings when it is finished; another gadget's while it is not lost."""
+    states: Iterable[int] = list(found.everything())
+    if found.harness.losable:
+        states = [state for state in states if found.views[state].finished]
+        if not isinstance(gadget, Gate):
+            states = found.leading_to(states, lambda state: True)
+    return (found.views[state].reading for state in states)
+
+
+def _report(
+    gadget: GameGadget,
+    faults: Iterable[Counterexample],
+    possible: Iterable[Reading | None],
+    *counts: int,
+) -> GadgetReport:
+    first_of_kind: dict[str, Counterexample] = {}
+    for fault in faults:
+        first_of_kind.setdefault(fault.kind, fault)
+    correct = False if first_of_kind else None if gadget.machine is None else True
+    relation, (orientations, states) = _relation(gadget, possible), counts
+    found = tuple(first_of_kind.values())
+    return GadgetReport(
+        gadget.name, gadget.puzzle, correct, found, relation, orientations, states=states
+    )
+
+
+def check_by_search(gadget: GameGadget) -> GadgetReport:
+    """It stops after the first orientation that has a fault."""
+    if isinstance(gadget, Wiring):
+        return _check_wiring(gadget)
+    faults: list[Counterexample] = []
+    orientations = states = 0
+    others = (Exploration(h, gadget.machine) for h in islice(gadget.harnesses(), 1, None))
+    for found in chain([gadget.drawn], others):
+        faults = [_counterexample(gadget, found.harness, f) for f in findings(gadget, found)]
+        orientations, states = orientations + 1, states + len(found.states)
+        if faults:
+            break
+    leaked = orientations == 1 and any(fault.kind == "leak" for fault in faults)
+    report = _report(
+        gadget, faults, () if leaked else _possible(gadget, gadget.drawn), orientations, states
+    )
+    return replace(report, relation=()) if leaked else report
+
+
+def _check_wiring(wiring: Wiring) -> GadgetReport:
+    parts = [check_by_search(gate) for gate in dict.fromkeys(gate for gate, _ in wiring.parts)]
+    faults = [fault for part in parts for fault in part.counterexamples]
+    relation = wiring.relation()
+    for end in sorted(relation ^ wiring.machine.ends) if wiring.machine else ():
+        kind, verb = ("too loose", "allow") if end in relation else ("too strict", "do not allow")
+        message = f"its parts' claims {verb} {wiring.said(end)}"
+        faults.append(Counterexample(kind, wiring.name, message, ports=_named(wiring, end)))
+    return _report(wiring, faults, relation, 1, sum(part.states or 0 for part in parts))
+
+
+def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetReport:
+    """Look for a leak or something unwanted within so many moves. It cannot say "correct"."""
+    parts = dict.fromkeys(g for g, _ in gadget.parts) if isinstance(gadget, Wiring) else [gadget]
+    harnesses = [(part, harness) for part in parts for harness in part.harnesses()]
+    for count, (part, harness) in enumerate(harnesses, 1):
+        try:
+            *_, outcome = bmc(
+                monitored_system(harness, part.machine), solver or "z3", Limits(True, bound)
+            )
+        except OutOfBound:
+            continue
+        if outcome.moves is not None:
+            finding = judge(part, harness, outcome.moves)
+            if finding is None:
+                raise Undecided("the engine's counterexample is none by the rules")
+            found = (_counterexample(part, harness, finding),)
+            return GadgetReport(gadget.name, gadget.puzzle, False, found, orientations=count)
+    reason = f"nothing unwanted happens within {bound} moves"
+    return GadgetReport(gadget.name, gadget.puzzle, orientations=len(harnesses), reason=reason)

@@ -1,0 +1,83 @@
+"""Hanano gates that are made of other gates, on a row of wires."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gadgetry.puzzles.errors import blaming
+from gadgetry.puzzles.limits import refuse_above
+from gadgetry.reductions.machines.gadget import (
+    COMMON_KEYS,
+    Finder,
+    GameGadget,
+    Heading,
+    fields_of,
+    listing,
+    port_tables,
+)
+from gadgetry.reductions.machines.hanano_gate import Gate, gate_machine, ports_by_kind
+from gadgetry.reductions.machines.harness import Harness
+from gadgetry.reductions.machines.machine import Reading
+from gadgetry.reductions.tiles.claims import combinations_of
+from gadgetry.reductions.tiles.document import Table
+from gadgetry.reductions.tiles.gadget_file import parse_claim
+
+_MOST_WIRES = 12
+_MOST_PARTS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring(GameGadget):
+    """Each part takes neighbouring wires, from the given one on, and puts its exits there."""
+
+    inputs: int
+    parts: tuple[tuple[Gate, int], ...]
+
+    def harnesses(self) -> Iterator[Harness]:
+        """Its parts are checked in their own surroundings, and it by their claims."""
+        yield from ()
+
+    def relation(self) -> frozenset[Reading]:
+        cases = {(given, given) for given in combinations_of(self.fields[: self.inputs])}
+        for gate, first in self.parts:
+            count = len(gate.entrances)
+            cases = {
+                (given, wires[:first] + end[count:] + wires[first + count :])
+                for given, wires in cases
+                for end in (gate.machine.ends if gate.machine else ())
+                if end[:count] == wires[first : first + count]
+            }
+        return frozenset(given + wires for given, wires in cases)
+
+
+def parts_of(gadget: GameGadget) -> tuple[tuple[Gate, int], ...]:
+    if isinstance(gadget, Gate):
+        return ((gadget, 0),)
+    return gadget.parts if isinstance(gadget, Wiring) else ()
+
+
+def parse_wiring(table: Table, heading: Heading, find: Finder) -> Wiring:
+    table.allow_only((*COMMON_KEYS, "parts", "claim", "table"))
+    entrances, exits = ports_by_kind(port_tables(table, ("kind",)))
+    parts: list[tuple[Gate, int]] = []
+    wires = len(entrances)
+    for line in listing(table, "parts"):
+        with blaming(table.text.name, line.number):
+            (word,) = line.arguments("GADGET WIRE")
+            offset, inner = line.amount(word, "a wire's number") - 1, parts_of(find(line.words[0]))
+            for gate, first in inner:
+                if not 0 <= offset + first <= wires - len(gate.entrances):
+                    raise line.error(f"this does not fit on the {wires} wires that there are here")
+                parts.append((gate, offset + first))
+                wires += len(gate.exits) - len(gate.entrances)
+                refuse_above(_MOST_WIRES, wires, "wires side by side")
+                refuse_above(_MOST_PARTS, len(parts), "parts")
+            if not inner:
+                raise line.error("a part must be a gate")
+    if wires != len(exits):
+        raise table.error("parts", f"{wires} wires are left, and there are {len(exits)} exits")
+    fields = fields_of(table, dict.fromkeys(entrances + exits, 2))
+    ends = parse_claim(table, fields)
+    machine = None if ends is None else gate_machine(fields, len(entrances), ends)
+    return Wiring(
+        **heading, fields=fields, machine=machine, inputs=len(entrances), parts=tuple(parts)
+    )

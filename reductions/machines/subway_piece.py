@@ -1,0 +1,200 @@
+"""Subway Shuffle gadgets: a graph full of tokens, which the one hole visits from a purple track.
+
+A port's token is yellow (0) if the edge does not point in, blue (1) if it does, and green (2) if the
+vertex has locked it. In the surroundings, each port is on a triangle that exchanges two of these.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import networkx as nx
+
+from gadgetry.puzzles.errors import InputError, blaming, quoted
+from gadgetry.puzzles.games.game import Line, by_keyword
+from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle, Tokens
+from gadgetry.puzzles.limits import refuse_above
+from gadgetry.reductions.machines.exploration import Exploration, Way
+from gadgetry.reductions.machines.gadget import (
+    COMMON_KEYS,
+    Finder,
+    Finding,
+    GameGadget,
+    Heading,
+    fields_of,
+    listing,
+    port_tables,
+)
+from gadgetry.reductions.machines.harness import NEVER, Harness, Leak, Sign, sign
+from gadgetry.reductions.machines.machine import CLAIM_KEYS, Machine, parse_machine
+from gadgetry.reductions.tiles.document import Table
+
+OUT, IN, LOCKED, TRACK_COLOUR = "yellow", "blue", "green", "purple"
+# A gadget's own nodes have no colon in their names.
+TRACK, BEYOND = ":track", ":beyond"
+_SPARE = ":spare"
+# How many values each kind of port has. A socket's 1 is blue or green.
+_VALUES = {"socket": 2, "latch": 3, "end": 3, "entry": 0, "cross": 0}
+_FORMS = ("edge NODE NODE COLOUR", "token NODE COLOUR", "special NODE", "target NODE")
+_MOST_NODES = 500
+
+Edge = tuple[str, str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class SubwayPiece(GameGadget):
+    edges: tuple[Edge, ...]
+    colours: Mapping[str, str]
+    kinds: Mapping[str, str]  # of the ports
+    goal: tuple[str, str] | None  # the special token's node, and its target
+
+    def of_kind(self, kind: str) -> list[str]:
+        return [node for node, other in self.kinds.items() if other == kind]
+
+    @cached_property
+    def ring(self) -> list[str] | None:
+        """The ports in their order round the outside of a drawing without crossings, if any."""
+        pairs = [edge[:2] for edge in self.edges] + [(TRACK, port) for port in self.kinds]
+        planar, embedding = nx.check_planarity(nx.Graph(pairs))
+        if planar and isinstance(embedding, nx.PlanarEmbedding):
+            return list(embedding.neighbors_cw_order(TRACK))
+        return None
+
+    def harnesses(self) -> Iterator[Harness]:
+        yield self._harness("as drawn", BEYOND)
+        if self.of_kind("cross"):
+            yield self._harness("with the track on both sides", TRACK)
+
+    def _harness(self, orientation: str, far_side: str) -> Harness:
+        edges, colours = list(self.edges), dict(self.colours)
+        edges += [(TRACK, node, TRACK_COLOUR) for node in self.of_kind("entry")]
+        edges += [(far_side, node, TRACK_COLOUR) for node in self.of_kind("cross")]
+        if self.of_kind("cross") and far_side != TRACK:
+            colours[far_side] = TRACK_COLOUR
+        bases = [f":{port}:base" for port, _ in self.fields]
+        at_rest = sign([TRACK, *bases, *self.of_kind("entry")], EMPTY)
+        leaks: list[Leak] = []
+        for (port, _), base in zip(self.fields, bases, strict=True):
+            store = f":{port}:store"
+            outer, inner = (IN, LOCKED) if self.kinds[port] == "end" else (OUT, IN)
+            edges += [(base, port, outer), (port, store, inner), (store, base, outer)]
+            edges.append((TRACK, base, TRACK_COLOUR))
+            colours[base] = TRACK_COLOUR
+            is_inner = self.colours[port] in (inner, LOCKED)
+            colours[store] = outer if is_inner else inner
+            leaks += self._leaks(port, base, store, at_rest)
+        special, target = self.goal or (_SPARE, TRACK)
+        colours.setdefault(special, TRACK_COLOUR)
+        level = SubwayShuffle(tuple(edges), Tokens(frozenset(colours.items()), special), target, {})
+        by_value = {2: [[OUT], [IN, LOCKED]], 3: [[OUT], [IN], [LOCKED]]}
+        ports = tuple(
+            tuple(sign([port], *shown) for shown in by_value[len(values)])
+            for port, values in self.fields
+        )
+        finished = sign([target], SPECIAL) if self.goal else NEVER
+        return Harness(orientation, level, ports, tuple(leaks), at_rest, finished)
+
+    def _leaks(self, port: str, base: str, store: str, at_rest: Sign) -> Iterator[Leak]:
+        idle = sign([base], TRACK_COLOUR, EMPTY)
+        if self.kinds[port] == "end":
+            inside = sign(self.colours.keys() - {name for name, _ in self.fields}, EMPTY)
+            yield Leak(
+                f"{port} is not sealed: the hole gets in from its vertex", (idle.negated(), inside)
+            )
+            pairs = [([OUT, IN], LOCKED), ([LOCKED], IN)]
+        else:
+            yield Leak(f"the hole leaves by {port}", (idle, sign([store], EMPTY)))
+            pairs = [([OUT], IN), ([IN, LOCKED], OUT)]
+        yield Leak(f"the hole gets from {port} to the track", (idle.negated(), at_rest))
+        message = f"the gadget changes {port} as only its surroundings may"
+        for shown, stored in pairs:
+            yield Leak(message, (at_rest, sign([port], *shown), sign([store], stored).negated()))
+        yield Leak(message, (at_rest, sign([port], OUT, IN, LOCKED).negated()))
+
+    def hole(self, found: Exploration, state: int) -> str:
+        facts = found.harness.level.facts(found.states[state])
+        return next(str(node) for node, content in facts if content == EMPTY)
+
+    def is_home(self, state: int) -> bool:
+        return self.hole(self.drawn, state) == TRACK
+
+    def tokens(self, state: int) -> dict[str, str]:
+        found: Tokens = self.drawn.states[state]
+        return {node: colour for node, colour in sorted(found.colours) if node in self.colours}
+
+    def way_across(self, found: Exploration, state: int) -> Way | None:
+        """It touches no port, so it can be undone whatever the ports have become."""
+        inner = (self.colours.keys() - {name for name, _ in self.fields}) | {BEYOND}
+        return found.way(
+            state, lambda s: self.hole(found, s) == BEYOND, lambda s: self.hole(found, s) in inner
+        )
+
+    def shortfalls(self, found: Exploration, machine: Machine) -> Iterator[Finding]:
+        yield from super().shortfalls(found, machine)
+        assert isinstance(found.harness.level, SubwayShuffle)
+        for state in found.core if BEYOND in found.harness.level.nodes else ():
+            if self.hole(found, state) == TRACK and self.way_across(found, state) is None:
+                moves = [move for move, _ in found.way(0, state.__eq__) or ()]
+                yield Finding("too strict", "from here the hole cannot cross", moves)
+
+
+def parse_subway_piece(table: Table, heading: Heading, find: Finder) -> SubwayPiece:
+    table.allow_only((*COMMON_KEYS, *CLAIM_KEYS, "graph"))
+    kinds = {name: p.choice("kind", _VALUES) for name, p in port_tables(table, ("kind",)).items()}
+    lines = listing(table, "graph")
+    with blaming(table.text.name, table.line_of("graph")):
+        groups = by_keyword((line for line in lines if line.words[0].lower() != "part"), _FORMS)
+        edges = [(a, b, colour.lower()) for _, (a, b, colour) in groups["edge"]]
+        colours = {node: colour.lower() for _, (node, colour) in groups["token"]}
+        for line in (line for line in lines if line.words[0].lower() == "part"):
+            with blaming(table.text.name, line.number):
+                _add_part(line, find, edges, colours, kinds)
+        goal = tuple(line.words[0] for line in groups["special"] + groups["target"])
+        if not len(groups["special"]) == len(groups["target"]) <= 1:
+            raise InputError("give one 'special' and one 'target' line, or neither")
+        _check_nodes(edges, colours, kinds, goal)
+    fields = fields_of(table, {node: _VALUES[k] for node, k in kinds.items() if _VALUES[k]})
+    outside = [(1,) if kinds[port] == "end" else (0,) for port, _ in fields]
+    return SubwayPiece(
+        **heading,
+        fields=fields,
+        machine=parse_machine(table, fields, outside, ends_anywhere=False),
+        edges=tuple(edges),
+        colours=colours,
+        kinds=kinds,
+        goal=(goal[0], goal[1]) if goal else None,
+    )
+
+
+def _add_part(
+    line: Line, find: Finder, edges: list[Edge], colours: dict[str, str], kinds: dict[str, str]
+) -> None:
+    """A token that is given already stays, and the part's entries become entries of the whole."""
+    if len(line.words) < 3 or not all("=" in word for word in line.words[3:]):
+        raise line.error("expected 'part NAME GADGET PORT=NODE ...'")
+    part = find(line.words[2])
+    if not isinstance(part, SubwayPiece) or part.goal or part.of_kind("cross"):
+        raise line.error("a part cannot have a special token or be crossed")
+    given = dict(word.split("=", 1) for word in line.words[3:])
+    if unknown := given.keys() - part.kinds.keys():
+        raise line.error(f"{part.name} has no port {quoted(min(unknown))}")
+    names = {node: given.get(node, f"{line.words[1]}.{node}") for node in part.colours}
+    edges += [(names[a], names[b], colour) for a, b, colour in part.edges]
+    for node, colour in part.colours.items():
+        colours.setdefault(names[node], colour)
+    kinds.update((names[node], "entry") for node in part.of_kind("entry"))
+
+
+def _check_nodes(
+    edges: Sequence[Edge], colours: Mapping[str, str], kinds: Mapping[str, str], goal: Sequence[str]
+) -> None:
+    refuse_above(_MOST_NODES, len(colours), "nodes in a gadget")
+    for node in (*(node for edge in edges for node in edge[:2]), *kinds, *goal, *colours):
+        if node not in colours or ":" in node:
+            raise InputError(f"the node {quoted(node)} needs a token, and a name without a colon")
+    for node, kind in kinds.items():
+        wanted = {"entry": [TRACK_COLOUR], "cross": [colours[node]]}.get(kind, [OUT, IN, LOCKED])
+        if colours[node] not in wanted:
+            raise InputError(f"the token on {node} must be {' or '.join(wanted)}")
+    if "entry" not in kinds.values():
+        raise InputError("the gadget needs a port of the kind 'entry'")
