@@ -28,7 +28,10 @@ from gadgetry.solvers.catalogue import DEFAULT_SOLVER
 
 
 def constructions() -> dict[str, list[str]]:
-    """The names of each puzzle's shipped constructions. The first that fits a source is its default."""
+    """The names of each puzzle's shipped constructions.
+
+    The first that fits a source is its default.
+    """
     found: dict[str, list[str]] = {}
     for puzzle, name in shipped_names():
         found.setdefault(puzzle, []).append(name)
@@ -86,7 +89,7 @@ class Reduction:
         return Puzzle(made.board, answer, made.tints() if self._tint else ())
 
     def lift(self, model: Iterable[int] | Iterable[str]) -> Puzzle | Level:
-        """The filled-in puzzle, or the level with its moves, that stands for a source's solution."""
+        """The filled-in puzzle, or the level with its moves, that stands for a solution."""
         given: list[Any] = list(model)
         witness: Any = (
             given if self._problem.kind == "graph" else frozenset(x for x in given if x > 0)
@@ -99,7 +102,10 @@ class Reduction:
             raise InputError(f"the solution cannot be lifted: {error}") from None
 
     def read_back(self, solution: PuzzleInput | Sequence[str]) -> list[int] | list[str]:
-        """What a solution stands for. A level's may be given as a list of moves, or a file of them."""
+        """What a solution stands for.
+
+        A level's may be given as a list of moves, or a file of them.
+        """
         made, own = self._made, self.puzzle
         if isinstance(own, Level) and not isinstance(solution, Level | Puzzle | Text):
             checked = check(own, solution)

@@ -64,10 +64,10 @@ def verify(
 ) -> Verification | list[Verification]:
     """Run the round trip. With ``to="all"``, return a result for each puzzle that fits the source.
 
-    ``gadgets``, ``force`` and ``output_pin`` are as for ``reduce``. ``engine`` is for a game's whole
-    board; "auto" searches for a short while. ``output`` saves the board, with its solution and tinted
-    gadgets. With a ``timeout`` in seconds, for each puzzle, the work runs in a child process.
-    ``progress`` is given each interim result.
+    ``gadgets``, ``force`` and ``output_pin`` are as for ``reduce``. ``engine`` is for a game's
+    whole board; "auto" searches for a short while. ``output`` saves the board, with its solution
+    and tinted gadgets. With a ``timeout`` in seconds, for each puzzle, the work runs in a child
+    process. ``progress`` is given each interim result.
     """
     solver_named(solver or DEFAULT_SOLVER)
     wishes = _Wishes(gadgets is None or force, output_pin, engine.lower(), solver, output)

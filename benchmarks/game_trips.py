@@ -1,7 +1,6 @@
 """Round trips to the games in bulk: python -m gadgetry.benchmarks.game_trips COUNT [FIRST_SEED]"""
 
 import sys
-from math import inf
 
 from gadgetry.puzzles.files import Text
 from gadgetry.reductions.games.round_trip import GameTrip
@@ -12,6 +11,7 @@ from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import parse_source
 from gadgetry.solvers.supervision import last_report
 
+_SECONDS = 120
 # Each reduction, with the kind and the sizes of its small instances.
 _REDUCTIONS = (
     ("hanano", "circuit", "circuit", (1, 2, 3, 4, 5)),
@@ -34,7 +34,11 @@ def main(count: int, first: int = 0) -> int:
             trip = GameTrip(
                 problem_of(parse_source(Text(kind, text))), gadgets, "search", None, blank
             )
-            reports.append(last_report(trip.run, blank, None if seed == first else inf)[0])
+            # The first runs here, so that each child finds the compiled search loaded.
+            report, reason = last_report(trip.run, blank, None if seed == first else _SECONDS)
+            reports.append(report)
+            if reason or not report.equivalent:
+                print(f"{gadgets.name}, seed {seed}: {reason or report.failures}")
         agreed = sum(bool(r.equivalent) and r.method == WHOLE_BOARD for r in reports)
         slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
         refused = sum(report.source == "no" for report in reports)

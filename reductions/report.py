@@ -40,9 +40,9 @@ class Verification:
     """One source, whose ``kind`` is "formula", "circuit" or "graph", through one construction.
 
     ``method`` says what the target's verdict rests on: "whole-board solve"; or, where that did not
-    finish, "lifted solution" or "checked gadgets and board audit". ``reason`` says why something did
-    not finish. The board's solution reads back as an ``assignment``, for a circuit also as named
-    ``inputs``; or as a graph's ``flips``.
+    finish, "lifted solution" or "checked gadgets and board audit". ``reason`` says why something
+    did not finish. The board's solution reads back as an ``assignment``, for a circuit also as
+    named ``inputs``; or as a graph's ``flips``.
     """
 
     input: str

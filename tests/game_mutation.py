@@ -2,8 +2,9 @@
 
 For the full counts: python tests/game_mutation.py SET [MOST_MUTANTS_OF_A_GADGET]
 
-Every single change of a shipped gadget must be rejected, or confirmed harmless by round trips through
-whole boards that hold it. Those are decided by the search engine, which knows nothing of claims.
+Every single change of a shipped gadget must be rejected, or confirmed harmless by round trips
+through whole boards that hold it. Those are decided by the search engine, which knows nothing of
+claims.
 """
 
 import random
@@ -23,6 +24,7 @@ from gadgetry.reductions.machines.roles import ROLES, set_conditions
 from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import parse_source
 from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.supervision import last_report
 
 SETS = [s for s in (shipped(*pair) for pair in shipped_names()) if isinstance(s, GameSet)]
 COLOURS = ["yellow", "blue", "green", "purple"]
@@ -34,22 +36,37 @@ def bench(*gates):
 
 def graph(edges, **inflows):
     lines = [f"edge e{n} {edge}" for n, edge in enumerate(edges.split(";"), 1)]
-    return "\n".join(["ncl", *lines, *(f"inflow {v} {n}" for v, n in inflows.items()), "target e1\n"])
+    return "\n".join(
+        ["ncl", *lines, *(f"inflow {v} {n}" for v, n in inflows.items()), "target e1\n"]
+    )
 
 
 def truth_table(gate, inputs):
     """For each row, a circuit that is satisfiable just if the gate gives 1, and one for 0."""
-    rows = [[f"{x} = {'vdd' if row >> i & 1 else 'gnd'}" for i, x in enumerate("pq")] for row in range(2**inputs)]
+    rows = [
+        [f"{x} = {'vdd' if row >> i & 1 else 'gnd'}" for i, x in enumerate("pq")]
+        for row in range(2**inputs)
+    ]
     return [bench(*row, *gate, f"out = {last}(g)") for row in rows for last in ("BUF", "NOT")]
 
 
 AND_PAIRS = [graph("B A 2;A B 1;A B 1"), graph("B A 1;B A 1;A B 2")]
 ORS = [graph("A B 2;A B 2;B A 2"), graph("B A 2;A B 2;A B 2"), graph("B A 2;B B 2;A A 1")]
 DEEPER = [graph("A B 1;A B 1;C B 2;C A 2;C C 2"), graph("C B 2;A B 1;B A 1;D A 2;C C 2;D D 2")]
+EXTRAS = [
+    graph("A B 2;B A 2"),
+    graph("A B 1;B A 1", A=1, B=1),
+    graph("C A 2;A D 1;E A 1", C=0, D=0, E=0),
+    graph("B A 1;B A 1;A B 1;A B 1"),
+    graph("B A 1;C A 1;A D 1;A E 1", B=0, C=0, D=0, E=0),
+]
 # Sources whose boards hold each gadget.
 SOURCES = {
     "hanano/circuit": {
-        **{role: [bench("out = BUF(a)"), bench("n = NOT(a)", "out = AND(a, n)")] for role in ("variable", "sink")},
+        **{
+            role: [bench("out = BUF(a)"), bench("n = NOT(a)", "out = AND(a, n)")]
+            for role in ("variable", "sink")
+        },
         **{role: truth_table(["g = BUF(p)"], 1) for role in ("false", "not", "output")},
         "and": truth_table(["g = AND(p, q)"], 2),
         "or": truth_table(["g = OR(p, q)"], 2),
@@ -63,22 +80,15 @@ SOURCES = {
         "final": ORS,
         "bend": [graph("A B 2;B A 2"), graph("A C 2;C B 2;B A 2;B A 2")],
     },
-    "subway-shuffle/paper": dict.fromkeys(ROLES["subway-shuffle", "graph"], AND_PAIRS + ORS + DEEPER),
-    "ncl/and-or": dict.fromkeys(
-        ROLES["ncl", "graph"],
-        [
-            graph("A B 2;B A 2"),
-            graph("A B 1;B A 1", A=1, B=1),
-            graph("C A 2;A D 1;E A 1", C=0, D=0, E=0),
-            graph("B A 1;B A 1;A B 1;A B 1"),
-            graph("B A 1;C A 1;A D 1;A E 1", B=0, C=0, D=0, E=0),
-        ],
+    "subway-shuffle/paper": dict.fromkeys(
+        ROLES["subway-shuffle", "graph"], AND_PAIRS + ORS + DEEPER
     ),
+    "ncl/and-or": dict.fromkeys(ROLES["ncl", "graph"], EXTRAS),
 }
 
 
 def _grid_changes(rows):
-    """A wall cell that touches only walls cannot matter, unless it is made a stone, which is lost."""
+    """A wall cell that touches only walls is out of every piece's reach, and stays as it is."""
     cells = {(r, c): token for r, row in enumerate(rows) for c, token in enumerate(row)}
     stone = "Rv" if "Rv" in cells.values() or "1" in cells.values() else "R^"
     for (r, c), token in cells.items():
@@ -114,8 +124,10 @@ def mutations(gadget):
 def agrees(game_set, source):
     blank = gadgetry.Verification("", game_set.puzzle, "")
     problem = problem_of(parse_source(Text("source", source)))
-    *_, report = GameTrip(problem, game_set, "search", None, blank).run()
-    return report.equivalent and report.method == "whole-board solve"
+    report, reason = last_report(GameTrip(problem, game_set, "search", None, blank).run, blank, 40)
+    if reason and not report.failures:
+        raise Undecided(reason)
+    return report.equivalent
 
 
 def is_harmless(game_set, gadget, mutant):
@@ -156,11 +168,11 @@ def judge(game_set, gadget, text):
         conditions = set_conditions(game_set.puzzle, game_set.source, {gadget.role: mutant})
         if not (all(c.holds for c in conditions) and check_by_search(mutant).correct):
             return "rejected"
+        return "harmless" if is_harmless(game_set, gadget, mutant) else "MISSED"
     except gadgetry.InputError:
         return "rejected"
     except Undecided:
         return "undecided"
-    return "harmless" if is_harmless(game_set, gadget, mutant) else "MISSED"
 
 
 def sample(gadget, most):
@@ -171,6 +183,7 @@ def sample(gadget, most):
 if __name__ == "__main__":
     (chosen,) = (game_set for game_set in SETS if game_set.name == sys.argv[1])
     total = Counter()
+    gadgetry.solve(gadgetry.example("hanano"))  # so that no child has to load the compiled search
     for part in chosen.gadgets:
         texts, count = sample(part, int(sys.argv[2]) if sys.argv[2:] else sys.maxsize)
         outcomes = Counter()

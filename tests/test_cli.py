@@ -15,12 +15,15 @@ PAPER = gadgetry.example("paper")
 def test_the_main_job(cli):
     done = cli("verify", PAPER, gadgetry.example("unsatisfiable"), "--to", "all", "--json")
     assert done.returncode == 0
-    puzzles = ["makaro", "dosun-fuwari", "herugolf"]
+    puzzles = ["makaro", "dosun-fuwari", "herugolf", "hanano"]
     assert [(line["puzzle"], line["source"], line["target"]) for line in done.lines] == [
         *((puzzle, "yes", "solvable") for puzzle in puzzles),
         *((puzzle, "no", "unsolvable") for puzzle in puzzles),
     ]
-    assert all(line["equivalent"] and line["method"] == "whole-board solve" for line in done.lines)
+    assert all(line["equivalent"] for line in done.lines)
+    assert {line["method"] for line in done.lines if line["puzzle"] != "hanano"} == {
+        "whole-board solve"
+    }
 
 
 def test_verify_shows_its_stages_and_reads_standard_input_once(cli):

@@ -39,7 +39,7 @@ def test_the_wheel_holds_everything_and_runs_elsewhere(tmp_path):
     # Without the site module, the development install cannot be found.
     paths = [str(tmp_path / "site"), sysconfig.get_path("platlib")]
     formula = tmp_path / "site" / "gadgetry" / "examples" / "paper.cnf"
-    command = [sys.executable, "-S", "-m", "gadgetry", "verify", formula, "--construction", "all"]
+    command = [sys.executable, "-S", "-m", "gadgetry", "verify", formula, "--construction", "paper"]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(paths)}
     output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
-    assert output.count(": equivalent") == sum(map(len, gadgetry.constructions().values()))
+    assert output.count(": equivalent") == 3

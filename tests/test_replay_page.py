@@ -1,24 +1,8 @@
-import shutil
-
 import pytest
 
 import gadgetry
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 NASTY = '</script><b>&"'
-
-
-@pytest.fixture(scope="module")
-def page():
-    if not CHROMIUM:
-        pytest.skip("chromium is absent")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield browser.new_page()
-        browser.close()
 
 
 @pytest.mark.parametrize("game", ["hanano", "subway-shuffle", "ncl"])
@@ -52,3 +36,12 @@ def test_names_stay_text(page, tmp_path):
     assert page.inner_text("#status") == f"Move 1 of 1: {NASTY} (solved)"
     assert NASTY in page.text_content("#board")
     assert page.locator("b").count() == 0
+
+
+def test_a_gadgets_counterexample_replays(page, cli, tmp_path):
+    done = cli("gadget", "check", gadgetry.example("broken-xnor"), "-o", "fault.html")
+    assert done.returncode == 1
+    page.goto((tmp_path / "fault.html").as_uri())
+    page.keyboard.press("End")
+    assert "Move 2 of 2" in page.inner_text("#status")
+    assert "too loose" in page.inner_text("#status")

@@ -9,8 +9,8 @@ from gadgetry.encoders.games.rows import Matrix, Vector, compiled
 
 EMPTY, SOLID = -1, -2
 GONE = 0
-# Rows of the grid: the piece on each cell; the colour of the flower there, or 0; and the ends of the
-# contracted corridor that it is in, or 0.
+# Rows of the grid: the piece on each cell; the colour of the flower there, or 0; and the ends of
+# the contracted corridor that it is in, or 0.
 OWNER, FLOWER, LEFT_END, RIGHT_END = range(4)
 GRID_ROWS = 4
 # Columns of the table of pieces. A bud's future flower is the part after its last.

@@ -1,8 +1,8 @@
 """A Hanano level cut into layers, each of which affects the next only by dropping single stones.
 
-A cut is above a row that has nothing but empty shafts. It is sound as long as nothing comes to rest in
-that row or blooms into it, and each move drops at most one piece of one cell through it. A layer checks
-this for every move, and raises BadCut otherwise.
+A cut is above a row that has nothing but empty shafts. It is sound as long as nothing comes to rest
+in that row or blooms into it, and each move drops at most one piece of one cell through it. A layer
+checks this for every move, and raises BadCut otherwise.
 """
 
 from collections import defaultdict

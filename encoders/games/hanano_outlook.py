@@ -1,31 +1,29 @@
 """Where Hanano's pieces could get to at best, compiled by Numba. It holds on any level.
 
-A *fact* is a piece with a code, as in the kernel. A piece can go left, right and down wherever its shape
-fits between the walls. A stone beside any fact's flower may bloom. A piece rises only by such a bloom,
-which must touch it from below, or touch a piece that does. Each stone blooms once, so there are no
-more rounds of rising than stones that can cause it.
+A *fact* is a piece with a code, as in the kernel. A piece can go left, right and down wherever its
+shape fits between the walls. A stone beside any fact's flower may bloom. A piece rises only by such
+a bloom, which must touch it from below, or touch a piece that does. Each stone blooms once, so
+there are no more rounds of rising than stones that can cause it.
 
-Pieces pass through each other, with one exception. A piece that starts wedged between walls *holds* the
-cells that all its facts cover. It lets go of them all if a held cell is in its own way, since two pieces
-may move as one.
+Pieces pass through each other, with one exception. A piece that starts wedged between walls *holds*
+the cells that all its facts cover. It lets go of them all if a held cell is in its own way, since
+two pieces may move as one.
 
-Whatever the player does, every piece stays among its facts. So a stone with no bloomed fact is lost,
-and pieces whose facts never meet are independent.
+Whatever the player does, every piece stays among its facts. So a stone with no bloomed fact is
+lost, and pieces whose facts never meet are independent.
 """
 
 from gadgetry.encoders.games.hanano_kernel import (
     ARROW,
     COLOUR,
-    EMPTY,
     FIRST_PART,
     FLOWER,
     FLOWER_COLOUR,
     GONE,
     OFFSET,
-    OWNER,
     PARTS,
-    SOLID,
 )
+from gadgetry.encoders.games.hanano_regions import fits, is_wedged, parts_end, stamp
 from gadgetry.encoders.games.rows import Matrix, Vector, compiled
 
 # Columns of the table of facts. A fact covers cells, and the covers of one cell form a chain.
@@ -34,7 +32,8 @@ FACT_COLUMNS = 7
 _FACT, _NEXT, _CELL = range(3)
 COVER_COLUMNS = 3
 # Rows of the notes on cells: the last cover, a scratch mark, one more than its holder, and for each
-# colour whose flower may be there: 0 for none, one more than the only stone that grows it, or _ANYONE.
+# colour whose flower may be there: 0 for none, one more than the only stone that grows it, or
+# _ANYONE.
 _LAST, _MARK, _HOLDER, _GROWER = 0, 1, 2, 2
 NOTE_ROWS = 6
 _ANYONE = -1
@@ -44,57 +43,6 @@ FINDING_COLUMNS = 3
 # Items of the tally.
 FACTS, _COVERS, _GROUPS, _STAMP, _RELEASED, FULL = range(6)
 TALLY_ITEMS = 6
-
-
-@compiled
-def _part_range(pieces: Matrix, piece: int, code: int, plane: int) -> int:
-    """The end of the parts that a piece has with this code."""
-    return int(pieces[piece, FIRST_PART] + pieces[piece, PARTS]) + (1 if code >= plane else 0)
-
-
-@compiled
-def _fits(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int) -> bool:
-    plane = grid.shape[1]
-    anchor = code - plane if code >= plane else code
-    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
-        if grid[OWNER, anchor + parts[part, OFFSET]] != EMPTY:
-            return False
-    return True
-
-
-@compiled
-def _is_wedged(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int) -> bool:
-    if code == GONE or _fits(grid, pieces, parts, piece, code - 1):
-        return False
-    return not _fits(grid, pieces, parts, piece, code + 1)
-
-
-@compiled
-def _fill(row: Vector, pieces: Matrix, parts: Matrix, piece: int, code: int, value: int) -> None:
-    anchor = code - len(row) if code >= len(row) else code
-    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, len(row))):
-        row[anchor + parts[part, OFFSET]] = value
-
-
-@compiled
-def regions(grid: Matrix, pieces: Matrix, parts: Matrix, states: Matrix, found: Matrix) -> None:
-    """Slide each piece left up to a wall or a wedged piece, which does not change the outlook."""
-    for row in range(len(states)):
-        for piece in range(len(pieces)):
-            found[row, piece] = _is_wedged(grid, pieces, parts, piece, int(states[row, piece]))
-        for piece in range(len(pieces)):
-            if found[row, piece]:
-                _fill(grid[OWNER], pieces, parts, piece, int(states[row, piece]), SOLID)
-        for piece in range(len(pieces)):
-            code = int(states[row, piece])
-            if not found[row, piece]:
-                while code != GONE and _fits(grid, pieces, parts, piece, code - 1):
-                    code -= 1
-            found[row, piece] = -code if found[row, piece] else code
-        for piece in range(len(pieces)):
-            if found[row, piece] < 0:
-                found[row, piece] = states[row, piece]
-                _fill(grid[OWNER], pieces, parts, piece, int(states[row, piece]), EMPTY)
 
 
 @compiled
@@ -174,8 +122,8 @@ def _lift_riders(
     """Queue the facts that lie on this one without overlapping it, and have room to rise."""
     plane, piece, code = grid.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
     tally[_STAMP] += 1
-    _fill(notes[_MARK], pieces, parts, piece, code, int(tally[_STAMP]))
-    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
+    stamp(notes[_MARK], pieces, parts, piece, code, int(tally[_STAMP]))
+    for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
         cover = notes[_LAST, code % plane + parts[part, OFFSET] + width]
         while cover:
             rider, cover = covers[cover - 1, _FACT], covers[cover - 1, _NEXT]
@@ -183,11 +131,9 @@ def _lift_riders(
             if other == piece or facts[rider, _RISEN_IN] == lifting_round:
                 continue
             overlaps = False
-            for theirs in range(
-                pieces[other, FIRST_PART], _part_range(pieces, other, place, plane)
-            ):
+            for theirs in range(pieces[other, FIRST_PART], parts_end(pieces, other, place, plane)):
                 overlaps |= notes[_MARK, place % plane + parts[theirs, OFFSET]] == tally[_STAMP]
-            if not overlaps and _fits(grid, pieces, parts, other, place + width):
+            if not overlaps and fits(grid, pieces, parts, other, place + width):
                 facts[rider, _RISEN_IN], facts[queued, _QUEUE] = lifting_round, rider
                 queued += 1
     return queued
@@ -214,7 +160,7 @@ def _lift(
             if not facts[task, _TOUCHING] or abs(pieces[piece, ARROW]) != width:
                 continue
             if pieces[piece, ARROW] < 0:
-                if not _fits(grid, pieces, parts, piece, code + width):
+                if not fits(grid, pieces, parts, piece, code + width):
                     continue
                 _note(facts, slots, tally, piece, code + width + grid.shape[1])
             fact = task
@@ -244,8 +190,8 @@ def _release(
         return
     tally[_STAMP] += 1
     if kept != GONE:
-        _fill(notes[_MARK], pieces, parts, piece, kept, int(tally[_STAMP]))
-    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, start, plane)):
+        stamp(notes[_MARK], pieces, parts, piece, kept, int(tally[_STAMP]))
+    for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, start, plane)):
         cell = start % plane + parts[part, OFFSET]
         if notes[_HOLDER, cell] and notes[_MARK, cell] != tally[_STAMP]:
             notes[_HOLDER, cell], tally[_RELEASED] = 0, 1
@@ -255,7 +201,7 @@ def _release(
 def _is_held_up(pieces: Matrix, parts: Matrix, notes: Matrix, piece: int, code: int) -> bool:
     plane = notes.shape[1]
     anchor = code - plane if code >= plane else code
-    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
+    for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
         if notes[_HOLDER, anchor + parts[part, OFFSET]] not in (0, piece + 1):
             return True
     return False
@@ -275,7 +221,7 @@ def _enter(
 ) -> None:
     plane, piece, code = notes.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
     grown = pieces[piece, FIRST_PART] + pieces[piece, PARTS]
-    for part in range(pieces[piece, FIRST_PART], _part_range(pieces, piece, code, plane)):
+    for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
         cell = (code - plane if code >= plane else code) + int(parts[part, OFFSET])
         _cover(notes, covers, facts, findings, tally, width, fact, cell)
         if parts[part, FLOWER_COLOUR]:
@@ -309,7 +255,7 @@ def _spread(
         elif not facts[fact, _HELD_UP]:
             piece = -1
         for step in (-1, 1, -width):
-            if piece >= 0 and _fits(grid, pieces, parts, piece, code + step):
+            if piece >= 0 and fits(grid, pieces, parts, piece, code + step):
                 if _is_held_up(pieces, parts, notes, piece, code + step):
                     facts[fact, _HELD_UP] = 1
                     _release(pieces, parts, notes, findings, tally, piece, GONE)
@@ -342,7 +288,7 @@ def _sprout(
         if _touches(grid, notes, width, piece, code, int(pieces[piece, COLOUR])):
             facts[fact, _TOUCHING] = 1
             for shift in (0, -arrow):
-                if _fits(grid, pieces, parts, piece, code + plane + shift):
+                if fits(grid, pieces, parts, piece, code + plane + shift):
                     findings[piece, CAN_BLOOM] = 1
                     if shift != width:
                         _note(facts, slots, tally, piece, code + plane + shift)
@@ -376,10 +322,10 @@ def look_ahead(
         tally[item] = 0
     for piece in range(len(pieces)):
         findings[piece, GROUP], findings[piece, CAN_BLOOM] = piece, 0
-        wedged = _is_wedged(grid, pieces, parts, piece, int(state[piece]))
+        wedged = is_wedged(grid, pieces, parts, piece, int(state[piece]))
         findings[piece, _HOLDS_FROM] = state[piece] if wedged else GONE
         if wedged:
-            _fill(notes[_HOLDER], pieces, parts, piece, int(state[piece]), piece + 1)
+            stamp(notes[_HOLDER], pieces, parts, piece, int(state[piece]), piece + 1)
         if state[piece] != GONE:
             tally[_GROUPS] += 1
             _note(facts, slots, tally, piece, int(state[piece]))

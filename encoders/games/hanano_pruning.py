@@ -4,10 +4,11 @@ import numpy as np
 
 from gadgetry.encoders.games import hanano_kernel as kernel
 from gadgetry.encoders.games import hanano_outlook as outlook
+from gadgetry.encoders.games.hanano_regions import find_regions
 from gadgetry.encoders.games.rows import Ints, Matrix, RowSet, Vector, compiled, grown
 
-# What a piece does in a position. Of groups that can never meet, only the first with a stone to bloom
-# is moved: any solution can be put in that order. A group with no such stone is forgotten.
+# What a piece does in a position. Of groups that can never meet, only the first with a stone to
+# bloom is moved: any solution can be put in that order. A group with no such stone is forgotten.
 FORGOTTEN, WAITS, MOVES = range(3)
 LOST = -1
 
@@ -70,7 +71,7 @@ class Pruner:
 
     def numbers(self, states: Ints) -> Ints:
         regions = np.empty_like(states)
-        outlook.regions(*self._level, states, regions)
+        find_regions(*self._level, states, regions)
         known = self._regions.size
         numbers = self._regions.number(regions)
         self.buds_left = grown(self.buds_left, self._regions.size)

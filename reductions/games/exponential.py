@@ -1,7 +1,7 @@
 """Hanano levels whose shortest solutions are exponentially long, after Liu and Yang (2019).
 
-Each bar must cross its room. At some places it rests only on a prop, and a prop stands there only on
-the bar below, at one end of its room or the other. So each trip of a bar takes two of the next.
+Each bar must cross its room. At some places it rests only on a prop, and a prop stands there only
+on the bar below, at one end of its room or the other. So each trip of a bar takes two of the next.
 """
 
 from gadgetry.puzzles.games.hanano import Hanano

@@ -1,4 +1,4 @@
-"""Constraint logic to Subway Shuffle: a gadget for each edge and vertex, and a track node in each face."""
+"""NCL to Subway Shuffle: one hole visits every gadget, along a purple track."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise

@@ -19,7 +19,7 @@ from gadgetry.reductions.tiles.claims import combinations_of
 
 
 class Site(NamedTuple):
-    """A gadget's role, and for each of its ports the end there, if any, and whether it points in."""
+    """A gadget's role, and for each port the end there, if any, and whether it points in."""
 
     role: str
     ends: tuple[End | None, ...]

@@ -17,8 +17,8 @@ Edges = Mapping[str, tuple[str, str]]
 class PlanarGrid:
     """A table with a row for each of the ``edges`` and a column for each of the ``vertices``.
 
-    A row has "s" at its edge's tail, "t" at its head, "1" between the two, and "0" elsewhere. No "1"
-    may lie between two letters of one column. Each of the ``rows`` is a string of these.
+    A row has "s" at its edge's tail, "t" at its head, "1" between the two, and "0" elsewhere. No
+    "1" may lie between two letters of one column. Each of the ``rows`` is a string of these.
     """
 
     vertices: Sequence[str]
@@ -26,7 +26,7 @@ class PlanarGrid:
     rows: Sequence[str]
 
     def faults(self, graph: Edges | None = None) -> list[str]:
-        """Why this is not a planar grid; or not one of this graph, given by each edge's two ends."""
+        """Why this is not a planar grid; or not one of this graph, given by its edges' ends."""
         if len(self.rows) != len(self.edges) or {*map(len, self.rows)} - {len(self.vertices)}:
             return ["it needs a row for each edge, and a column for each vertex"]
         if any(len(set(names)) < len(names) for names in (self.vertices, self.edges)):

@@ -17,7 +17,7 @@ _UNITS_FOR_AN_EDGE = 100
 
 
 def draw_straight(edges: Iterable[tuple[str, str]]) -> dict[str, tuple[float, float]]:
-    """On a grid (de Fraysseix, Pach and Pollack), which is cramped; so small graphs are then relaxed."""
+    """On a grid (de Fraysseix, Pach and Pollack), which is cramped, so small graphs are relaxed."""
     embedding = embedding_of(edges)
     drawn = nx.combinatorial_embedding_to_pos(embedding)
     points = np.array(list(drawn.values()), np.int64)

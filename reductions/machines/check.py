@@ -85,7 +85,7 @@ def _report(
     *counts: int,
 ) -> GadgetReport:
     first_of_kind: dict[str, Counterexample] = {}
-    for fault in faults:
+    for fault in sorted(faults, key=lambda fault: fault.kind == "too strict"):
         first_of_kind.setdefault(fault.kind, fault)
     correct = False if first_of_kind else None if gadget.machine is None else True
     relation, (orientations, states) = _relation(gadget, possible), counts
@@ -96,16 +96,16 @@ def _report(
 
 
 def check_by_search(gadget: GameGadget) -> GadgetReport:
-    """It stops after the first orientation that has a fault."""
+    """It stops after the first orientation that does something unwanted."""
     if isinstance(gadget, Wiring):
         return _check_wiring(gadget)
     faults: list[Counterexample] = []
     orientations = states = 0
     others = (Exploration(h, gadget.machine) for h in islice(gadget.harnesses(), 1, None))
     for found in chain([gadget.drawn], others):
-        faults = [_counterexample(gadget, found.harness, f) for f in findings(gadget, found)]
+        faults += [_counterexample(gadget, found.harness, f) for f in findings(gadget, found)]
         orientations, states = orientations + 1, states + len(found.states)
-        if faults:
+        if any(fault.kind != "too strict" for fault in faults):
             break
     leaked = orientations == 1 and any(fault.kind == "leak" for fault in faults)
     report = _report(

@@ -70,7 +70,10 @@ class Exploration:
 
     @cached_property
     def core(self) -> dict[int, None]:
-        """What moves reach that can be taken back, or that are claimed as one-way. Nearest first."""
+        """What moves reach that can be taken back, or that are claimed as one-way.
+
+        Nearest first.
+        """
         core, queue = {0: None}, [0]
         for state in queue:
             for _, after in self.moves(state):

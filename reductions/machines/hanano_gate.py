@@ -1,4 +1,4 @@
-"""Hanano gates: stones fall in by entrances in the top row, and leave by exits in the bottom row."""
+"""Hanano gates: stones fall in by entrances at the top, and leave by exits at the bottom."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

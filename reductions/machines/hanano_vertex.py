@@ -52,7 +52,10 @@ Arrangement = tuple[Layer, ...]
 
 @dataclass(frozen=True, eq=False)
 class Vertex(GameGadget):
-    """In the surroundings each port has a stub of one cell. A port is 0 while its stone is there."""
+    """In the surroundings each port has a stub of one cell.
+
+    A port is 0 while its stone is there.
+    """
 
     top: Rows
     bottom: Rows

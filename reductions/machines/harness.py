@@ -1,4 +1,7 @@
-"""A gadget in its surroundings. They are part of one ordinary level, so all that they do is moves."""
+"""A gadget in its surroundings.
+
+They are part of one ordinary level, so all that they do is moves.
+"""
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass

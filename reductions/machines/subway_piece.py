@@ -1,7 +1,8 @@
 """Subway Shuffle gadgets: a graph full of tokens, which the one hole visits from a purple track.
 
-A port's token is yellow (0) if the edge does not point in, blue (1) if it does, and green (2) if the
-vertex has locked it. In the surroundings, each port is on a triangle that exchanges two of these.
+A port's token is yellow (0) if the edge does not point in, blue (1) if it does, and green (2) if
+the vertex has locked it. In the surroundings, each port is on a triangle that exchanges two of
+these.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

@@ -123,7 +123,7 @@ def _pair_junctions(graph: Ncl, gadget: NclPiece) -> Iterator[Rewriting]:
 
 
 def _even_faces(plane: Plane, junctions: Sequence[Sequence[End]]) -> tuple[list[End], list[str]]:
-    """A corner for each junction, and edges that get two more, so that no face has an odd number."""
+    """A corner for each junction, and edges that get two more, so that every face is even."""
     face, corners = plane.face_after, [ends[0] for ends in junctions]
     dual: nx.Graph[int] = nx.Graph()
     for name in plane.graph.edges:

@@ -13,8 +13,8 @@ from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.layout.faces import embedding_of, faces_of
 
 RED, BLUE = 1, 2
-# By the weights of the edges and the minimum inflow. Others than AND and OR are named after the gadget
-# that stands for them.
+# By the weights of the edges and the minimum inflow. Others than AND and OR are named after the
+# gadget that stands for them.
 _KINDS: dict[tuple[tuple[int, ...], int], str] = {
     ((RED, RED, BLUE), 2): "and",
     **{((BLUE, BLUE, BLUE), needed): "or" for needed in (1, 2)},

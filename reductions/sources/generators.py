@@ -32,7 +32,10 @@ def _formulas(rng: Random, size: int) -> Iterator[str]:
 
 
 def _circuits(rng: Random, size: int) -> Iterator[str]:
-    """The last gate joins what nothing else uses. After many tries it joins more, which favours "no"."""
+    """The last gate joins what nothing else uses.
+
+    After many tries it joins more, which favours "no".
+    """
     for tries in count():
         names = [f"x{number}" for number in range(1, 2 + rng.randint(size // 3, size // 2))]
         lines = [*(f"INPUT({name})" for name in names), "OUTPUT(out)"]

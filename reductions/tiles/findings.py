@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Counterexample:
-    """``kind`` is "too loose", "too strict", "leak", "bloom order", or the name of a set's condition.
+    """``kind`` is "too loose", "too strict", "leak", "bloom order", or a set's condition.
 
     ``cells`` are the ones to blame (row, column, from 1), as they lie in ``picture``. For a game,
     ``level`` is the gadget in its surroundings, and ``picture`` shows it after the ``moves``.

@@ -1,7 +1,8 @@
 """Explicit search of a Hanano level, one layer after the other.
 
-All that the layers above can do for those below is to drop stones, in some order, and end up solved.
-Those orders are kept as a minimal automaton, so moves in different layers are never interleaved.
+All that the layers above can do for those below is to drop stones, in some order, and end up
+solved. Those orders are kept as a minimal automaton, so moves in different layers are never
+interleaved.
 """
 
 import time

@@ -14,6 +14,8 @@ State = TypeVar("State", bound=Hashable)
 _NEWS_EVERY = 2**15
 # What a state costs besides itself: its entry among the parents and in the queue.
 _BYTES_OF_BOOKKEEPING = 260
+# Among equally urgent states the oldest goes first, for short solutions; later the newest does.
+_STATES_BEFORE_DIVING = 2**20
 
 
 def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
@@ -38,7 +40,9 @@ def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
             if space.is_goal(after):
                 yield Outcome("search", _moves(space, parents, after), shortest=by_length)
                 return
-            heappush(queue, (rank + 1 if by_length else space.urgency(after), len(parents), after))
+            dives = not by_length and len(parents) > _STATES_BEFORE_DIVING
+            order = -len(parents) if dives else len(parents)
+            heappush(queue, (rank + 1 if by_length else space.urgency(after), order, after))
             if len(parents) % _NEWS_EVERY == 0:
                 yield Outcome("search", news=f"{len(parents):,} states")
         limits.check_room(len(parents), sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING, started)
