@@ -1,13 +1,12 @@
 """The conditions under which Herugolf tiles compose: ball routes, balance and the terminator."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import combinations, pairwise
-from typing import NamedTuple
 
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 from gadgetry.puzzles.herugolf import Herugolf
-from gadgetry.reductions.herugolf import EMPTY, HOLE, is_output
+from gadgetry.reductions.herugolf import EMPTY, is_output
+from gadgetry.reductions.herugolf_routes import Stray, pieces_of, stray_routes
 from gadgetry.reductions.tiles.findings import (
     Condition,
     Counterexample,
@@ -21,17 +20,7 @@ from gadgetry.reductions.tiles.tile_set import TileSet
 TERMINATOR_CHECKED_UP_TO = 10
 
 _SURPLUS = {"variable": 2, "clause": -1}
-_SIDE_OF_STEP = {side.step: side for side in SIDES}
 _ROUTES = "ball routes"
-
-Pieces = Mapping[Position, str]
-
-
-class _Neighbour(NamedTuple):
-    name: str
-    pieces: Pieces
-    ports: frozenset[Side]
-    only_below: bool = False
 
 
 def herugolf_conditions(tile_set: TileSet) -> Iterator[Condition]:
@@ -55,7 +44,7 @@ def herugolf_conditions(tile_set: TileSet) -> Iterator[Condition]:
         _ROUTES,
         "whatever tiles are near, a ball reaches only its own tile's holes, and meets the border"
         " only at a port",
-        next(_stray_routes(tile_set), None),
+        next(map(_picture, stray_routes(tile_set)), None),
     )
     if tile_set.terminator:
         yield condition_on_gadgets(
@@ -83,95 +72,13 @@ def _port_objection(gadget: Gadget, kind: str) -> str | None:
 
 
 def _balance_objection(gadget: Gadget) -> str | None:
-    surplus = sum(1 if token.isdigit() else -1 for token in _pieces(gadget).values())
+    surplus = sum(1 if token.isdigit() else -1 for token in pieces_of(gadget).values())
     wanted = _SURPLUS.get(gadget.role, 0)
     return None if surplus == wanted else f"balls less holes is {surplus}, not {wanted}"
 
 
-def _pieces(tile: Gadget) -> dict[Position, str]:
-    return {
-        tile.position(c): token.upper() for c, token in enumerate(tile.tokens) if token != EMPTY
-    }
-
-
-def _title(tile: Gadget) -> str:
-    return f"{tile.name} ({tile.orientation})"
-
-
-def _neighbours(tile_set: TileSet) -> dict[Position, list[_Neighbour]]:
-    """For each position in a tile, everything that can have a hole there."""
-    holes: defaultdict[Position, list[_Neighbour]] = defaultdict(list)
-    for tile in tile_set.tiles:
-        neighbour = _Neighbour(_title(tile), _pieces(tile), frozenset(p.side for p in tile.ports))
-        for position, token in neighbour.pieces.items():
-            if token == HOLE:
-                holes[position].append(neighbour)
-    if tile_set.terminator:
-        size, tokens = tile_set.size, tile_set.terminator.neck
-        neck = {(row, size // 2): token.upper() for row, token in enumerate(tokens)}
-        body = [(row, column) for row in range(len(tokens), size) for column in range(size)]
-        for position in [p for p, token in neck.items() if token == HOLE] + body:
-            pieces = neck | {position: HOLE}
-            holes[position].append(_Neighbour("the terminator", pieces, frozenset([Side.N]), True))
-        for position in body:
-            holes[position].append(
-                _Neighbour("the terminator", {position: HOLE}, frozenset(), True)
-            )
-    return holes
-
-
-def _routes(pieces: Pieces, route: list[Position], length: int) -> Iterator[list[Position]]:
-    """Every route, from the ball's own cell to any stop, that these pieces do not block."""
-    row, column = route[-1]
-    for down, right in _SIDE_OF_STEP if length else ():
-        stroke = [(row + down * step, column + right * step) for step in range(1, length + 1)]
-        end = pieces.get(stroke[-1])
-        blocked = any(cell in pieces for cell in stroke[:-1]) or any(c in route for c in stroke)
-        if not blocked and end in (None, HOLE):
-            yield route + stroke
-            if end is None:
-                yield from _routes(pieces, route + stroke, length - 1)
-
-
-def _stray_routes(tile_set: TileSet) -> Iterator[Counterexample]:
-    """Only the ball's tile and the hole's tile block; any between them are taken as empty."""
-    neighbours = _neighbours(tile_set)
-    pitch = tile_set.pitch
-    for tile in tile_set.tiles:
-        pieces = _pieces(tile)
-        balls = [(start, int(token)) for start, token in pieces.items() if token != HOLE]
-        for route in (route for start, ball in balls for route in _routes(pieces, [start], ball)):
-            (down, row), (right, column) = (divmod(index, pitch) for index in route[-1])
-            if (down, right) == (0, 0):
-                if route[-1] in pieces and not _keeps_inside(tile, route):
-                    yield _picture(tile, pieces, route, "a ball can leave its tile and come back")
-                continue
-            side = _SIDE_OF_STEP.get((down, right))
-            port = tile.port_on(side) if side else None
-            if port and port.kind == "ball" and route[:-1] == [port.position]:
-                continue
-            if tile_set.terminator and down > 1:
-                yield _picture(tile, pieces, route, "a ball can get deep into the terminator")
-            for name, others, ports, only_below in neighbours.get((row, column), ()):
-                placed = {(r + down * pitch, c + right * pitch): t for (r, c), t in others.items()}
-                fits = side is None or (side.opposite in ports) == bool(port)
-                if fits and (down > 0 or not only_below) and placed.keys().isdisjoint(route[:-1]):
-                    yield _picture(
-                        tile, pieces | placed, route, f"a ball can reach a hole of {name}"
-                    )
-
-
-def _keeps_inside(tile: Gadget, route: list[Position]) -> bool:
-    """A claim on a shared port must take its middle cell, so that facing claims always meet."""
-    inner = range(tile.overlap, tile.rows - tile.overlap)
-    outside = {(row, column) for row, column in route if row not in inner or column not in inner}
-    for port in tile.ports:
-        if port.kind == "shared" and port.position in outside:
-            outside.difference_update(port.positions())
-    return not outside
-
-
-def _picture(tile: Gadget, pieces: Pieces, route: list[Position], message: str) -> Counterexample:
+def _picture(stray: Stray) -> Counterexample:
+    tile, pieces, route, message, *_ = stray
     rows, columns = zip(*pieces, *route, (0, 0), (tile.rows - 1, tile.columns - 1), strict=True)
     origin: Position = (min(rows), min(columns))
     grid = Grid(max(rows) - origin[0] + 1, max(columns) - origin[1] + 1)

@@ -17,7 +17,7 @@ from gadgetry.reductions.tiles.room_cells import RoomCell, room_cells, room_of, 
 from gadgetry.reductions.tiles.tile_set import TileSet
 
 ARROWS = {"^": Side.N, ">": Side.E, "v": Side.S, "<": Side.W}
-_ONE_CELL_ROOM = "o"
+ONE_CELL_ROOM = "o"
 _HELD = 2
 
 
@@ -37,7 +37,7 @@ class MakaroKit(Kit[RoomCell]):
         cell = gadget.cell_of(port)
         if gadget.tokens[cell] in ARROWS:
             raise InputError("a number port cannot be on a black cell")
-        size = 1 if gadget.tokens[cell] == _ONE_CELL_ROOM else len(room_of(gadget, cell))
+        size = 1 if gadget.tokens[cell] == ONE_CELL_ROOM else len(room_of(gadget, cell))
         return [Field(port.name, range(1, max(_HELD, size) + 1))]
 
     def signal(self, gadget: Gadget, port: Port, holds: bool) -> Combination:
@@ -47,7 +47,7 @@ class MakaroKit(Kit[RoomCell]):
         return filling[gadget.cell_of(port)] == _HELD
 
     def cells(self, gadget: Gadget) -> list[RoomCell]:
-        labels = [cell if t == _ONE_CELL_ROOM else t for cell, t in enumerate(gadget.tokens)]
+        labels = [cell if t == ONE_CELL_ROOM else t for cell, t in enumerate(gadget.tokens)]
         return room_cells(gadget, gadget.tokens, labels)
 
     def board(self, grid: Grid, cells: list[RoomCell]) -> Makaro:

@@ -15,6 +15,7 @@ class Incremental(Backend):
         self._solver = Solver(name=name)
         self._takes_budgets = name not in ("cms", "lingeling")
         self._refuted = False
+        self._declared = 0
 
     def add(self, clauses: Sequence[Clause]) -> None:
         self._refuted = self._refuted or not all(clauses)
@@ -26,10 +27,10 @@ class Incremental(Backend):
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         if self._refuted:
             return None
-        for (
-            literal
-        ) in assumptions:  # some solvers reject or mishandle a variable they have not seen
-            self._solver.add_clause((literal, -literal))
+        # Some solvers reject or mishandle a variable that they have not seen.
+        if (largest := max(map(abs, assumptions), default=0)) > self._declared:
+            self._solver.add_clause((largest, -largest))
+            self._declared = largest
         handler = signal.getsignal(signal.SIGINT)
         try:
             if conflicts and self._takes_budgets:
@@ -46,9 +47,9 @@ class Incremental(Backend):
             raise KeyboardInterrupt from None
         if satisfiable is None:
             raise Undecided("the solver was interrupted")
-        return (
-            frozenset(x for x in self._solver.get_model() or () if x > 0) if satisfiable else None
-        )
+        if not satisfiable:
+            return None
+        return frozenset([x for x in self._solver.get_model() or () if x > 0])
 
     def close(self) -> None:
         self._solver.delete()

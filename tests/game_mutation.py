@@ -52,7 +52,10 @@ def truth_table(gate, inputs):
 
 AND_PAIRS = [graph("B A 2;A B 1;A B 1"), graph("B A 1;B A 1;A B 2")]
 ORS = [graph("A B 2;A B 2;B A 2"), graph("B A 2;A B 2;A B 2"), graph("B A 2;B B 2;A A 1")]
-DEEPER = [graph("A B 1;A B 1;C B 2;C A 2;C C 2"), graph("C B 2;A B 1;B A 1;D A 2;C C 2;D D 2")]
+DEEPER = [
+    graph("A B 1;A B 1;C B 2;C A 2;D C 2;D D 2"),
+    graph("C B 2;A B 1;B A 1;D A 2;C C 2;D D 2"),
+]
 EXTRAS = [
     graph("A B 2;B A 2"),
     graph("A B 1;B A 1", A=1, B=1),

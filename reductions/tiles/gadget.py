@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 
+UNKNOWN = "?"  # a cell of a template
 # One value for each field of each port, in order.
 Combination = tuple[int, ...]
 

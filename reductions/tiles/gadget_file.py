@@ -12,7 +12,7 @@ from gadgetry.puzzles.limits import refuse_above
 from gadgetry.puzzles.registry import genre_named
 from gadgetry.reductions.tiles.claims import claim_of_expression, claim_of_table
 from gadgetry.reductions.tiles.document import Table
-from gadgetry.reductions.tiles.gadget import SYMMETRIES, Combination, Field, Gadget, Port
+from gadgetry.reductions.tiles.gadget import SYMMETRIES, UNKNOWN, Combination, Field, Gadget, Port
 from gadgetry.reductions.tiles.kit import Kit, kit_for
 
 ROLES = ("blank", "wire", "variable", "clause", "join", "crossover")
@@ -28,12 +28,12 @@ def puzzle_of(table: Table) -> str:
         return genre_named(table.required("puzzle", str).strip()).name
 
 
-def parse_gadget(text: Text, name: str) -> Gadget:
+def parse_gadget(text: Text, name: str, *, is_template: bool = False) -> Gadget:
     table = Table.parse(text)
     puzzle = puzzle_of(table)
     kit = kit_for(puzzle)
     table.allow_only(_KEYS)
-    grid, tokens = _parse_grid(table, kit)
+    grid, tokens = _parse_grid(table, kit, is_template)
     gadget = Gadget(
         grid.rows,
         grid.columns,
@@ -55,7 +55,7 @@ def parse_gadget(text: Text, name: str) -> Gadget:
     return replace(gadget, claim=parse_claim(table, kit.all_fields(gadget)))
 
 
-def _parse_grid(table: Table, kit: Kit[Any]) -> tuple[Grid, tuple[str, ...]]:
+def _parse_grid(table: Table, kit: Kit[Any], is_template: bool) -> tuple[Grid, tuple[str, ...]]:
     rows = table.rows("grid")
     if not rows:
         raise table.error("grid", "the grid is empty")
@@ -66,7 +66,9 @@ def _parse_grid(table: Table, kit: Kit[Any]) -> tuple[Grid, tuple[str, ...]]:
             if len(tokens) != grid.columns:
                 raise InputError(f"this row has {len(tokens)} cells, and the first {grid.columns}")
             for token in tokens:
-                if not kit.is_token(token):
+                if token == UNKNOWN and not is_template:
+                    raise InputError("this is a template, with unknown cells; try 'gadget find'")
+                if token != UNKNOWN and not kit.is_token(token):
                     raise InputError(f"{quoted(token)} is not a cell; write {kit.legend}")
     return grid, tuple(token for _, tokens in rows for token in tokens)
 
@@ -85,6 +87,8 @@ def _parse_port(ports: Table, name: str, gadget: Gadget, kit: Kit[Any]) -> Port:
     port = Port(name, kind, side, position, table.choice("role", PORT_ROLES, default=""), reach)
     if not 0 <= reach < gadget.size or None in (gadget.cell_at(*p) for p in port.positions()):
         raise InputError("the port reaches beyond the grid")
+    if gadget.tokens[gadget.cell_of(port)] == UNKNOWN:
+        raise InputError(f"the cell of the port {name} must be known")
     for other in gadget.ports:
         if set(other.positions()) & set(port.positions()):
             raise InputError(f"the ports {other.name} and {name} have a cell in common")

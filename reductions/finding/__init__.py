@@ -1,0 +1,1 @@
+"""Finding gadgets by counterexample-guided synthesis. The checker knows nothing of this."""

@@ -1,0 +1,107 @@
+"""Rooms of unknown shape."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, count, pairwise
+
+from gadgetry.encoders.games.system import FALSE
+from gadgetry.reductions.finding.sketch import Sketch
+from gadgetry.reductions.tiles.gadget import UNKNOWN, Gadget
+from gadgetry.reductions.tiles.room_cells import room_of
+from gadgetry.solvers.backend import Model
+
+
+def known_rooms(template: Gadget, others: Collection[str]) -> list[list[int]]:
+    """What is given of each room. The other tokens are no letters."""
+    rooms: list[list[int]] = []
+    for cell, token in enumerate(template.tokens):
+        if token != UNKNOWN and token not in others and not any(cell in room for room in rooms):
+            rooms.append(room_of(template, cell))
+    return rooms
+
+
+class OpenRooms:
+    """Up to so many connected rooms. Each has a root, within a bounded walk of all its cells.
+
+    Known letters that touch stay one room if they are equal, and two if not. Room i is the last
+    that the cell ``anchors[i]`` may be in, which only settles the rooms' order.
+    """
+
+    def __init__(
+        self, sketch: Sketch, amount: int, cells: Collection[int], anchors: Sequence[int]
+    ) -> None:
+        self._sketch, grid = sketch, sketch.template
+        self.cells = cells = sorted(cells)
+        self.walk = grid.rows + grid.columns
+        self.holds = [{cell: sketch.choice() for cell in cells} for _ in range(amount)]
+        self.used = [sketch.choice() for _ in range(amount)]
+        self.inside = dict.fromkeys(range(grid.size), FALSE) | {c: sketch.choice() for c in cells}
+        self.root = {cell: sketch.choice() for cell in cells}
+        self.joined: dict[tuple[int, int], int] = {}
+        for cell in cells:
+            sketch.one_of([-self.inside[cell], *(room[cell] for room in self.holds)])
+            for other in grid.neighbours(cell):
+                if other > cell and other in self.root:
+                    self._join(cell, other)
+        self._connect()
+        for index, cell in enumerate(anchors):
+            for room in self.holds[index + 1 :]:
+                sketch.require(-room[cell])
+        for earlier, later in pairwise(self.used[len(anchors) :]):
+            sketch.require(earlier, -later)
+
+    def _join(self, cell: int, other: int) -> None:
+        sketch, tokens = self._sketch, self._sketch.template.tokens
+        joined = self.joined[cell, other] = self.joined[other, cell] = sketch.choice()
+        sketch.require(-joined, self.inside[cell])
+        for room in self.holds:
+            sketch.require(-joined, -room[cell], room[other])
+            sketch.require(-joined, room[cell], -room[other])
+            sketch.require(joined, -room[cell], -room[other])
+        if UNKNOWN not in (tokens[cell], tokens[other]):
+            same = tokens[cell] == tokens[other]
+            for end in (cell, other):
+                sketch.require(-self.inside[end], joined if same else -joined)
+
+    def links(self, cell: int) -> dict[int, int]:
+        """For each neighbour, whether it is in the cell's room."""
+        beside = self._sketch.template.neighbours(cell)
+        return {other: self.joined[cell, other] for other in beside if other in self.root}
+
+    def _connect(self) -> None:
+        sketch = self._sketch
+        beyond = {cell: [sketch.choice() for _ in range(self.walk)] for cell in self.cells}
+        for cell in self.cells:
+            parents = {other: sketch.choice() for other in self.links(cell)}
+            sketch.require(-self.inside[cell], self.root[cell], *parents.values())
+            for other, parent in parents.items():
+                sketch.require(-parent, self.joined[cell, other])
+                sketch.require(-parent, beyond[cell][0])
+                for theirs, mine in zip(beyond[other], [*beyond[cell][1:], FALSE], strict=True):
+                    sketch.require(-parent, -theirs, mine)
+        for room, used in zip(self.holds, self.used, strict=True):
+            roots = {cell: sketch.choice() for cell in self.cells}
+            sketch.one_of([-used, *roots.values()])
+            for cell, root in roots.items():
+                sketch.require(-root, room[cell])
+                sketch.require(-root, self.root[cell])
+                sketch.require(root, -room[cell], -self.root[cell])
+                sketch.require(used, -room[cell])
+
+    def choices(self) -> Iterator[int]:
+        return chain(self.joined.values(), (self.inside[cell] for cell in self.cells))
+
+    def members(self, model: Model) -> list[list[int]]:
+        rooms = ([cell for cell, held in room.items() if held in model] for room in self.holds)
+        return list(filter(None, rooms))
+
+
+def name_rooms(template: Gadget, tokens: list[str], rooms: Iterable[list[int]], pool: str) -> None:
+    """Write each room's letter on its cells: the template's if it can, or else a new one."""
+    words = chain(pool, (f"{letter}{number}" for number in count(2) for letter in pool))
+    fresh = (word for word in words if word not in template.tokens)
+    for room in rooms:
+        beside = {tokens[other] for cell in room for other in template.neighbours(cell)}
+        given = {template.tokens[cell] for cell in room} - {UNKNOWN} - beside
+        name = min(given) if given else next(fresh)
+        for cell in room:
+            tokens[cell] = name
