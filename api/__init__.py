@@ -1,15 +1,26 @@
 """Gadgetry runs puzzle hardness proofs.
 
-The names in ``__all__`` are the public interface; every submodule is internal.
+The names in ``__all__`` and in ``gadgetry.plugin.__all__`` are the public interface. All else is
+internal.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gadgetry._auditing import AuditResult, audit
+    from gadgetry._benching import (
+        BenchReport,
+        SuiteInfo,
+        bench_export,
+        bench_list,
+        bench_report,
+        bench_run,
+    )
     from gadgetry._checking import CheckResult, check
     from gadgetry._encoding import encode
     from gadgetry._examples import example
+    from gadgetry._finding import FindResult, gadget_find
     from gadgetry._gadgets import GadgetInfo, gadget_check, gadget_export, gadget_list
     from gadgetry._generating import generate
     from gadgetry._level import Level
@@ -17,6 +28,9 @@ if TYPE_CHECKING:
     from gadgetry._reducing import Reduction, constructions, planar_grid, reduce
     from gadgetry._solving import SolveResult, list_solvers, solve
     from gadgetry._verifying import verify
+    from gadgetry.benchmarks.analysis import BenchChange, BenchRow
+    from gadgetry.benchmarks.export import BenchFile
+    from gadgetry.benchmarks.results import BenchRecord
     from gadgetry.puzzles.board import Fault
     from gadgetry.puzzles.errors import InputError
     from gadgetry.reductions.checking.verdicts import GadgetReport, RelationRow
@@ -28,11 +42,18 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "AuditResult",
+    "BenchChange",
+    "BenchFile",
+    "BenchRecord",
+    "BenchReport",
+    "BenchRow",
     "CheckResult",
     "Condition",
     "Counterexample",
     "Failure",
     "Fault",
+    "FindResult",
     "GadgetInfo",
     "GadgetReport",
     "InputError",
@@ -44,7 +65,13 @@ __all__ = [
     "SolveResult",
     "SolverInfo",
     "Stage",
+    "SuiteInfo",
     "Verification",
+    "audit",
+    "bench_export",
+    "bench_list",
+    "bench_report",
+    "bench_run",
     "check",
     "constructions",
     "convert",
@@ -52,6 +79,7 @@ __all__ = [
     "example",
     "gadget_check",
     "gadget_export",
+    "gadget_find",
     "gadget_list",
     "generate",
     "list_solvers",
@@ -64,6 +92,19 @@ __all__ = [
 
 # Each name is imported when first used, so that solving a puzzle does not pay for networkx.
 _HOMES = {
+    "_auditing": ("AuditResult", "audit"),
+    "_benching": (
+        "BenchReport",
+        "SuiteInfo",
+        "bench_export",
+        "bench_list",
+        "bench_report",
+        "bench_run",
+    ),
+    "_finding": ("FindResult", "gadget_find"),
+    "benchmarks.analysis": ("BenchChange", "BenchRow"),
+    "benchmarks.export": ("BenchFile",),
+    "benchmarks.results": ("BenchRecord",),
     "_checking": ("CheckResult", "check"),
     "_encoding": ("encode",),
     "_examples": ("example",),

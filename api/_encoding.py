@@ -6,11 +6,18 @@ from gadgetry.encoders.export import WRITERS
 from gadgetry.encoders.games.export import sequential_aiger
 from gadgetry.encoders.games.space import system_of
 from gadgetry.encoders.games.unrolling import bounded_cnf
+from gadgetry.encoders.options import at_most_one_by
 from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.files import StrPath, ending_of, write_atomically
 
 
-def encode(puzzle: PuzzleInput, output: StrPath, *, bound: int | None = None) -> dict[str, int]:
+def encode(
+    puzzle: PuzzleInput,
+    output: StrPath,
+    *,
+    bound: int | None = None,
+    at_most_one: str | None = None,
+) -> dict[str, int]:
     """Write an exact encoding as ``.cnf``, ``.smt2``, ``.aag`` or ``.aig``, and return its sizes.
 
     A level's formula is satisfiable just if it has a solution of at most ``bound`` moves. With no
@@ -19,11 +26,13 @@ def encode(puzzle: PuzzleInput, output: StrPath, *, bound: int | None = None) ->
     ending = ending_of(output, WRITERS)
     fetched = fetch(puzzle)
     loaded = load(fetched)
-    with blaming(name_of(fetched)):
+    with blaming(name_of(fetched)), at_most_one_by(at_most_one):
         if isinstance(loaded, Puzzle):
             if bound is not None:
                 raise InputError("a pencil puzzle takes no bound")
             cnf = encode_board(loaded._board).cnf
+        elif at_most_one:
+            raise InputError("only a pencil puzzle has a choice of at-most-one encodings")
         elif bound is None and ending in (".aag", ".aig"):
             system = system_of(loaded._game)
             write_atomically(output, sequential_aiger(system, binary=ending == ".aig"))

@@ -9,7 +9,14 @@ from pathlib import Path
 
 from gadgetry.puzzles.canvas import Picture
 from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import StrPath, ending_of, make_folder, read_text, write_atomically
+from gadgetry.puzzles.files import (
+    StrPath,
+    Text,
+    ending_of,
+    make_folder,
+    read_text,
+    write_atomically,
+)
 from gadgetry.reductions.catalogue import AnySet, load_set, shipped, shipped_names
 from gadgetry.reductions.checking.figure import gadget_figure
 from gadgetry.reductions.checking.verdicts import GadgetReport, check_gadget, check_set
@@ -18,11 +25,12 @@ from gadgetry.reductions.machines.gadget import GameGadget
 from gadgetry.reductions.machines.gadget_file import Shelf, game_of
 from gadgetry.reductions.machines.game_set import GameSet, check_game_set
 from gadgetry.reductions.tiles.document import Table
+from gadgetry.reductions.tiles.findings import Counterexample
 from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.gadget_file import parse_gadget
-from gadgetry.reductions.tiles.tile_set import SET_FILE, SHIPPED, TileSet
+from gadgetry.reductions.tiles.tile_set import SET_FILE, TileSet, sets_folder
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
-from gadgetry.solvers.supervision import last_report
+from gadgetry.solvers.certification import Certify
 
 DEFAULT_CAP = 10
 DEFAULT_BOUND = 12
@@ -59,7 +67,7 @@ def _shipped_path(name: str) -> Path | None:
     if not known or len(rest) > 2:
         return None
     construction, *gadget = rest or known[:1]
-    folder = SHIPPED / puzzle / construction
+    folder = sets_folder(puzzle) / construction
     path = folder / f"{gadget[0]}.toml" if gadget else folder
     return path if construction in known and path.exists() else None
 
@@ -84,23 +92,32 @@ def gadget_export(name: str, output: StrPath | None = None) -> str:
     return (path / SET_FILE).read_text("utf-8")
 
 
-def find_subject(given: StrPath) -> Subject:
+def _locate(given: StrPath) -> tuple[str, Path]:
     name = os.fspath(given)
-    path = Path(given)
     if not os.path.lexists(name) and (found := _shipped_path(name)):
-        path, name = found, found.relative_to(SHIPPED).as_posix().removesuffix(".toml")
-    elif name != "-" and "\n" not in name and not os.path.lexists(name):
+        return "/".join(found.with_suffix("").parts[-3 if found.is_file() else -2 :]), found
+    if name != "-" and "\n" not in name and not os.path.lexists(name):
         cause = "this is neither a file nor a shipped gadget; see 'gadgetry gadget list'"
         raise InputError(cause, source=name)
+    return name, Path(given)
+
+
+def gadget_source(given: StrPath) -> tuple[str, Text]:
+    """A gadget's name and text."""
+    name, path = _locate(given)
+    if os.path.lexists(path):
+        return name, read_text(path)
+    return (text := read_text(name)).name, text
+
+
+def find_subject(given: StrPath) -> Subject:
+    name, path = _locate(given)
     if os.path.isdir(path) or path.name == SET_FILE:
-        return load_set(path, name if path.is_relative_to(SHIPPED) else None)
-    is_file = os.path.lexists(path)
-    text = read_text(path if is_file else name)
-    name = name if is_file else text.name
+        return load_set(path, None if os.path.lexists(given) else name)
+    name, text = gadget_source(given)
     if game_of(Table.parse(text)):
-        return Shelf(path.parent if is_file else None, os.path.dirname(name) or ".").parse(
-            text, name
-        )
+        folder = path.parent if os.path.lexists(path) else None
+        return Shelf(folder, os.path.dirname(name) or ".").parse(text, name)
     return parse_gadget(text, name)
 
 
@@ -111,6 +128,8 @@ def gadget_check(
     engine: str = "search",
     bound: int | None = None,
     solver: str | None = None,
+    certify: bool = False,
+    proofs: StrPath | None = None,
     timeout: float | None = None,
     output: StrPath | None = None,
     progress: Callable[[GadgetReport], object] | None = None,
@@ -120,7 +139,8 @@ def gadget_check(
     A pencil gadget's fillings are counted up to ``cap``. A game's gadget is searched whole; the
     ``engine`` "bmc" instead looks for a fault within ``bound`` moves. ``output`` saves a gadget's
     figure as ``.svg``, ``.png`` or ``.tex``, or the replay of a game's counterexample as ``.html``.
-    With a ``timeout`` in seconds the work runs in a child process.
+    With a ``timeout`` in seconds the work runs in a child process. ``certify`` and ``proofs`` are
+    as for ``solve``.
     """
     solver_named(solver or DEFAULT_SOLVER)
     if cap < 1:
@@ -132,9 +152,9 @@ def gadget_check(
         ending = ending_of(output, [*_FIGURE_FORMATS, *[".html"] * is_game])
         if isinstance(subject, AnySet) and ending != ".html":
             raise InputError("a figure shows one gadget, and this is a set", source=subject.name)
-    work = partial(_checking, subject, solver, cap, bound)
+    work = partial(checking, subject, solver, cap, bound)
     blank = GadgetReport(subject.name, subject.puzzle)
-    report, reason = last_report(work, blank, timeout, progress)
+    report, reason = Certify(certify, proofs, subject.name).run(work, blank, timeout, progress)
     if output is not None:
         _save(subject, report, output)
     return replace(report, reason=reason or report.reason)
@@ -150,7 +170,7 @@ def _bound_for(engine: str, bound: int | None, is_game: bool, name: str) -> int 
     return None if engine != "bmc" else DEFAULT_BOUND if bound is None else bound
 
 
-def _checking(
+def checking(
     subject: Subject, solver: str | None, cap: int, bound: int | None
 ) -> Iterator[GadgetReport]:
     if isinstance(subject, TileSet):
@@ -163,23 +183,28 @@ def _checking(
         yield check_by_search(subject) if bound is None else check_by_bmc(subject, solver, bound)
 
 
-def _save(subject: Subject, report: GadgetReport, output: StrPath) -> None:
-    ending = Path(output).suffix.lower()
-    traced = next((fault for fault in report.counterexamples if fault._game), None)
-    picture: Picture | None = None
-    if ending == ".html":
-        if page := traced and traced.html():
-            write_atomically(output, page)
-    elif traced and traced._game:
-        picture = traced._game.picture(traced._game.replay(traced.moves or ())[0])
-    elif isinstance(subject, GameGadget):
+def picture_of(subject: Subject, report: GadgetReport) -> Picture | None:
+    if (traced := _traced(report)) and traced._game:
+        return traced._game.picture(traced._game.replay(traced.moves or ())[0])
+    if isinstance(subject, GameGadget):
         if (harness := next(subject.harnesses(), None)) is None:
             raise InputError("a gate that is made of parts has no figure", source=subject.name)
-        picture = harness.level.picture(harness.level.start)
-    elif isinstance(subject, Gadget) and report.relation:
-        picture = gadget_figure(subject, report)
-    if picture:
+        return harness.level.picture(harness.level.start)
+    return (
+        gadget_figure(subject, report) if isinstance(subject, Gadget) and report.relation else None
+    )
+
+
+def _traced(report: GadgetReport) -> Counterexample | None:
+    return next((fault for fault in report.counterexamples if fault._game), None)
+
+
+def _save(subject: Subject, report: GadgetReport, output: StrPath) -> None:
+    ending = Path(output).suffix.lower()
+    if ending == ".html":
+        if (traced := _traced(report)) and (page := traced.html()):
+            write_atomically(output, page)
+    elif picture := picture_of(subject, report):
         name = _FIGURE_FORMATS[ending]
-        write_atomically(
-            output, getattr(import_module(f"gadgetry.puzzles.{name}"), f"to_{name}")(picture)
-        )
+        write = getattr(import_module(f"gadgetry.puzzles.{name}"), f"to_{name}")
+        write_atomically(output, write(picture))

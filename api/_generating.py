@@ -8,6 +8,8 @@ def generate(
 ) -> str:
     """The text of a "formula", a "circuit", a planar AND/OR "graph", or an "exponential" level.
 
-    ``size`` counts variables, gates, vertices or bars. ``answer`` may ask for "yes" or "no".
+    "chessboards" and "pigeonholes" are unsolvable puzzles that are hard for their size. ``size``
+    counts variables, gates, vertices, bars, pairs of rows or holes. ``answer`` may ask for "yes" or
+    "no".
     """
     return generate_text(kind.lower(), size, seed, answer and answer.lower())

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any
 
 from gadgetry._checking import check
@@ -12,7 +11,7 @@ from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.files import StrPath, Text, read_text
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.registry import GAMES
-from gadgetry.reductions.catalogue import AnySet, chosen_set, shipped_names, targets
+from gadgetry.reductions.catalogue import AnySet, chosen_set, shipped_names
 from gadgetry.reductions.checking.verdicts import check_set
 from gadgetry.reductions.games.reduction import GameReduction, describe_game_stage, game_stages
 from gadgetry.reductions.layout.planar_grid import PlanarGrid, planar_grid_of
@@ -38,12 +37,9 @@ def constructions() -> dict[str, list[str]]:
     return found
 
 
-def endings_for(to: str, construction: str | None, gadgets: StrPath | None) -> list[str]:
-    """The kinds of file that the chosen puzzles can be saved as."""
-    puzzles = [puzzle for puzzle, _ in targets(to, construction, gadgets, None)]
-    games = [game.name for game in GAMES]
-    endings = (level_endings(puzzle) if puzzle in games else WRITERS for puzzle in puzzles)
-    return list(dict.fromkeys(chain(*endings)))
+def endings_of(puzzle: str) -> Iterable[str]:
+    """The kinds of file that a puzzle can be saved as."""
+    return level_endings(puzzle) if any(game.name == puzzle for game in GAMES) else WRITERS
 
 
 def insist_on_correct(own: AnySet, solver: str) -> None:

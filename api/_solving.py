@@ -5,26 +5,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import ne
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from gadgetry._level import Level
 from gadgetry._puzzle import Fetched, Puzzle, PuzzleInput, fetch, load, name_of
+from gadgetry.encoders.options import at_most_one_by
 from gadgetry.puzzles.board import Board
 from gadgetry.puzzles.canvas import HIGHLIGHT
 from gadgetry.puzzles.errors import InputError, blaming
+from gadgetry.puzzles.files import StrPath
 from gadgetry.puzzles.grid import Grid, where
 from gadgetry.puzzles.painting import Tint
 from gadgetry.solvers.backend import Undecided, Verdict
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, SOLVERS, SolverInfo, solver_named
+from gadgetry.solvers.certification import Certifiable, Certify
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY, Limits
 from gadgetry.solvers.pencil import decide, solutions
-from gadgetry.solvers.supervision import last_report
 
 _REPORT_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class SolveResult:
+class SolveResult(Certifiable):
     """``reason`` says why something that was asked for is not known.
 
     ``count`` is exact or None; ``found`` is how many solutions were seen. Where a second solution
@@ -70,7 +72,16 @@ class SolveResult:
             name: getattr(self, name)
             for name in (*plain, "engine", "shortest", "method", "reason", "seconds")
         }
+        fields |= self._certification(self.reason)
         return fields | {"second_solution": self.second.pzprv3() if self.second else None}
+
+    def _gap(self) -> str | None:
+        return "nothing was decided" if self.verdict == "unknown" else None
+
+    def _retracted(self) -> Self:
+        verdict: Verdict = "solvable" if self.solved else "unknown"
+        unique = False if self.second else None
+        return replace(self, verdict=verdict, unique=unique, count=None, method=None)
 
     def _repr_svg_(self) -> str | None:
         return self.solved.svg() if self.solved else None
@@ -86,6 +97,9 @@ def solve(
     bound: int | None = None,
     memory: int = DEFAULT_MEMORY,
     solver: str | None = None,
+    at_most_one: str | None = None,
+    certify: bool = False,
+    proofs: StrPath | None = None,
     timeout: float | None = None,
     progress: Callable[[SolveResult], object] | None = None,
 ) -> SolveResult:
@@ -94,17 +108,19 @@ def solve(
     For a puzzle, ``unique`` also looks for a second solution, and ``count`` for all. For a level,
     ``shortest`` asks for the fewest moves, ``bound`` allows at most so many, and search may use
     ``memory`` MiB. With a ``timeout`` in seconds the work runs in a child process. ``progress`` is
-    given each interim result.
+    given each interim result. ``certify`` has each "no" confirmed by a separate checker, and
+    ``proofs`` is a folder for the formulas and their proofs.
     """
     started = time.perf_counter()
     solver_named(solver or DEFAULT_SOLVER)
-    wishes = _Wishes(unique, count, engine.lower(), Limits(shortest, bound, memory), solver)
+    wishes = _Wishes(
+        unique, count, engine.lower(), Limits(shortest, bound, memory), solver, at_most_one
+    )
     fetched = fetch(puzzle)
     blank = SolveResult(name_of(fetched))
-    with blaming(blank.input):
-        result, reason = last_report(
-            partial(_deciding, blank, fetched, wishes), blank, timeout, progress
-        )
+    work = partial(_deciding, blank, fetched, wishes)
+    with blaming(blank.input), at_most_one_by(at_most_one):
+        result, reason = Certify(certify, proofs, blank.input).run(work, blank, timeout, progress)
     return replace(result, reason=reason, seconds=time.perf_counter() - started)
 
 
@@ -114,6 +130,7 @@ class _Wishes(NamedTuple):
     engine: str
     limits: Limits
     solver: str | None
+    at_most_one: str | None
 
 
 def _deciding(blank: SolveResult, fetched: Fetched, wishes: _Wishes) -> Iterator[SolveResult]:
@@ -122,6 +139,8 @@ def _deciding(blank: SolveResult, fetched: Fetched, wishes: _Wishes) -> Iterator
     if isinstance(loaded, Level):
         if wishes.unique or wishes.count_all:
             raise InputError("only a pencil puzzle's solutions can be counted or unique")
+        if wishes.at_most_one:
+            raise InputError("only a pencil puzzle has a choice of at-most-one encodings")
         yield from _playing(result, loaded, wishes)
     else:
         if wishes.engine != "auto" or wishes.limits.by_length:

@@ -1,1 +1,1 @@
-"""Measurements behind docs/figures.md."""
+"""Suites, their runner and their reports; and the measurements behind docs/figures.md."""

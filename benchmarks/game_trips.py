@@ -9,6 +9,7 @@ from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.reductions.sources.generators import generate_text
 from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import parse_source
+from gadgetry.solvers.games import warm_up
 from gadgetry.solvers.supervision import last_report
 
 _SECONDS = 120
@@ -29,13 +30,13 @@ def main(count: int, first: int = 0) -> int:
             Verification("", puzzle, construction),
         )
         reports = []
+        warm_up(puzzle)
         for seed in range(first, first + count):
             text = generate_text(kind, sizes[seed % len(sizes)], seed, ("yes", "no")[seed % 2])
             trip = GameTrip(
                 problem_of(parse_source(Text(kind, text))), gadgets, "search", None, blank
             )
-            # The first runs here, so that each child finds the compiled search loaded.
-            report, reason = last_report(trip.run, blank, None if seed == first else _SECONDS)
+            report, reason = last_report(trip.run, blank, _SECONDS)
             reports.append(report)
             if reason or not report.equivalent:
                 print(f"{gadgets.name}, seed {seed}: {reason or report.failures}")

@@ -7,7 +7,7 @@ from functools import partial
 from math import inf
 
 from gadgetry.puzzles.files import read_text
-from gadgetry.puzzles.registry import GENRES
+from gadgetry.puzzles.registry import BUILT_IN_GENRES
 from gadgetry.reductions.report import Verification
 from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.formula import Formula, parse_dimacs
@@ -49,7 +49,9 @@ def main(arguments: Sequence[str]) -> int:
     # Only the small formulas also go through the constructions that are not the default.
     chosen = slice(None if arguments[0] == "untidy" else 1)
     pairs = [
-        (genre.name, name) for genre in GENRES for name in constructions_of(genre.name)[chosen]
+        (genre.name, name)
+        for genre in BUILT_IN_GENRES
+        for name in constructions_of(genre.name)[chosen]
     ]
     outcomes = [measure(formulas, shipped_set(*pair)) for pair in pairs]
     print(f"peak memory {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10:,} MiB")

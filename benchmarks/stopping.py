@@ -6,21 +6,14 @@ import sys
 import time
 
 from gadgetry.puzzles.formats import to_link
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.herugolf import Herugolf
+from gadgetry.reductions.sources.hard_boards import chessboards
 from gadgetry.solvers.catalogue import SOLVERS
 
 _SECONDS = 1
 
 
-def hard_link(side: int = 30) -> str:
-    """Two mutilated chessboards of 1s and holes, one short of holes and one short of balls."""
-    columns = 2 * side + 1
-    tokens = ["1h"[sum(divmod(cell, columns)) % 2] for cell in range(side * columns)]
-    tokens[side::columns] = [""] * side
-    for cell in (0, (side - 1) * (columns + 1), side + 1, side * columns - 1):
-        tokens[cell] = ""
-    return to_link(Herugolf.from_tokens(Grid(side, columns), tokens))
+def hard_link() -> str:
+    return to_link(chessboards(15))
 
 
 def overrun(solver: str, *, interrupted: bool) -> float:

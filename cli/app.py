@@ -1,34 +1,28 @@
 """The gadgetry command."""
 
+import gc
 import signal
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import gadgetry
-from gadgetry.cli import gadget_commands, puzzle_commands, reduction_commands
 from gadgetry.cli.console import Status
+from gadgetry.cli.options import Plugins
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    reduction_commands.verify,
-    reduction_commands.reduce,
-    reduction_commands.generate,
-    puzzle_commands.solve,
-    puzzle_commands.check,
-    puzzle_commands.encode,
-    puzzle_commands.convert,
-    puzzle_commands.solvers,
-    puzzle_commands.example,
-):
-    app.command()(command)
-app.add_typer(gadget_commands.app, name="gadget")
+# Each command's module. Only the one that is called is loaded, which starts it sooner.
+_COMMANDS = {
+    "verify": "reduction_commands",
+    "reduce": "reduction_commands",
+    "audit": "audit_command",
+    "generate": "reduction_commands",
+    **dict.fromkeys(
+        ("solve", "check", "encode", "convert", "solvers", "example"), "puzzle_commands"
+    ),
+}
+_GROUPS = {"gadget": "gadget_commands", "bench": "bench_commands"}
 
 
 def _show_version(wanted: bool) -> None:
@@ -37,12 +31,12 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
+    plugin: Plugins = None,
 ) -> None:
     """Run puzzle hardness proofs: turn a formula into a puzzle, solve both, and compare.
 
@@ -50,12 +44,32 @@ def _root(
     """
 
 
+def _app(called: str) -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    homes = _COMMANDS | _GROUPS
+    for name in [called] if called in homes else homes:
+        module = import_module(f"gadgetry.cli.{homes[name]}")
+        if name in _GROUPS:
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
+
+
 def main() -> None:
+    # Boards are millions of small objects without cycles, which the collector would scan in vain.
+    gc.set_threshold(200_000, 50, 100)
     # Python's own status for a closed pipe or a crash is 1, which would read as a "no".
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
-        app(prog_name="gadgetry")
+        _app("".join(sys.argv[1:2]))(prog_name="gadgetry")
     except Exception as error:
         typer.echo(f"internal error, so nothing is decided: {error!r}", err=True)
         sys.exit(Status.UNKNOWN)

@@ -17,6 +17,8 @@ from gadgetry.puzzles.terminal import PLAIN_ASCII
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from gadgetry.solvers.certification import Certifiable
+
 _QUIET_SECONDS = 0.5
 _MOVES_IN_A_LINE = 5
 
@@ -52,6 +54,15 @@ def say(text: str = "") -> None:
 
 def say_verdict(subject: str, verdict: str, status: Status) -> None:
     say(f"{printable(subject)}: {typer.style(printable(verdict), fg=_COLOURS[status], bold=True)}")
+
+
+def say_certificate(result: "Certifiable") -> None:
+    if result.certified is not None:
+        say(
+            printable(
+                f"  {'Certified' if result.certified else 'NOT certified'}: {result.certificate}."
+            )
+        )
 
 
 def described(sizes: Mapping[str, int]) -> str:

@@ -1,8 +1,9 @@
-"""gadget list, gadget export and gadget check."""
+"""gadget list, export, check and find."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from math import inf
 from typing import Annotated
@@ -16,21 +17,30 @@ from gadgetry.cli.console import (
     refusing,
     run_jobs,
     say,
+    say_certificate,
     say_json,
     say_moves,
     say_table,
     say_verdict,
 )
-from gadgetry.cli.options import Json, Solver, Timeout
+from gadgetry.cli.options import (
+    Certify,
+    Json,
+    Plugins,
+    Proofs,
+    Solver,
+    Timeout,
+)
 from gadgetry.puzzles.errors import InputError, printable
 from gadgetry.puzzles.registry import GAMES
 
-app = typer.Typer(no_args_is_help=True, help="List, export and check gadgets and tile sets.")
+app = typer.Typer(no_args_is_help=True, help="List, export, check and find gadgets.")
 
 
 @app.command("list")
 def list_gadgets(
     sets: Annotated[bool, typer.Option("--sets", help="List the tile sets instead.")] = False,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """List the shipped gadgets."""
@@ -52,6 +62,7 @@ def export(
         str | None,
         typer.Option("--output", "-o", metavar="PATH", help="A file; for a set, a new folder."),
     ] = None,
+    plugin: Plugins = None,
 ) -> None:
     """Print or copy a shipped gadget or set, to start your own from."""
     with refusing(as_json=False):
@@ -86,7 +97,10 @@ def check(
         int | None, typer.Option(metavar="K", help="For bmc: at most this many moves (12).")
     ] = None,
     solver: Solver = None,
+    certify: Certify = False,
+    proofs: Proofs = None,
     timeout: Timeout = inf,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Compare what a gadget does with its claim; for a set, also check that its tiles compose."""
@@ -104,6 +118,8 @@ def check(
                 engine=engine,
                 bound=bound,
                 solver=solver,
+                certify=certify,
+                proofs=proofs,
                 timeout=timeout,
                 output=output,
                 progress=lambda interim: spinner(f"{len(interim.gadgets)} gadgets checked"),
@@ -118,7 +134,8 @@ def check(
             with refusing(as_json):
                 report = job(info.name)
             for part in (*(report.gadgets if as_json else ()), report):
-                yield partial(_identity, part)
+                told = replace(part, certified=report.certified, certificate=report.certificate)
+                yield partial(_identity, told)
 
     jobs = shipped() if everything else (partial(job, given) for given in gadgets or ())
     run_jobs(jobs, _status, _show, as_json)
@@ -143,6 +160,7 @@ def _verdict(report: gadgetry.GadgetReport) -> str:
 
 def _show(report: gadgetry.GadgetReport) -> None:
     say_verdict(report.name, _verdict(report), _status(report))
+    say_certificate(report)
     if report.relation:
         _show_relation(report)
     if report.gadgets:
@@ -196,3 +214,66 @@ def _show_relation(report: gadgetry.GadgetReport) -> None:
         else f"States: {report.states:,}"
     )
     say(f"  Orientations checked: {report.orientations}. {last}.")
+
+
+@app.command()
+def find(
+    template: Annotated[
+        str, typer.Argument(metavar="TEMPLATE", help="A pencil gadget with ? for unknown cells.")
+    ],
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Instead of printing it.")
+    ] = None,
+    minimize: Annotated[
+        bool, typer.Option("--minimize", help="Shrink it. This also takes a working gadget.")
+    ] = False,
+    largest: Annotated[
+        int | None, typer.Option(metavar="N", help="The most cells of a new room (4), or ball (3).")
+    ] = None,
+    tile_set: Annotated[
+        str | None, typer.Option("--set", metavar="SET", help="It must fit beside these tiles.")
+    ] = None,
+    solver: Solver = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Wall time.")] = 600,
+    as_json: Json = False,
+) -> None:
+    """Search for a grid that meets a template's claim, and keeps to itself."""
+
+    def job() -> gadgetry.FindResult:
+        with Spinner(template) as spinner:
+            return gadgetry.gadget_find(
+                template,
+                minimize=minimize,
+                largest=largest,
+                tile_set=tile_set,
+                solver=solver,
+                timeout=timeout,
+                output=output,
+                progress=lambda interim: spinner(f"{interim.rounds:,} grids tried"),
+            )
+
+    run_jobs([job], _find_status, partial(_show_found, is_saved=output is not None), as_json)
+
+
+def _find_status(result: gadgetry.FindResult) -> Status:
+    return {"found": Status.YES, "none": Status.NO, "unknown": Status.UNKNOWN}[result.verdict]
+
+
+def _show_found(result: gadgetry.FindResult, is_saved: bool) -> None:
+    size = f"{result.rows} x {result.columns} with {result.busy_cells} busy cells"
+    verdict = {
+        "found": f"found, {size}" + ", minimal" * bool(result.minimal),
+        "none": "none within this template",
+        "unknown": "unknown",
+    }[result.verdict]
+    notes = [f"{result.rounds:,} grids were tried in {result.seconds:.1f} s"]
+    notes += [f"The search covers {result.scope}"] * bool(result.scope)
+    notes += [f"Stopped early: {result.reason}"] * bool(result.reason)
+    if result.gadget and not is_saved:  # then all that is printed is a gadget file
+        for line in (f"{result.input}: {verdict}", *notes):
+            say(printable(f"# {line}"))
+        say(result.gadget.rstrip("\n"))
+        return
+    say_verdict(result.input, verdict, _find_status(result))
+    for note in notes:
+        say(f"  {note}.")

@@ -17,12 +17,22 @@ from gadgetry.cli.console import (
     refusing,
     run_jobs,
     say,
+    say_certificate,
     say_json,
     say_moves,
     say_table,
     say_verdict,
 )
-from gadgetry.cli.options import Input, Json, Solver, Timeout
+from gadgetry.cli.options import (
+    AtMostOne,
+    Certify,
+    Input,
+    Json,
+    Plugins,
+    Proofs,
+    Solver,
+    Timeout,
+)
 from gadgetry.puzzles.errors import InputError, printable
 from gadgetry.puzzles.files import ending_of
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
@@ -63,7 +73,11 @@ def solve(
         int, typer.Option(metavar="MIB", help="Games: the memory for search.")
     ] = DEFAULT_MEMORY,
     solver: Solver = None,
+    at_most_one: AtMostOne = None,
+    certify: Certify = False,
+    proofs: Proofs = None,
     timeout: Timeout = inf,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Decide each puzzle or level, and show a solution."""
@@ -84,6 +98,9 @@ def solve(
                 bound=bound,
                 memory=memory,
                 solver=solver,
+                at_most_one=at_most_one,
+                certify=certify,
+                proofs=proofs,
                 timeout=timeout,
                 progress=lambda interim: spinner(interim.news or "working"),
             )
@@ -114,6 +131,7 @@ def _show_solved(result: gadgetry.SolveResult, counted: bool) -> None:
         facts.append(f"by {result.engine}" + (f": {result.method}" if result.method else ""))
     reason = f" ({result.reason})" if result.reason else ""
     say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
+    say_certificate(result)
     if isinstance(result.solved, gadgetry.Level):
         say_moves(result.solved.moves)
     if result.solved and _show_board(result.solved, result.differences) and result.second:
@@ -142,6 +160,7 @@ def check(
     moves: Annotated[
         str | None, typer.Argument(metavar="[MOVES]", help="A game's move list.")
     ] = None,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Judge a filled-in pzprv3 file, or a level with a move list, by the rules alone."""
@@ -166,12 +185,14 @@ def encode(
         typer.Option("--output", "-o", metavar="FILE", help="A .cnf, .smt2, .aag or .aig file."),
     ],
     bound: Bound = None,
+    at_most_one: AtMostOne = None,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Write a puzzle or level as a formula with labelled variables."""
     with refusing(as_json), Spinner(output) as spinner:
         spinner("encoding")
-        sizes = gadgetry.encode(puzzle, output, bound=bound)
+        sizes = gadgetry.encode(puzzle, output, bound=bound, at_most_one=at_most_one)
     _report_file(output, {}, sizes, as_json)
 
 
@@ -186,6 +207,7 @@ def convert(
             help="A .svg, .png, .pzprv3 or .url file, or a game's own kind.",
         ),
     ],
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Write a puzzle in another format, or as a picture."""
@@ -218,6 +240,7 @@ def solvers(as_json: Json = False) -> None:
         for info in gadgetry.list_solvers()
     ]
     say_table(("name", "solver", "repeated calls", "available"), rows)
+    say("Any other program is --solver 'dimacs:COMMAND' or 'smtlib:COMMAND'.")
 
 
 def example(

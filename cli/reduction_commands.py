@@ -18,19 +18,26 @@ from gadgetry.cli.console import (
     refusing,
     run_jobs,
     say,
+    say_certificate,
     say_json,
     say_table,
     say_verdict,
 )
-from gadgetry.cli.options import Json, Solver, Timeout
+from gadgetry.cli.options import (
+    Certify,
+    Construction,
+    Gadgets,
+    Json,
+    Plugins,
+    Proofs,
+    Solver,
+    Timeout,
+)
 from gadgetry.puzzles.errors import InputError, blaming, printable
 from gadgetry.puzzles.files import Text, ending_of, read_text, write_atomically
 
 _MOST_LITERALS_SHOWN = 100
 
-Gadgets = Annotated[
-    str | None, typer.Option(metavar="DIR", help="Use your own tile set, from this folder.")
-]
 Force = Annotated[bool, typer.Option("--force", help="Use your set without checking it.")]
 OutputPin = Annotated[str | None, typer.Option(metavar="NAME", help="Circuits: the output to use.")]
 _SOURCES = "DIMACS, .bench, ASCII AIGER or .ncl, or - for standard input."
@@ -46,22 +53,23 @@ def reduce(
             "--output", "-o", metavar="FILE", help="The puzzle's own kind of file, or .svg or .png."
         ),
     ],
-    construction: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A shipped tile set, such as paper.")
-    ] = None,
+    construction: Construction = None,
     gadgets: Gadgets = None,
     force: Force = False,
     output_pin: OutputPin = None,
     tint: Annotated[
         bool, typer.Option("--tint", help="Colour and label the gadgets in a picture.")
     ] = False,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Turn a formula, a circuit or a constraint graph into a puzzle."""
-    from gadgetry._reducing import endings_for
+    from gadgetry._reducing import endings_of
+    from gadgetry.reductions.catalogue import targets
 
     with refusing(as_json), Spinner(source) as spinner:
-        ending_of(output, endings_for(to, construction, gadgets))
+        chosen = targets(to, construction, gadgets, None)
+        ending_of(output, dict.fromkeys(e for name, _ in chosen for e in endings_of(name)))
         reduction = gadgetry.reduce(
             source,
             to,
@@ -90,7 +98,7 @@ def verify(
         str, typer.Option(metavar="PUZZLE", help=f"{_PUZZLES}; or all that fit.")
     ] = "all",
     construction: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A shipped tile set, such as paper; or all.")
+        str | None, typer.Option(metavar="NAME", help="A shipped set, such as paper; or all.")
     ] = None,
     gadgets: Gadgets = None,
     force: Force = False,
@@ -101,7 +109,7 @@ def verify(
             "--output",
             "-o",
             metavar="FILE",
-            help="Save the solved board: .pzprv3, .moves, .svg, .png or .html.",
+            help="Save a report (.html), or the solved board: .pzprv3, .moves, .svg or .png.",
         ),
     ] = None,
     engine: Annotated[
@@ -109,7 +117,10 @@ def verify(
         typer.Option(metavar="NAME", help="Games: auto, search, bmc or pdr for the whole board."),
     ] = "auto",
     solver: Solver = None,
+    certify: Certify = False,
+    proofs: Proofs = None,
     timeout: Timeout = inf,
+    plugin: Plugins = None,
     as_json: Json = False,
 ) -> None:
     """Reduce each source, solve source and puzzle apart, and check that they agree."""
@@ -132,6 +143,8 @@ def verify(
                 output_pin=output_pin,
                 engine=engine,
                 solver=solver,
+                certify=certify,
+                proofs=proofs,
                 timeout=timeout,
                 output=output,
                 progress=lambda interim: spinner(f"done: {interim.stages[-1].name}"),
@@ -160,16 +173,11 @@ def _show_verified(result: gadgetry.Verification) -> None:
     if result.stages:
         rows = [(stage.name, stage.detail, f"{stage.seconds:.2f}") for stage in result.stages]
         say_table(("stage", "result", "seconds"), rows)
-    words = (
-        ("solvable", "unsolvable") if result.kind == "graph" else ("satisfiable", "unsatisfiable")
-    )
-    source = dict(zip(("yes", "no"), words, strict=True)).get(result.source, "undecided")
-    target = f"{result.target} by {result.method}" if result.method else "undecided"
-    say(f"  The {result.kind} is {source}; the puzzle is {target}.")
-    named = [f"{name}={value:d}" for name, value in (result.inputs or {}).items()]
-    if read := named or result.flips or result.assignment:
+    say(f"  {result.summary()}")
+    say_certificate(result)
+    if read := result.reading():
         more = " ..." * (len(read) > _MOST_LITERALS_SHOWN)
-        say(printable(f"  Read back: {' '.join(map(str, read[:_MOST_LITERALS_SHOWN]))}{more}"))
+        say(printable(f"  Read back: {' '.join(read[:_MOST_LITERALS_SHOWN])}{more}"))
     for failure in result.failures:
         say(printable(f"  {failure.direction}: {failure.detail}"))
     if result.reason:
@@ -181,11 +189,12 @@ def generate(
     kind: Annotated[
         str,
         typer.Argument(
-            metavar="KIND", help="formula, circuit, graph, or exponential (a long Hanano level)."
+            metavar="KIND",
+            help="formula, circuit, graph; or a hard board: exponential, chessboards, pigeonholes.",
         ),
     ],
     size: Annotated[
-        int | None, typer.Option(metavar="N", help="Variables, gates, vertices or bars.")
+        int | None, typer.Option(metavar="N", help="Variables, gates, vertices, and so on.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same text.")] = 0,
     answer: Annotated[
@@ -195,7 +204,7 @@ def generate(
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Instead of printing it.")
     ] = None,
 ) -> None:
-    """Make a seeded formula, circuit or planar AND/OR graph."""
+    """Make a seeded formula, circuit or planar AND/OR graph, or a hard board."""
     with refusing(as_json=False), Spinner(kind) as spinner:
         spinner("generating")
         text = gadgetry.generate(kind, size=size, seed=seed, answer=answer)

@@ -1,8 +1,9 @@
 """A CNF under construction, whose variables can say what they stand for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
+from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 Clause = Sequence[int]
@@ -10,13 +11,18 @@ Clause = Sequence[int]
 Label = tuple[str, *tuple[object, ...]]
 
 _PAIRWISE_UP_TO = 6
+_MOST_PAIRWISE = 5000
+_HELPER = ("at-most-one helper",)
 
 
 class Cnf:
+    """Clauses are sequences of DIMACS literals."""
+
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
         self.hopeless: list[Sequence[int]] = []  # the cells behind each empty clause
         self._labels: list[Label] = []
+        self._at_most_one = getattr(Cnf, f"_{OPTIONS.get().at_most_one}")
 
     @property
     def variables(self) -> int:
@@ -37,12 +43,31 @@ class Cnf:
             yield variable, template.format(*arguments)
 
     def at_most_one(self, literals: Sequence[int]) -> None:
+        self._at_most_one(self, [-literal for literal in literals])
+
+    def _pairwise(self, negated: list[int]) -> None:
+        refuse_above(_MOST_PAIRWISE, len(negated), "literals in a pairwise at-most-one")
+        self.clauses += combinations(negated, 2)
+
+    def _sequential(self, negated: list[int]) -> None:
+        """After Sinz (2005): a helper says that some literal so far is true."""
+        seen = [self.variable(_HELPER) for _ in negated[1:]]
+        self.clauses += zip(negated, seen, strict=False)
+        self.clauses += [(-before, after) for before, after in pairwise(seen)]
+        self.clauses += [(-before, x) for before, x in zip(seen, negated[1:], strict=True)]
+
+    def _binary(self, negated: list[int]) -> None:
+        """A true literal spells its index on the helpers."""
+        for place in range(max(0, len(negated) - 1).bit_length()):
+            bit = self.variable(_HELPER)
+            self.clauses += [(x, bit if i >> place & 1 else -bit) for i, x in enumerate(negated)]
+
+    def _grouped(self, negated: list[int]) -> None:
         """Pairwise for a few literals; else split into groups joined by helper variables."""
-        negated = [-literal for literal in literals]
         start = 0
         carried: list[int] = []
         while len(carried) + len(negated) - start > _PAIRWISE_UP_TO:
-            earlier = self.variable(("at-most-one helper",))
+            earlier = self.variable(_HELPER)
             self.clauses += combinations([*carried, *negated[start : start + 3], earlier], 2)
             carried = [-earlier]
             start += 3

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gadgetry.encoders.encoding import Encoding, Mark
+from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.dosun_fuwari import BALLOON, IRON, DosunFuwari
 from gadgetry.puzzles.rooms import BLACK
 
@@ -25,12 +26,12 @@ class DosunFuwariEncoding(Encoding):
     def _resting_places(self, piece: str, cells: Iterable[int], drift: int) -> dict[int, int]:
         """The cells must come in an order that puts supports first."""
         board, cnf = self._board, self.cnf
-        room_of = board.rooms.of_cell
+        room_of, infers = board.rooms.of_cell, OPTIONS.get().infers
         places: dict[int, int] = {}
         for cell in cells:
             support = cell + drift
             solid = not 0 <= support < len(room_of) or room_of[support] == BLACK
-            if solid or (support in places and room_of[support] != room_of[cell]):
+            if solid or not infers or (support in places and room_of[support] != room_of[cell]):
                 places[cell] = cnf.variable(("r{}c{} holds {}", *board.place(cell), piece))
                 if not solid:
                     cnf.clauses.append((-places[cell], places[support]))

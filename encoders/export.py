@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 
 from gadgetry.encoders.aiger import Aiger
 from gadgetry.encoders.cnf import Clause, Cnf
@@ -14,6 +15,23 @@ def dimacs_text(variables: int, clauses: Sequence[Clause], comments: Iterable[st
     return "\n".join([*lines, ""])
 
 
+def variables_in(clauses: Iterable[Clause]) -> int:
+    return max(map(abs, chain.from_iterable(clauses)), default=0)
+
+
+def smt_literal(literal: int) -> str:
+    return f"v{literal}" if literal > 0 else f"(not v{-literal})"
+
+
+def smt_declarations(variables: Iterable[int]) -> str:
+    return "".join(f"(declare-const v{variable} Bool)\n" for variable in variables)
+
+
+def smt_assertions(clauses: Iterable[Clause]) -> str:
+    bodies = ((len(clause), " ".join(map(smt_literal, clause)) or "false") for clause in clauses)
+    return "".join(f"(assert (or {x}))\n" if n > 1 else f"(assert {x})\n" for n, x in bodies)
+
+
 def _dimacs(cnf: Cnf) -> str:
     legend = (f"{variable} {label}" for variable, label in cnf.labels() if label)
     return dimacs_text(cnf.variables, cnf.clauses, legend)
@@ -22,11 +40,7 @@ def _dimacs(cnf: Cnf) -> str:
 def _smt_lib(cnf: Cnf) -> str:
     lines = ["(set-logic QF_UF)"]
     lines += [f"(declare-const v{variable} Bool) ; {label}" for variable, label in cnf.labels()]
-    for clause in cnf.clauses:
-        terms = [f"v{literal}" if literal > 0 else f"(not v{-literal})" for literal in clause]
-        body = f"(or {' '.join(terms)})" if len(terms) > 1 else "".join(terms) or "false"
-        lines.append(f"(assert {body})")
-    return "\n".join([*lines, "(check-sat)", ""])
+    return "\n".join([*lines, smt_assertions(cnf.clauses) + "(check-sat)", ""])
 
 
 def _aiger(cnf: Cnf, binary: bool) -> bytes:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from gadgetry.encoders.encoding import Encoding, Mark
 from gadgetry.encoders.matching import match_all
+from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.board import Answer
 from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.puzzles.herugolf import Herugolf
@@ -32,9 +33,10 @@ class HerugolfEncoding(Encoding):
         self._board = board
         self._lawn = _lawn_balls(board) if relaxed else set()
         self._strokes: dict[int, Stroke] = {}
-        if len(board.balls) != len(board.holes):
+        infers = OPTIONS.get().infers
+        if infers and len(board.balls) != len(board.holes):
             self.cnf.require((), *board.balls, *board.holes)
-        for stroke in self._useful_strokes():
+        for stroke in self._useful_strokes() if infers else self._possible_strokes():
             place = board.place(stroke.start)
             label = ("r{}c{} hits {} cells {.name}", *place, stroke.length, stroke.side)
             self._strokes[self.cnf.variable(label)] = stroke
@@ -116,7 +118,8 @@ class HerugolfEncoding(Encoding):
             yield variable, cells[-1], behind
 
     def complete(self, answer: Answer) -> bool:
-        return putt(self._board, self._lawn, answer)
+        board = self._board
+        return len(board.balls) == len(board.holes) and putt(board, self._lawn, answer)
 
 
 def _holes_beside(board: Herugolf, ball: int) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
+from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.grid import Grid, Position
 
 if TYPE_CHECKING:
@@ -33,7 +34,10 @@ class Fault:
 
 @dataclass(frozen=True)
 class Board(Grid, ABC):
+    """A puzzle's clues, with its rules, its file format and its pictures."""
+
     puzzle: ClassVar[str]
+    pzpr_name: ClassVar[str] = ""  # a plug-in's name in links and files, if it has another
     rules: ClassVar[dict[str, str]]
 
     @abstractmethod
@@ -41,11 +45,11 @@ class Board(Grid, ABC):
         """Judge an answer by the rules alone."""
 
     @classmethod
-    @abstractmethod
-    def from_link(cls, grid: Grid, body: "LinkBody") -> Self: ...
+    def from_link(cls, grid: Grid, body: "LinkBody") -> Self:
+        raise InputError(f"{cls.puzzle} has no links; give a pzprv3 file")
 
-    @abstractmethod
-    def link_body(self) -> str: ...
+    def link_body(self) -> str:
+        raise InputError(f"{self.puzzle} has no links; write a pzprv3 file")
 
     @classmethod
     @abstractmethod

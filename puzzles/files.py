@@ -123,11 +123,10 @@ def write_atomically(path: StrPath, content: str | bytes) -> None:
         raise InputError(f"cannot be written: {_reason(error)}", source=os.fspath(path)) from None
 
 
-def make_folder(path: StrPath) -> None:
-    """Make a folder to write into. One that has files already is refused."""
+def make_folder(path: StrPath, *, must_be_empty: bool = True) -> None:
     try:
         Path(path).mkdir(exist_ok=True)
-        occupied = any(Path(path).iterdir())
+        occupied = must_be_empty and any(Path(path).iterdir())
     except OSError as error:
         raise InputError(f"cannot be made: {_reason(error)}", source=os.fspath(path)) from None
     if occupied:

@@ -25,6 +25,11 @@ def read_input(given: StrPath | Text) -> Text:
     return read_text(given)
 
 
+def starts_like_a_puzzle(text: Text) -> bool:
+    first = text.content.lstrip().partition("\n")[0].strip()
+    return bool(_LINK.match(first)) or first.lower().startswith(("pzprv3", "[internetshortcut]"))
+
+
 def parse_pencil(text: Text) -> tuple[Board, Answer]:
     """The board, and whatever is filled in on it."""
     lines = text.lines()

@@ -1,5 +1,10 @@
-"""The list of puzzles. Each has a module of one name in every layer, imported when first used."""
+"""The list of puzzles.
 
+A built-in one has a module of one name in every layer, imported when first used. A plug-in is one
+module that stands for them all.
+"""
+
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
@@ -11,12 +16,13 @@ class Genre(NamedTuple):
     name: str
     pzpr_name: str
     module: str
+    plugin: ModuleType | None = None
 
     def part(self, layer: str) -> ModuleType:
-        return import_module(f"gadgetry.{layer}.{self.module}")
+        return self.plugin or import_module(f"gadgetry.{layer}.{self.module}")
 
 
-GENRES = (
+BUILT_IN_GENRES = (
     Genre("makaro", "makaro", "makaro"),
     Genre("dosun-fuwari", "dosufuwa", "dosun_fuwari"),
     Genre("herugolf", "herugolf", "herugolf"),
@@ -26,6 +32,20 @@ GAMES = (
     Genre("subway-shuffle", "", "games.subway_shuffle"),
     Genre("ncl", "", "games.ncl"),
 )
+PLUGINS: list[Genre] = []
+
+
+@cache
+def _load_installed_plugins() -> None:
+    from gadgetry.puzzles.plugins import load_entry_points
+
+    load_entry_points()
+
+
+def genres() -> list[Genre]:
+    """The pencil puzzles."""
+    _load_installed_plugins()
+    return [*BUILT_IN_GENRES, *PLUGINS]
 
 
 def game_named(name: str) -> Genre:
@@ -33,10 +53,12 @@ def game_named(name: str) -> Genre:
 
 
 def genre_named(name: str) -> Genre:
-    for genre in GENRES:
-        if name.lower() in genre:
-            return genre
-    known = ", ".join(genre.name for genre in GENRES)
+    # Looking for installed plug-ins takes longer than solving a small puzzle.
+    for candidates in (lambda: BUILT_IN_GENRES, genres):
+        for genre in candidates():
+            if name.lower() in (genre.name, genre.pzpr_name):
+                return genre
+    known = ", ".join(genre.name for genre in genres())
     raise InputError(
         f"the puzzle {quoted(name)} is not supported here; the pencil puzzles are {known}"
     )

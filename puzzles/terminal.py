@@ -61,3 +61,11 @@ def lines_text(
             below += _cell("│" if sides & Side.S else " ", width, bracketed=False)
         rows += [f"│{middle}│", f"│{below}│"]
     return "\n".join([f"┌{rule}┐", *rows[:-1], f"└{rule}┘"])
+
+
+def plain_text(grid: Grid, entries: Sequence[str], bracketed: Collection[int] = ()) -> str:
+    """One entry for each cell, with brackets round some."""
+    width = max(map(len, entries))
+    cells = [_cell(entry, width, cell in bracketed) for cell, entry in enumerate(entries)]
+    rows = (cells[first : first + grid.columns] for first in grid.border(Side.W))
+    return "\n".join("".join(row).rstrip() for row in rows)

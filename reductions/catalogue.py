@@ -1,20 +1,18 @@
 """The shipped sets of gadgets, and the choice among them and a user's own."""
 
-from pathlib import Path
-
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.files import StrPath, read_text
-from gadgetry.puzzles.registry import GAMES, GENRES
+from gadgetry.puzzles.registry import GAMES, genres
 from gadgetry.reductions.machines.gadget_file import game_of
 from gadgetry.reductions.machines.game_set import GameSet, load_game_set, shipped_game_set
 from gadgetry.reductions.tiles.document import Table
 from gadgetry.reductions.tiles.tile_set import (
     SET_FILE,
-    SHIPPED,
     TileSet,
     constructions_of,
     load_tile_set,
     set_folder,
+    sets_folder,
     shipped_set,
 )
 
@@ -28,7 +26,7 @@ _NOT_IN_ALL = "ncl"
 
 def shipped_names() -> list[tuple[str, str]]:
     """Each puzzle with each of its constructions, the default first."""
-    return [(g.name, name) for g in (*GENRES, *GAMES) for name in constructions_of(g.name)]
+    return [(g.name, name) for g in (*genres(), *GAMES) for name in constructions_of(g.name)]
 
 
 def shipped(puzzle: str, construction: str) -> AnySet:
@@ -44,15 +42,15 @@ def load_set(given: StrPath, name: str | None = None) -> AnySet:
 
 
 def _source_of(puzzle: str, construction: str) -> str:
-    table = Table.parse(read_text(Path(SHIPPED, puzzle, construction, SET_FILE)))
+    table = Table.parse(read_text(sets_folder(puzzle) / construction / SET_FILE))
     return table.optional("source", str) or "formula"
 
 
 def puzzle_named(name: str) -> str:
-    for genre in (*GENRES, *GAMES):
+    for genre in (*genres(), *GAMES):
         if name and name.lower() in (genre.name, genre.pzpr_name):
             return genre.name
-    known = ", ".join(genre.name for genre in (*GENRES, *GAMES))
+    known = ", ".join(genre.name for genre in (*genres(), *GAMES))
     raise InputError(f"the puzzle {quoted(name)} is not supported; the puzzles are {known}")
 
 
@@ -75,6 +73,8 @@ def targets(
         return [(own.puzzle, None)]
     pairs = [p for p in shipped_names() if p[0] == wanted or (not wanted and p[0] != _NOT_IN_ALL)]
     named = [pair for pair in pairs if (construction or "all").lower() in ("all", pair[1])]
+    if not pairs:
+        raise InputError(f"{wanted} comes with no set of gadgets; give one with --gadgets")
     if not named:
         known = ", ".join(dict.fromkeys(name for _, name in pairs))
         raise InputError(
@@ -85,12 +85,16 @@ def targets(
         others = dict.fromkeys(p for p, c in shipped_names() if kind in _TAKES[_source_of(p, c)])
         chosen = f"{to} ({construction})" if construction else to
         raise InputError(f"a {kind} cannot be reduced to {chosen}; try {' or '.join(others)}")
-    defaults = dict(reversed(fitting))
-    return [pair for pair in fitting if construction or defaults[pair[0]] == pair[1]]
+    # With no kind of source, a puzzle has a default for each kind.
+    defaults = {(p, kind or _source_of(p, name)): (p, name) for p, name in reversed(fitting)}
+    return [pair for pair in fitting if construction or pair in defaults.values()]
 
 
-def chosen_set(to: str, construction: str | None, gadgets: StrPath | None, kind: str) -> AnySet:
+def chosen_set(
+    to: str, construction: str | None, gadgets: StrPath | None, kind: str | None
+) -> AnySet:
     (puzzle, name), *others = targets(to, construction, gadgets, kind)
     if others:
-        raise InputError("name one puzzle and one construction, not all")
+        known = ", ".join(f"{other} ({its})" for other, its in [(puzzle, name), *others])
+        raise InputError(f"name one puzzle and one construction, from {known}")
     return shipped(puzzle, str(name)) if gadgets is None else load_set(gadgets)

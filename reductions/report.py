@@ -1,10 +1,11 @@
 """What a round trip found."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Literal, Self
 
 from gadgetry.solvers.backend import Verdict
+from gadgetry.solvers.certification import Certifiable
 
 # What a puzzle's verdict can rest on.
 WHOLE_BOARD = "whole-board solve"
@@ -36,7 +37,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Certifiable):
     """One source, whose ``kind`` is "formula", "circuit" or "graph", through one construction.
 
     ``method`` says what the target's verdict rests on: "whole-board solve"; or, where that did not
@@ -63,6 +64,8 @@ class Verification:
     nodes: int | None = None
     edges: int | None = None
     engine: str | None = None
+    # On the way to a page: the board as SVG, and its moves.
+    _drawing: tuple[str | None, Sequence[str]] | None = field(default=None, repr=False)
 
     @property
     def equivalent(self) -> bool | None:
@@ -70,5 +73,27 @@ class Verification:
             return False
         return None if "unknown" in (self.source, self.target) else True
 
+    def summary(self) -> str:
+        """Both answers, in a sentence."""
+        word = "solvable" if self.kind == "graph" else "satisfiable"
+        source = {"yes": word, "no": f"un{word}", "unknown": "undecided"}[self.source]
+        target = f"{self.target} by {self.method}" if self.method else "undecided"
+        return f"The {self.kind} is {source}; the puzzle is {target}."
+
+    def reading(self) -> list[str]:
+        """What the board's solution reads back as, in words."""
+        named = [f"{name}={value:d}" for name, value in (self.inputs or {}).items()]
+        return named or list(map(str, self.flips or self.assignment or ()))
+
     def to_json(self) -> dict[str, object]:
-        return {**asdict(self), "equivalent": self.equivalent}
+        fields = {name: value for name, value in asdict(self).items() if name != "_drawing"}
+        return {**fields, "equivalent": self.equivalent, **self._certification(self.reason)}
+
+    def _gap(self) -> str | None:
+        if self.method == AUDITED:
+            return "the board was not decided whole, and no separate checker confirms its audit"
+        return "nothing was decided" if self.equivalent is None else None
+
+    def _retracted(self) -> Self:
+        kept = replace(self, source="yes" if self.source == "yes" else "unknown", failures=())
+        return kept if self.target == "solvable" else replace(kept, target="unknown", method=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gadgetry.encoders.encoding import Encoding, encode_board
 from gadgetry.puzzles.board import Answer, Board
 from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.formats import parse_pencil, to_pzprv3
@@ -67,10 +68,12 @@ class RoundTrip(Trip):
         return "valid by the rules"
 
     def _solve(self, reduction: PencilReduction, board: Board) -> Iterator[Verification]:
-        def encoded(variables: int, clauses: int) -> None:
-            self._done("encode", f"{variables:,} variables, {clauses:,} clauses")
+        def encode(relaxed: bool) -> Encoding:
+            cnf = (encoding := encode_board(board, relaxed=relaxed)).cnf
+            self._done("encode", f"{cnf.variables:,} variables, {len(cnf.clauses):,} clauses")
+            return encoding
 
-        answer = decide(board, self.solver, lambda e: encoded(e.cnf.variables, len(e.cnf.clauses)))
+        answer = decide(board, self.solver, encode)
         if answer is None:
             yield from self._found_unsolvable("unsolvable")
         else:

@@ -19,6 +19,14 @@ class OverBudget(Undecided):
     pass
 
 
+class Crashed(Undecided):
+    pass
+
+
+class WrongAnswer(Undecided):
+    """A solver or an engine was caught out."""
+
+
 class Backend(ABC):
     @abstractmethod
     def add(self, clauses: Sequence[Clause]) -> None: ...

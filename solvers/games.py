@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from math import inf
 from typing import Any
 
 from gadgetry.encoders.games.space import RowSpace, space_of, system_of
 from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.files import Text
+from gadgetry.puzzles.games.game import Game, parse_game
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.backend import Undecided, WrongAnswer
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.engines.bmc import bmc
+from gadgetry.solvers.engines.closed_set import confirm_unsolvable
 from gadgetry.solvers.engines.layer_search import layer_search
 from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
 from gadgetry.solvers.engines.search import search
+from gadgetry.solvers.ledger import note_check
 
+DEFAULT_BMC_SOLVER = "z3"
 ENGINES = ("auto", "search", "bmc", "pdr")
 _MOST_FOR_A_SHORT_SEARCH = {"pieces": 60, "nodes": 400}
 
@@ -31,13 +36,23 @@ def check_options(engine: str, limits: Limits, solver: str | None) -> None:
         raise InputError("the search engine uses no solver")
 
 
+def warm_up(puzzle: str) -> None:
+    """Compile or load the game's search now, so that no time limit has to cover that."""
+    if puzzle == Hanano.puzzle and (level := parse_game(Text("", "hanano\n. . .\nR^ . R*"))):
+        list(_search(level, Limits()))
+
+
 def play(
     game: Game[Any], engine: str, limits: Limits, solver: str | None = None
 ) -> Iterator[Outcome]:
     """Yield news, and last the answer. Raises Undecided if there is none."""
     for outcome in _run(game, engine, limits, solver):
         if outcome.moves is not None and (fault := game.replay(outcome.moves)[1]):
-            raise Undecided(f"the engine's answer breaks the rules: {fault}")
+            raise WrongAnswer(f"the engine's answer breaks the rules: {fault}")
+        if outcome.proof and outcome.engine == "pdr":
+            note_check(partial(str, outcome.proof))
+        elif outcome.proof:
+            note_check(partial(confirm_unsolvable, game))
         yield outcome
 
 
@@ -78,7 +93,7 @@ def _run(game: Game[Any], engine: str, limits: Limits, solver: str | None) -> It
     elif engine == "search":
         yield from _search(game, limits)
     elif engine == "bmc":
-        yield from bmc(system_of(game), solver or "z3", limits)
+        yield from bmc(system_of(game), solver or DEFAULT_BMC_SOLVER, limits)
     else:
         from gadgetry.solvers.engines.pdr import pdr
 

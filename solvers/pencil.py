@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 
 from gadgetry.encoders.encoding import Encoding, encode_board
 from gadgetry.puzzles.board import Answer, Board
-from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.backend import Undecided, WrongAnswer
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, open_backend
 
 
@@ -16,12 +16,11 @@ class _Incomplete(Undecided):
 def decide(
     board: Board,
     solver: str = DEFAULT_SOLVER,
-    encoded: Callable[[Encoding], object] = lambda _: None,
+    encode: Callable[[bool], Encoding] | None = None,
 ) -> Answer | None:
-    """A solution, or None if there is none. The callback sees each encoding before it is solved."""
+    """A solution, or None if there is none. ``encode`` is told whether it may relax."""
     for relaxed in (True, False):
-        encoding = encode_board(board, relaxed=relaxed)
-        encoded(encoding)
+        encoding = encode(relaxed) if encode else encode_board(board, relaxed=relaxed)
         with suppress(_Incomplete), closing(solutions(board, solver, encoding)) as found:
             return next(found, None)
     raise AssertionError("an exact encoding leaves nothing to complete")
@@ -41,7 +40,7 @@ def solutions(
             if not encoding.complete(answer):
                 raise _Incomplete("a part that was left out of the encoding cannot be filled in")
             if variables & model in seen:
-                raise Undecided("the solver gave an answer that it was told to avoid")
+                raise WrongAnswer("the solver gave an answer that it was told to avoid")
             yield _checked(board, answer)
             # Most callers want one solution, so the variables are listed only now, and once.
             variables = variables or frozenset(variable for variable, _, _ in encoding.marks())
@@ -51,5 +50,5 @@ def solutions(
 
 def _checked(board: Board, answer: Answer) -> Answer:
     if fault := next(board.faults(answer), None):
-        raise Undecided(f"the solver's answer breaks the rules, at {fault}")
+        raise WrongAnswer(f"the solver's answer breaks the rules, at {fault}")
     return answer

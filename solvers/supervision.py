@@ -58,6 +58,7 @@ def _from_child(work: Callable[[], Iterator[T]], timeout: float) -> Iterator[T]:
         child = multiprocessing.get_context("spawn").Process(target=_serve, args=arguments)
     else:
         child = multiprocessing.get_context("fork").Process(target=_serve, args=arguments)
+    item = None
     try:
         child.start()
         sender.close()
@@ -79,6 +80,10 @@ def _from_child(work: Callable[[], Iterator[T]], timeout: float) -> Iterator[T]:
         if child.pid is not None:
             child.kill()
             child.join()
+            if not isinstance(item, StopIteration):
+                from gadgetry.solvers.programs import clear_up_after
+
+                clear_up_after(child.pid)
         receiver.close()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import z3
 
 from gadgetry.encoders.cnf import Clause
-from gadgetry.encoders.export import dimacs_text
+from gadgetry.encoders.export import dimacs_text, variables_in
 from gadgetry.solvers.backend import Backend, Model, OverBudget, Undecided
 
 _UNLIMITED = 2**32 - 1
@@ -18,8 +18,7 @@ class Z3(Backend):
         self._solver = z3.SolverFor("QF_FD", ctx=self._context)
 
     def add(self, clauses: Sequence[Clause]) -> None:
-        variables = max((abs(literal) for clause in clauses for literal in clause), default=0)
-        self._solver.from_string(dimacs_text(variables, clauses))
+        self._solver.from_string(dimacs_text(variables_in(clauses), clauses))
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         atoms = [(z3.Bool(abs(literal), self._context), literal > 0) for literal in assumptions]

@@ -17,7 +17,7 @@ from formulas import formula, models
 import gadgetry
 from gadgetry.puzzles.dosun_fuwari import BALLOON, IRON
 from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.registry import GENRES
+from gadgetry.puzzles.registry import BUILT_IN_GENRES
 from gadgetry.reductions.checking.relation import cases
 from gadgetry.reductions.checking.verdicts import set_conditions
 from gadgetry.reductions.pencil import reduce_formula
@@ -27,7 +27,7 @@ from gadgetry.reductions.tiles.gadget_file import parse_gadget
 from gadgetry.reductions.tiles.tile_set import constructions_of, shipped_set
 from gadgetry.reductions.tiling import lay_board
 
-SETS = [shipped_set(g.name, name) for g in GENRES for name in constructions_of(g.name)]
+SETS = [shipped_set(g.name, name) for g in BUILT_IN_GENRES for name in constructions_of(g.name)]
 # A letter that no neighbour has always makes a new room, so one such letter stands for all.
 TOKENS = {"makaro": ["new", *"o^v<>"], "dosun-fuwari": ["new", "#"], "herugolf": [*".H123456789"]}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from math import prod
+from typing import Self
 
 from gadgetry.puzzles.board import Answer
 from gadgetry.reductions.checking.relation import Case, cases
@@ -13,6 +14,7 @@ from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.kit import kit_for
 from gadgetry.reductions.tiles.tile_set import TileSet
 from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.certification import Certifiable
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class RelationRow:
 
 
 @dataclass(frozen=True)
-class GadgetReport:
+class GadgetReport(Certifiable):
     """The check of a gadget, or of a tile set with its ``gadgets`` and ``conditions``.
 
     ``correct`` is None where there is no claim, or where the check stopped early for ``reason``.
@@ -73,7 +75,15 @@ class GadgetReport:
             **{name: getattr(self, name) for name in (*plain, "states")},
             "counterexample": self.counterexample.to_json() if self.counterexample else None,
             **{name: [item.to_json() for item in getattr(self, name)] for name in lists},
+            **self._certification(self.reason),
         }
+
+    def _gap(self) -> str | None:
+        is_decided = self.correct is not None or (self.relation and not self.reason)
+        return None if is_decided else "nothing was decided"
+
+    def _retracted(self) -> Self:
+        return replace(self, correct=None, counterexamples=(), relation=(), gadgets=())
 
 
 def _row(case: Case, cap: int) -> RelationRow:

@@ -7,8 +7,7 @@ from string import ascii_uppercase
 
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.puzzles.grid import SIDES
-from gadgetry.puzzles.limits import refuse_above
-from gadgetry.reductions.finding.rooms import OpenRooms, known_rooms, name_rooms
+from gadgetry.reductions.finding.rooms import OpenRooms, Room, known_rooms, name_rooms, polyominoes
 from gadgetry.reductions.finding.sketch import Sketch
 from gadgetry.reductions.makaro import ARROWS, ONE_CELL_ROOM
 from gadgetry.reductions.tiles.gadget import UNKNOWN, Gadget
@@ -16,10 +15,7 @@ from gadgetry.reductions.tiles.tile_set import TileSet
 from gadgetry.solvers.backend import Model
 
 _NEW_FILLER_ROOMS = 4
-_MOST_SHAPES = 200_000
 _LETTERS = "abcdefghijkmnpqrstuwxyz"
-
-Room = frozenset[int]
 
 
 class MakaroSketch(Sketch):
@@ -54,7 +50,7 @@ class MakaroSketch(Sketch):
     def _meet_filler_lemma(self) -> None:
         """It comes to three different cells with at least 4, 3 and 2 neighbours in the room."""
         filler = self._filler
-        ranks = [filler.root, *({cell: self.choice() for cell in filler.cells} for _ in range(2))]
+        ranks = [{cell: self.choice() for cell in filler.cells} for _ in range(3)]
         for cell in filler.cells:
             links = [*filler.links(cell).values(), *[FALSE] * 4][:4]
             self.cnf.at_most_one([rank[cell] for rank in ranks])
@@ -62,7 +58,7 @@ class MakaroSketch(Sketch):
                 for some in combinations(links, spare):
                     self.require(-rank[cell], *some)
         for room, used in zip(filler.holds, filler.used, strict=True):
-            for rank in ranks[1:]:
+            for rank in ranks:
                 here = {cell: self.choice() for cell in filler.cells}
                 self.require(-used, *here.values())
                 self.cnf.clauses += [
@@ -73,13 +69,7 @@ class MakaroSketch(Sketch):
         grid, tokens = self.template, self.template.tokens
         inner = [cell for cell in range(grid.size) if cell not in self._border]
         free = {cell for cell in inner if tokens[cell] not in (*ARROWS, ONE_CELL_ROOM)}
-        found = grown = {frozenset([cell]) for cell in free}
-        for _ in range(self.limit - 1):
-            grown = {
-                r | {x} for r in grown for c in r for x in free.intersection(grid.neighbours(c))
-            }
-            found = found | grown
-            refuse_above(_MOST_SHAPES, len(found), "rooms or more to choose from")
+        found = polyominoes(grid, free, self.limit)
         found |= {frozenset(room) for room in self._known if free.issuperset(room)}
 
         def suits(room: Room) -> bool:

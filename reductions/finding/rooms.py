@@ -1,13 +1,18 @@
 """Rooms of unknown shape."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, count, pairwise
+from itertools import chain, count, pairwise, repeat
 
 from gadgetry.encoders.games.system import FALSE
+from gadgetry.puzzles.limits import refuse_above
 from gadgetry.reductions.finding.sketch import Sketch
 from gadgetry.reductions.tiles.gadget import UNKNOWN, Gadget
 from gadgetry.reductions.tiles.room_cells import room_of
 from gadgetry.solvers.backend import Model
+
+_MOST_SHAPES = 200_000
+
+Room = frozenset[int]
 
 
 def known_rooms(template: Gadget, others: Collection[str]) -> list[list[int]]:
@@ -19,11 +24,20 @@ def known_rooms(template: Gadget, others: Collection[str]) -> list[list[int]]:
     return rooms
 
 
-class OpenRooms:
-    """Up to so many connected rooms. Each has a root, within a bounded walk of all its cells.
+def polyominoes(grid: Gadget, free: set[int], largest: int) -> set[Room]:
+    found = grown = {frozenset([cell]) for cell in free}
+    for _ in range(largest - 1):
+        grown = {r | {x} for r in grown for c in r for x in free.intersection(grid.neighbours(c))}
+        found = found | grown
+        refuse_above(_MOST_SHAPES, len(found), "rooms or more to choose from")
+    return found
 
-    Known letters that touch stay one room if they are equal, and two if not. Room i is the last
-    that the cell ``anchors[i]`` may be in, which only settles the rooms' order.
+
+class OpenRooms:
+    """Up to so many connected rooms, each within a bounded walk of one of its cells.
+
+    Known letters that touch stay one room if they are equal, and two if not. Room i grows from the
+    cell ``anchors[i]``, unless an earlier room has that cell.
     """
 
     def __init__(
@@ -35,14 +49,16 @@ class OpenRooms:
         self.holds = [{cell: sketch.choice() for cell in cells} for _ in range(amount)]
         self.used = [sketch.choice() for _ in range(amount)]
         self.inside = dict.fromkeys(range(grid.size), FALSE) | {c: sketch.choice() for c in cells}
-        self.root = {cell: sketch.choice() for cell in cells}
         self.joined: dict[tuple[int, int], int] = {}
         for cell in cells:
             sketch.one_of([-self.inside[cell], *(room[cell] for room in self.holds)])
             for other in grid.neighbours(cell):
-                if other > cell and other in self.root:
+                if other > cell and self.inside[other] != FALSE:
                     self._join(cell, other)
-        self._connect()
+        for room, used, anchor in zip(
+            self.holds, self.used, chain(anchors, repeat(None)), strict=False
+        ):
+            self._connect(room, used, anchor)
         for index, cell in enumerate(anchors):
             for room in self.holds[index + 1 :]:
                 sketch.require(-room[cell])
@@ -65,27 +81,25 @@ class OpenRooms:
     def links(self, cell: int) -> dict[int, int]:
         """For each neighbour, whether it is in the cell's room."""
         beside = self._sketch.template.neighbours(cell)
-        return {other: self.joined[cell, other] for other in beside if other in self.root}
+        return {other: self.joined[cell, other] for other in beside if (cell, other) in self.joined}
 
-    def _connect(self) -> None:
-        sketch = self._sketch
-        beyond = {cell: [sketch.choice() for _ in range(self.walk)] for cell in self.cells}
+    def _connect(self, room: dict[int, int], used: int, anchor: int | None) -> None:
+        """The room grows a step at a time, so that a part which is cut off shows at once."""
+        sketch, grid = self._sketch, self._sketch.template
+        near = {cell: sketch.choice() for cell in (self.cells if anchor is None else [anchor])}
+        sketch.one_of([-used, *near.values()])
+        for step in range(self.walk + 1):
+            sketch.cnf.clauses += [(-is_near, room[cell]) for cell, is_near in near.items()]
+            if step < self.walk:
+                ways = {
+                    cell: [near[x] for x in (cell, *grid.neighbours(cell)) if x in near]
+                    for cell in self.cells
+                }
+                near = {cell: sketch.choice() for cell in self.cells if ways[cell]}
+                sketch.cnf.clauses += [(-is_near, *ways[cell]) for cell, is_near in near.items()]
         for cell in self.cells:
-            parents = {other: sketch.choice() for other in self.links(cell)}
-            sketch.require(-self.inside[cell], self.root[cell], *parents.values())
-            for other, parent in parents.items():
-                sketch.require(-parent, self.joined[cell, other])
-                sketch.require(-parent, beyond[cell][0])
-                for theirs, mine in zip(beyond[other], [*beyond[cell][1:], FALSE], strict=True):
-                    sketch.require(-parent, -theirs, mine)
-        for room, used in zip(self.holds, self.used, strict=True):
-            roots = {cell: sketch.choice() for cell in self.cells}
-            sketch.one_of([-used, *roots.values()])
-            for cell, root in roots.items():
-                sketch.require(-root, room[cell])
-                sketch.require(-root, self.root[cell])
-                sketch.require(root, -room[cell], -self.root[cell])
-                sketch.require(used, -room[cell])
+            sketch.require(-room[cell], near.get(cell, FALSE))
+            sketch.require(-room[cell], used)
 
     def choices(self) -> Iterator[int]:
         return chain(self.joined.values(), (self.inside[cell] for cell in self.cells))

@@ -14,8 +14,11 @@ from typing import Self
 
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.games.system import FALSE, TRUE
+from gadgetry.puzzles.grid import where
 from gadgetry.reductions.checking.verdicts import check_gadget
 from gadgetry.reductions.finding.sketch import Sketch, folded
+from gadgetry.reductions.machines.machine import with_value
+from gadgetry.reductions.sources.formula import is_true
 from gadgetry.reductions.tiles.gadget import Combination, Gadget
 from gadgetry.solvers.backend import Model, OverBudget
 from gadgetry.solvers.catalogue import open_backend
@@ -35,7 +38,7 @@ class Search(ExitStack):
         self.sketch, self._solver = sketch, solver
         self.rounds = 0
         self.found: Gadget | None = None
-        self.busy_cells = 0
+        self.busy_cells: set[int] = set()
         self._wanted = sorted(sketch.template.claim or (), key=sum)
         self._witnesses: dict[Combination, Witness] = {}
         self._gates: dict[frozenset[int], int] = {}
@@ -94,6 +97,7 @@ class Search(ExitStack):
         admitted = critic.solve([*grid, self._unwanted])
         if admitted is not None:
             self._learn(model, [*grid, self._unwanted], admitted)
+            self._learn_next_door(model, grid)
             if not self._witnesses:
                 refused = self._wanted[0]
         if refused is not None:
@@ -107,7 +111,7 @@ class Search(ExitStack):
             sketch.require(*(-x if x in model else x for x in sketch.grid_choices()))
             return False
         self.found = candidate
-        self.busy_cells = sum((abs(x) in model) == (x > 0) for x in sketch.busy)
+        self.busy_cells = set(where(is_true(literal, model) for literal in sketch.busy))
         return True
 
     def _add_witness(self, combination: Combination) -> None:
@@ -124,9 +128,21 @@ class Search(ExitStack):
         witnesses = list(self._witnesses.values())
         for index in range(min(len(witnesses), _WITNESSES_FOR_A_LESSON)):
             witness = witnesses[(self.rounds * _WITNESSES_FOR_A_LESSON + index) % len(witnesses)]
-            before = {mark for mark in self._marks if witness[mark] in model}
-            changed = self._least_change(before, unwanted, admitted)
-            self._forbid(witness, {mark if mark in before else -mark for mark in changed})
+            self._teach(witness, model, unwanted, admitted)
+
+    def _learn_next_door(self, model: Model, grid: list[int]) -> None:
+        """Proposals are dear, so also try each unwanted combination that is one value away."""
+        for combination, witness in self._witnesses.items():
+            for index, marks in enumerate(self.sketch.values):
+                for other in (with_value(combination, index, value) for value in marks):
+                    unwanted = grid + self._ports(other)
+                    if other not in self._wanted and (admitted := self._critic.solve(unwanted)):
+                        self._teach(witness, model, unwanted, admitted)
+
+    def _teach(self, witness: Witness, model: Model, unwanted: list[int], admitted: Model) -> None:
+        before = {mark for mark in self._marks if witness[mark] in model}
+        changed = self._least_change(before, unwanted, admitted)
+        self._forbid(witness, {mark if mark in before else -mark for mark in changed})
 
     def _least_change(self, before: set[int], unwanted: list[int], after: Model) -> set[int]:
         def kept(marks: frozenset[int] | set[int]) -> list[int]:

@@ -17,6 +17,7 @@ from gadgetry.reductions.tiles.findings import Counterexample
 from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.engines.bmc import bmc
 from gadgetry.solvers.engines.outcome import Limits, OutOfBound
+from gadgetry.solvers.ledger import note_check
 
 
 def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
@@ -107,6 +108,7 @@ def check_by_search(gadget: GameGadget) -> GadgetReport:
         orientations, states = orientations + 1, states + len(found.states)
         if any(fault.kind != "too strict" for fault in faults):
             break
+    note_check(lambda: "closed sets of states on the plain rules")
     leaked = orientations == 1 and any(fault.kind == "leak" for fault in faults)
     report = _report(
         gadget, faults, () if leaked else _possible(gadget, gadget.drawn), orientations, states

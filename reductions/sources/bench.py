@@ -76,3 +76,18 @@ def _definition(line: int, gate: str, arguments: str) -> Definition:
     if len(names) not in counts:
         raise InputError(f"{gate} cannot take {len(names)} operands", line)
     return Definition(line, operation, [(name, negates_operands) for name in names], negated)
+
+
+def bench_text(circuit: Circuit) -> str:
+    names = dict(enumerate(circuit.inputs, 1)) | {n: f"g{n}" for n, _ in circuit.numbered_gates()}
+    used = {circuit.output, *(x for gate in circuit.gates for x in gate.operands)}
+    negated = {x: f"not_{names[-x]}" for x in sorted(used) if x < 0}
+    lines = [f"INPUT({name})" for name in circuit.inputs]
+    lines.append(f"OUTPUT({(names | negated)[circuit.output]})")
+    lines += [f"{name} = NOT({names[-x]})" for x, name in negated.items()]
+    names |= negated
+    for signal, (operation, operands) in circuit.numbered_gates():
+        gate = f"{operation.upper()}({', '.join(map(names.__getitem__, operands))})"
+        constant = "VDD" if operation == "and" else "GND"
+        lines.append(f"{names[signal]} = {gate if operands else constant}")
+    return "\n".join([*lines, ""])

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from gadgetry.encoders.export import dimacs_text
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.files import Text
+from gadgetry.puzzles.formats import to_pzprv3
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.games.exponential import exponential_level
 from gadgetry.reductions.ncl.deciding import decide_by_search
 from gadgetry.reductions.ncl.random_graph import random_graph
+from gadgetry.reductions.sources.hard_boards import chessboards, pigeonholes
 from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import parse_source
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER
@@ -62,19 +64,24 @@ class Family(NamedTuple):
     usual_size: int
     largest_size: int
     comment: str
+    answer: str | None = None  # if all have the same
 
 
 FAMILIES = {
     "formula": Family(_formulas, 5, 100_000, "c"),
     "circuit": Family(_circuits, 3, 10_000, "#"),
     "graph": Family(_graphs, 4, 2_000, "//"),
-    "exponential": Family(lambda _, bars: iter([exponential_level(bars).source()]), 2, 1_000, "//"),
+    "exponential": Family(
+        lambda _, bars: iter([exponential_level(bars).source()]), 2, 1_000, "//", "yes"
+    ),
+    "chessboards": Family(lambda _, half: iter([to_pzprv3(chessboards(half))]), 3, 500, "", "no"),
+    "pigeonholes": Family(lambda _, n: iter([to_pzprv3(pigeonholes(n))]), 5, 100, "", "no"),
 }
 
 
 def _answer(kind: str, text: str) -> str | None:
-    if kind == "exponential":
-        return "yes"
+    if FAMILIES[kind].answer:
+        return FAMILIES[kind].answer
     source = parse_source(Text(kind, text))
     if isinstance(source, Ncl):
         outcome = decide_by_search(source, _STATES_FOR_A_TRY)
@@ -85,7 +92,7 @@ def _answer(kind: str, text: str) -> str | None:
 def generate_text(kind: str, size: int | None, seed: int, answer: str | None) -> str:
     if kind not in FAMILIES:
         raise InputError(f"there is no kind {quoted(kind)}; there are {', '.join(FAMILIES)}")
-    candidates, usual, largest, comment = FAMILIES[kind]
+    candidates, usual, largest, comment, _ = FAMILIES[kind]
     size = usual if size is None else size
     if not 1 <= size <= largest:
         raise InputError(f"the size must be from 1 to {largest:,}")
@@ -94,5 +101,5 @@ def generate_text(kind: str, size: int | None, seed: int, answer: str | None) ->
     for text in islice(candidates(Random(seed), size), _MOST_TRIES):
         if answer is None or _answer(kind, text) == answer:
             options = f"--size {size} --seed {seed}" + f" --answer {answer}" * bool(answer)
-            return f"{comment} gadgetry generate {kind} {options}\n{text}"
+            return f"{comment} gadgetry generate {kind} {options}\n" * bool(comment) + text
     raise InputError(f"no {kind} of size {size} with the answer {answer} was found")

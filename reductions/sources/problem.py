@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment, Formula
-from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.backend import WrongAnswer
 from gadgetry.solvers.catalogue import open_backend
 
 Witness = TypeVar("Witness")
@@ -32,7 +32,7 @@ class Problem(ABC, Generic[Witness]):
     def witness(self, solver: str) -> Witness | None:
         found = self._search(solver)
         if found is not None and (objection := self.objection(found)):
-            raise Undecided(f"the solver gave {objection}")
+            raise WrongAnswer(f"the solver gave {objection}")
         return found
 
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.files import Text
@@ -41,6 +41,8 @@ class Table:
         return table
 
     def line_of(self, key: str) -> int:
+        if key not in self.entries:
+            return self.first_line
         start = r"(?:^\s*|^\s*\[.*?|[{,.]\s*)"
         pattern = re.compile(rf"""{start}["']?{re.escape(key)}["']?\s*[=\].]""")
         lines = enumerate(self.text.content.split("\n")[self.first_line - 1 :], self.first_line)
@@ -77,6 +79,27 @@ class Table:
 
     def table(self, key: str) -> "Table":
         return Table(self.text, self.optional(key, dict) or {}, self.line_of(key))
+
+    def tables(self, key: str) -> list["Table"]:
+        entries = self.several(key, dict)
+        heading = re.compile(rf"\s*\[\[\s*{key}\s*\]\]")
+        starts = [
+            n for n, line in enumerate(self.text.content.split("\n"), 1) if heading.match(line)
+        ]
+        starts = starts if len(starts) == len(entries) else [self.line_of(key)] * len(entries)
+        return [Table(self.text, *pair) for pair in zip(entries, starts, strict=True)]
+
+    def several(self, key: str, kind: type[T]) -> list[T]:
+        """A list, for which one value may stand."""
+        value = self.entries.get(key, [])
+        values: list[Any] = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, kind) and not isinstance(item, bool) for item in values):
+            raise self.error(key, f"{quoted(key)} must be {_TYPE_NAMES[kind]}, or a list of them")
+        return values
+
+    def number(self, key: str) -> float | None:
+        value = self.entries.get(key)
+        return value if isinstance(value, float) else self.optional(key, int)
 
     def rows(self, key: str) -> list[tuple[int, list[str]]]:
         """The words on each line of a string that is not blank, with the line's number."""

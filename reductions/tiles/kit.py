@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from gadgetry.encoders.encoding import Encoding, encode_board
 from gadgetry.puzzles.board import Answer, Board
+from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.grid import Grid
 from gadgetry.puzzles.registry import genre_named
 from gadgetry.reductions.tiles.findings import Condition
@@ -121,5 +122,7 @@ def _alone(kit: Kit[Any], gadget: Gadget) -> Board:
 
 
 def kit_for(puzzle: str) -> Kit[Any]:
-    kit: Kit[Any] = genre_named(puzzle).part("reductions").KIT
+    kit = getattr(genre_named(puzzle).part("reductions"), "KIT", None)
+    if not isinstance(kit, Kit):
+        raise InputError(f"{puzzle} can have no gadgets, as its plug-in has no KIT that is a Kit")
     return kit

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.files import StrPath, read_text
 from gadgetry.puzzles.grid import Side
+from gadgetry.puzzles.registry import PLUGINS
 from gadgetry.reductions.tiles.document import Table
 from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.gadget_file import parse_gadget, puzzle_of
@@ -101,13 +102,13 @@ def load_tile_set(folder: StrPath, name: str | None = None) -> TileSet:
     files = gadget_files(path)
     gadgets = tuple(parse_gadget(read_text(file), f"{name}/{file.stem}") for file in files)
     for file, gadget in zip(files, gadgets, strict=True):
-        if cause := _misfit(gadget, puzzle, gadgets[0]):
+        if cause := misfit(gadget, puzzle, gadgets[0]):
             raise InputError(cause, source=str(file))
     terminator = Terminator.parse(table, puzzle) if "terminator" in table.entries else None
     return TileSet(name, puzzle, table.optional("description", str) or "", gadgets, terminator)
 
 
-def _misfit(gadget: Gadget, puzzle: str, first: Gadget) -> str | None:
+def misfit(gadget: Gadget, puzzle: str, first: Gadget) -> str | None:
     if gadget.puzzle != puzzle:
         return f"this gadget is for {gadget.puzzle}, and its set is for {puzzle}"
     if not gadget.role:
@@ -122,9 +123,18 @@ def _misfit(gadget: Gadget, puzzle: str, first: Gadget) -> str | None:
     return None
 
 
+def sets_folder(puzzle: str) -> Path:
+    """Where a puzzle's own sets lie, each in a folder."""
+    plugin = next((genre.plugin for genre in PLUGINS if genre.name == puzzle), None)
+    return Path(getattr(plugin, "GADGETS", SHIPPED / puzzle))
+
+
 def constructions_of(puzzle: str) -> list[str]:
-    """The names of a puzzle's shipped tile sets, the default first."""
-    return read_text(SHIPPED / puzzle / "constructions.txt").content.split()
+    """The names of a puzzle's own sets, the default first."""
+    order = sets_folder(puzzle) / "constructions.txt"
+    if order.is_file():
+        return read_text(order).content.split()
+    return sorted(file.parent.name for file in order.parent.glob(f"*/{SET_FILE}"))
 
 
 @cache
@@ -135,4 +145,4 @@ def shipped_set(puzzle: str, construction: str | None = None) -> TileSet:
         raise InputError(
             f"{puzzle} has no construction {quoted(chosen)}; it has {', '.join(known)}"
         )
-    return load_tile_set(SHIPPED / puzzle / chosen, f"{puzzle}/{chosen}")
+    return load_tile_set(sets_folder(puzzle) / chosen, f"{puzzle}/{chosen}")

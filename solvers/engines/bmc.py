@@ -70,7 +70,7 @@ _EXHAUSTED = Outcome("bmc", proof="every game runs out of moves that do not just
 
 
 def bmc(system: System, solver: str, limits: Limits) -> Iterator[Outcome]:
-    with open_backend(solver) as backend:
+    with open_backend(solver, recorded=False) as backend:
         checker = _Checker(system, backend)
         yield from _by_length(checker, limits) if limits.by_length else _by_depth(checker)
 

@@ -12,7 +12,7 @@ from functools import partial
 from gadgetry.encoders.games.export import sequential_aiger, smt_term, with_gates
 from gadgetry.encoders.games.system import FALSE, TRUE, System
 from gadgetry.encoders.games.unrolling import concrete_frame, gate_clauses, narrate
-from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.backend import Undecided, WrongAnswer
 from gadgetry.solvers.catalogue import open_backend
 from gadgetry.solvers.engines.bmc import bmc
 from gadgetry.solvers.engines.outcome import Limits, Outcome
@@ -62,7 +62,7 @@ def _by_abc(system: System, abc: str, solver: str) -> Outcome:
         cubes, steps = (file.read().decode() for file in files[1:])
     if "Property proved" in done.stdout:
         if not is_invariant(system, _parse_cubes(system, cubes), solver):
-            raise Undecided(_BAD_INVARIANT)
+            raise WrongAnswer(_BAD_INVARIANT)
         return Outcome("pdr", proof="inductive invariant from ABC, rechecked")
     if "was asserted in frame" not in done.stdout:
         raise Undecided(f"ABC gave no answer (status {done.returncode})")
@@ -103,8 +103,11 @@ def is_invariant(system: System, clauses: Sequence[Sequence[int]], solver: str) 
             return False
         backend.add(system.constraints)
         after = system.latches
-        broken = ([-after[x] if x > 0 else after[-x] for x in clause] for clause in clauses)
-        return all(backend.solve(assumptions) is None for assumptions in broken)
+        broken = dict(enumerate(clauses, system.variables + 1))
+        steps = ((switch, x) for switch, clause in broken.items() for x in clause)
+        backend.add([(-switch, -after[x] if x > 0 else after[-x]) for switch, x in steps])
+        backend.add([list(broken)])
+        return backend.solve() is None
 
 
 def _spacer_refutes(system: System) -> bool:
@@ -142,5 +145,5 @@ def _spacer_refutes(system: System) -> bool:
     referee = z3.Solver(ctx=z3.Context())
     referee.from_string(f"{horn.model().sexpr()}(assert (not (and {' '.join(rules)})))")
     if referee.check() != z3.unsat:
-        raise Undecided(_BAD_INVARIANT)
+        raise WrongAnswer(_BAD_INVARIANT)
     return True

@@ -1,0 +1,135 @@
+"""Testing a reduction on many small sources."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from math import inf
+from pathlib import Path
+
+from gadgetry._level import level_endings
+from gadgetry._reducing import reduce
+from gadgetry._verifying import verify
+from gadgetry.puzzles.errors import InputError
+from gadgetry.puzzles.files import StrPath, Text, make_folder, write_atomically
+from gadgetry.reductions.auditing import ENDINGS, shrunk, source_text, trial_sources
+from gadgetry.reductions.catalogue import chosen_set
+from gadgetry.reductions.machines.game_set import GameSet
+from gadgetry.reductions.report import WHOLE_BOARD, Verification
+from gadgetry.solvers.games import warm_up
+
+
+@dataclass(frozen=True)
+class AuditResult:
+    """``yes`` and ``no`` count the sources that agreed by a whole-board solve.
+
+    After a disagreement, ``source`` is the text of a minimal source that shows it, and
+    ``verification`` its round trip.
+    """
+
+    puzzle: str
+    construction: str
+    seed: int
+    yes: int = 0
+    no: int = 0
+    undecided: int = 0
+    source: str | None = None
+    verification: Verification | None = None
+    files: tuple[str, ...] = ()
+
+    @property
+    def direction(self) -> str | None:
+        """A wrong answer goes before a map that fails."""
+        return _direction(self.verification) if self.verification else None
+
+    @property
+    def passed(self) -> bool | None:
+        """None if too little was decided to tell."""
+        return False if self.source else self.yes + self.no > self.undecided or None
+
+    def to_json(self) -> dict[str, object]:
+        names = ("puzzle", "construction", "seed", "passed", "yes", "no", "undecided", "direction")
+        fields = {name: getattr(self, name) for name in (*names, "source", "files")}
+        return fields | {"verification": self.verification and self.verification.to_json()}
+
+
+def _direction(trip: Verification) -> str | None:
+    directions = [failure.direction for failure in trip.failures]
+    return min(directions, key=lambda direction: "became" not in direction, default=None)
+
+
+def audit(
+    to: str = "all",
+    *,
+    construction: str | None = None,
+    gadgets: StrPath | None = None,
+    trials: int = 60,
+    seed: int = 0,
+    solver: str | None = None,
+    timeout: float | None = 20,
+    output: StrPath | None = None,
+    progress: Callable[[AuditResult], object] | None = None,
+) -> AuditResult:
+    """Round-trip small and random sources through one reduction, up to the first disagreement.
+
+    A set in the folder ``gadgets`` is used unchecked. ``timeout`` is for each source. ``output`` is
+    a new or empty folder for a disagreement's source, board, picture and report.
+    """
+    if trials < 1:
+        raise InputError("there must be at least one trial")
+    chosen = chosen_set(to, construction, gadgets, None)
+    name = None if gadgets is not None else chosen.construction
+    if output is not None and Path(output).exists():
+        make_folder(output)
+    if isinstance(chosen, GameSet) and (timeout or inf) < inf:
+        warm_up(chosen.puzzle)
+
+    @cache
+    def trip(text: str, output: Path | None = None) -> Verification:
+        engine = "search" if isinstance(chosen, GameSet) else "auto"
+        return verify(
+            Text(f"source{ENDINGS[chosen.source]}", text),
+            chosen.puzzle,
+            construction=name,
+            gadgets=gadgets,
+            force=True,
+            engine=engine,
+            solver=solver,
+            timeout=timeout,
+            output=output,
+        )
+
+    result = AuditResult(chosen.puzzle, chosen.construction, seed)
+    for source in islice(trial_sources(chosen.source, seed), trials):
+        found = trip(source_text(source))
+        if found.failures:
+            break
+        tally = found.source if found.method == WHOLE_BOARD and found.equivalent else "undecided"
+        result = replace(result, **{tally: getattr(result, tally) + 1})
+        if progress:
+            progress(result)
+    else:
+        return result
+    *_, smallest = source, *shrunk(source, lambda x: _direction(trip(x)) == _direction(found))
+    text = source_text(smallest)
+    result = replace(result, source=text, verification=trip(text))
+    if output is None:
+        return result
+    make_folder(output)
+    ending = level_endings(chosen.puzzle)[0] if isinstance(chosen, GameSet) else ".pzprv3"
+    names = (
+        f"source{ENDINGS[chosen.source]}",
+        f"board{ending}",
+        "board.svg",
+        "report.html",
+        "audit.json",
+    )
+    source_file, board, picture, report, summary = files = [Path(output, name) for name in names]
+    result = replace(result, files=tuple(map(str, files)))
+    write_atomically(source_file, text)
+    reduce(text, chosen.puzzle, construction=name, gadgets=gadgets, force=True).puzzle.save(board)
+    for drawn in (picture, report):
+        trip(text, drawn)
+    write_atomically(summary, json.dumps({"format": 1, **result.to_json()}, indent=1) + "\n")
+    return result

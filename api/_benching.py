@@ -1,0 +1,156 @@
+"""Running benchmark suites, and reporting on their results."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from gadgetry.benchmarks.analysis import BenchChange, BenchRow, changes, judged, rows_of
+from gadgetry.benchmarks.export import BenchFile, export_suite
+from gadgetry.benchmarks.results import BenchRecord, Journal, read_results
+from gadgetry.benchmarks.scheduling import locally, on_dask
+from gadgetry.benchmarks.suite import Choices, load_suite, shipped_suites
+from gadgetry.benchmarks.tables import to_csv
+from gadgetry.encoders.export import WRITERS
+from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.puzzles.files import StrPath, ending_of, make_folder, write_atomically
+
+
+@dataclass(frozen=True)
+class SuiteInfo:
+    """A shipped suite."""
+
+    name: str
+    description: str
+
+    def to_json(self) -> dict[str, object]:
+        return asdict(self)
+
+
+@dataclass(frozen=True, repr=False)
+class BenchReport:
+    """The latest record of each job, judged against the others; and those of an ``earlier`` run."""
+
+    records: Sequence[BenchRecord]
+    earlier: Sequence[BenchRecord] | None = None
+
+    @cached_property
+    def rows(self) -> list[BenchRow]:
+        return list(rows_of(self.records))
+
+    @property
+    def wrong(self) -> list[BenchRecord]:
+        return [record for record in self.records if record.outcome == "wrong"]
+
+    @property
+    def changes(self) -> list[BenchChange]:
+        return [] if self.earlier is None else list(changes(self.earlier, self.records))
+
+    def csv(self) -> str:
+        """A row for each job."""
+        return to_csv(self.records)
+
+    def html(self) -> str:
+        """One self-contained page."""
+        from gadgetry.benchmarks.page import results_page
+
+        return results_page(self.records, self.earlier)
+
+    def save(self, path: StrPath) -> None:
+        """Write ``.csv`` or ``.html``."""
+        writers = {".csv": self.csv, ".html": self.html}
+        write_atomically(path, writers[ending_of(path, writers)]())
+
+    def to_json(self) -> dict[str, object]:
+        lists = {
+            name: [x.to_json() for x in getattr(self, name)]
+            for name in ("rows", "wrong", "changes")
+        }
+        return {"jobs": len(self.records), **lists}
+
+    def __repr__(self) -> str:
+        return f"<BenchReport of {len(self.records):,} jobs, {len(self.wrong):,} wrong>"
+
+
+def _listed(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def bench_list() -> list[SuiteInfo]:
+    """The shipped suites."""
+    return [SuiteInfo(name, t.required("description", str)) for name, t in shipped_suites().items()]
+
+
+def bench_run(
+    suite: StrPath,
+    output: StrPath,
+    *,
+    solver: str | Sequence[str] = (),
+    engine: str | Sequence[str] = (),
+    at_most_one: str | Sequence[str] = (),
+    timeout: float | None = None,
+    memory: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[BenchRecord, int], object] | None = None,
+) -> BenchReport:
+    """Run the jobs of a suite file, a shipped suite or a folder that ``output`` does not have yet.
+
+    The choices and limits replace the suite's own. So many ``jobs`` run at once, or else all go to
+    a Dask ``scheduler``. ``progress`` is given each new record, and the number of jobs left.
+    """
+    if jobs is not None and (jobs < 1 or scheduler is not None):
+        raise InputError("give either a positive number of jobs, or a scheduler")
+    wishes = Choices(_listed(solver), _listed(engine), _listed(at_most_one), timeout, memory)
+    wanted = {job.key: job for job in load_suite(suite).jobs(wishes)}
+    with Journal(output) as journal:
+        done = {record.job for record in journal.records}
+        left = [job for key, job in wanted.items() if key not in done]
+        records = locally(left, jobs or 1) if scheduler is None else on_dask(left, scheduler)
+        with closing(records):
+            for number, record in enumerate(records, 1):
+                journal.append(record)
+                if progress:
+                    progress(record, len(left) - number)
+    # Other runs in the file may have solved what one of these jobs denies.
+    own = [record for record in journal.records if record.job in wanted]
+    return BenchReport([r for r in judged([*journal.records, *own]) if r.job in wanted])
+
+
+def bench_report(
+    results: StrPath, *, against: StrPath | None = None, output: StrPath | None = None
+) -> BenchReport:
+    """Read a result file, and perhaps an earlier one. ``output`` saves ``.csv`` or ``.html``."""
+    if not (records := judged(read_results(results))):
+        raise InputError("there are no results in it", source=str(results))
+    report = BenchReport(records, None if against is None else judged(read_results(against)))
+    if output is not None:
+        report.save(output)
+    return report
+
+
+def bench_export(
+    suite: StrPath,
+    output: StrPath,
+    *,
+    formats: str | Sequence[str] = ("cnf", "smt2", "aig"),
+    bound: int | None = None,
+    progress: Callable[[BenchFile], object] | None = None,
+) -> list[BenchFile]:
+    """Write a suite's exact encodings and a manifest into a new or empty folder.
+
+    A level is a sequential circuit as AIGER, and needs a ``bound`` on its moves for other formats.
+    """
+    endings = list(dict.fromkeys(f".{name.lower().lstrip('.')}" for name in _listed(formats)))
+    if unknown := [ending[1:] for ending in endings if ending not in WRITERS]:
+        raise InputError(f"there is no format {quoted(unknown[0])}; try cnf, smt2, aag or aig")
+    if (bound or 0) < 0:
+        raise InputError("the bound must be at least 0")
+    loaded, files = load_suite(suite), []
+    make_folder(output)
+    for file in export_suite(loaded, Path(output), endings, bound):
+        files.append(file)
+        if progress:
+            progress(file)
+    return files

@@ -1,0 +1,120 @@
+"""Searching for gadgets."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from math import inf
+from typing import Literal
+
+from gadgetry._gadgets import find_subject, gadget_source
+from gadgetry.puzzles.errors import InputError, blaming
+from gadgetry.puzzles.files import StrPath, Text, ending_of, write_atomically
+from gadgetry.reductions.checking.verdicts import check_gadget
+from gadgetry.reductions.finding.quest import Quest
+from gadgetry.reductions.finding.templates import gadget_text
+from gadgetry.reductions.tiles.document import Table
+from gadgetry.reductions.tiles.gadget import UNKNOWN, Gadget
+from gadgetry.reductions.tiles.gadget_file import parse_gadget
+from gadgetry.reductions.tiles.tile_set import TileSet, misfit
+from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
+from gadgetry.solvers.supervision import last_report
+
+
+@dataclass(frozen=True)
+class FindResult:
+    """``gadget`` is the text of a gadget file, which has passed the ordinary check.
+
+    "none" and ``minimal`` hold among the grids that ``scope`` describes. ``busy_cells`` counts
+    those that are not filler, black or empty. ``reason`` says why the search stopped early.
+    """
+
+    input: str
+    puzzle: str
+    verdict: Literal["found", "none", "unknown"] = "unknown"
+    gadget: str | None = None
+    rows: int | None = None
+    columns: int | None = None
+    busy_cells: int | None = None
+    minimal: bool | None = None
+    scope: str = ""
+    rounds: int = 0
+    reason: str | None = None
+    seconds: float = field(default=0, compare=False)
+
+    def to_json(self) -> dict[str, object]:
+        return asdict(self)
+
+
+def gadget_find(
+    template: StrPath,
+    *,
+    minimize: bool = False,
+    largest: int | None = None,
+    tile_set: StrPath | None = None,
+    solver: str | None = None,
+    timeout: float | None = None,
+    output: StrPath | None = None,
+    progress: Callable[[FindResult], object] | None = None,
+) -> FindResult:
+    """Fill in the ``?`` cells of a pencil gadget so that it meets its claim and keeps to itself.
+
+    ``largest`` bounds a new room's size or a new ball. The result must fit beside the tiles of
+    ``tile_set``, a folder or a shipped name. ``minimize`` goes on to shrink it, and also takes a
+    working gadget. ``output`` gets the gadget file, if there is one.
+    """
+    started = time.perf_counter()
+    solver = solver_named(solver or DEFAULT_SOLVER).name
+    if output is not None:
+        ending_of(output, [".toml"])
+    name, text = gadget_source(template)
+    parsed = parse_gadget(text, name, is_template=True)
+    with blaming(text.name):
+        if not parsed.claim:
+            raise InputError("a search needs a claim that wants some combination")
+        if UNKNOWN not in parsed.tokens and not minimize:
+            raise InputError("no cell is unknown; write ? for some, or use --minimize")
+        quest = Quest(largest, None if tile_set is None else _others(tile_set, parsed), solver)
+        blank = FindResult(name, parsed.puzzle)
+        work = partial(
+            _finding, blank, quest, parsed, text, (timeout or inf) / 3 if minimize else 0
+        )
+        result, reason = last_report(work, blank, timeout, progress)
+    if result.gadget and output is not None:
+        write_atomically(output, result.gadget)
+    return replace(result, reason=reason, seconds=time.perf_counter() - started)
+
+
+def _others(given: StrPath, template: Gadget) -> TileSet:
+    found = find_subject(given)
+    if not isinstance(found, TileSet):
+        raise InputError("this is no set of tiles for a pencil puzzle", source=found.name)
+    if cause := misfit(template, found.puzzle, found.gadgets[0]):
+        raise InputError(cause)
+    return replace(found, gadgets=tuple(g for g in found.gadgets if g.name != template.name))
+
+
+def _finding(
+    result: FindResult, quest: Quest, template: Gadget, text: Text, seconds_for_a_size: float
+) -> Iterator[FindResult]:
+    """With no seconds for a smaller size, it does not minimize."""
+    minimize, best = seconds_for_a_size > 0, None
+    for step in quest.minimize(template, seconds_for_a_size) if minimize else quest.find(template):
+        result = replace(result, rounds=step.rounds, scope=step.scope, busy_cells=step.busy_cells)
+        if step.best and step.best != best:
+            best = step.best
+            written = gadget_text(best, Table.parse(text).entries)
+            reread = parse_gadget(Text("the gadget that was found", written), best.name)
+            if not check_gadget(reread, DEFAULT_SOLVER, cap=0).correct:
+                raise Undecided("the checker rejects the gadget that was found")
+            result = replace(
+                result, verdict="found", gadget=written, rows=best.rows, columns=best.columns
+            )
+        if step.is_complete:
+            result = (
+                replace(result, minimal=minimize or None)
+                if best
+                else replace(result, verdict="none")
+            )
+        yield result

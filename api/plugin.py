@@ -1,0 +1,137 @@
+"""All that a plug-in needs to add a pencil puzzle. The names in ``__all__`` are public.
+
+A plug-in is a module that meets the protocol ``Plugin``; docs/plugins.md walks through one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any, Protocol
+
+from gadgetry.encoders.cnf import Cnf
+from gadgetry.encoders.encoding import Encoding, Mark
+from gadgetry.puzzles.board import UNMARKED, Answer, Board, Fault
+from gadgetry.puzzles.canvas import ANSWER_INK, INK, PAPER, Canvas
+from gadgetry.puzzles.errors import InputError
+from gadgetry.puzzles.files import StrPath, Text
+from gadgetry.puzzles.formats import parse_pencil, to_pzprv3
+from gadgetry.puzzles.grid import SIDES, Grid, Side
+from gadgetry.puzzles.limits import refuse_above
+from gadgetry.puzzles.painting import paint_cells, paint_frame, paint_grid
+from gadgetry.puzzles.plugins import load_file
+from gadgetry.puzzles.pzpr import FileBody, LinkBody, file_block
+from gadgetry.puzzles.terminal import plain_text
+from gadgetry.reductions.tiles.findings import Condition, condition_on_cells
+from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port, Symmetry
+from gadgetry.reductions.tiles.kit import Kit, PortValues, Trial
+from gadgetry.reductions.tiles.tile_set import TileSet
+from gadgetry.solvers.catalogue import open_backend
+
+__all__ = [
+    "ANSWER_INK",
+    "INK",
+    "PAPER",
+    "SIDES",
+    "UNMARKED",
+    "Answer",
+    "Board",
+    "Canvas",
+    "Cnf",
+    "Combination",
+    "Condition",
+    "Encoding",
+    "Fault",
+    "Field",
+    "FileBody",
+    "Gadget",
+    "Grid",
+    "InputError",
+    "Kit",
+    "LinkBody",
+    "Mark",
+    "Plugin",
+    "Port",
+    "PortValues",
+    "Side",
+    "Symmetry",
+    "TileSet",
+    "Trial",
+    "check_encoder",
+    "condition_on_cells",
+    "file_block",
+    "load",
+    "paint_cells",
+    "paint_frame",
+    "paint_grid",
+    "plain_text",
+]
+
+_MOST_ANSWERS = 1_000_000
+
+
+class Plugin(Protocol):
+    """The names that a plug-in's module has. Only gadgets need the last two."""
+
+    @property
+    def BOARD(self) -> type[Board]:
+        """The board, its rules, its file format and its pictures."""
+
+    @property
+    def ENCODING(self) -> Callable[[Any, bool], Encoding]:
+        """Takes a board, and whether it may leave out what is cheaper to fill in afterwards."""
+
+    @property
+    def KIT(self) -> Kit[Any]:
+        """The cells and ports of gadgets."""
+
+    @property
+    def GADGETS(self) -> Path:
+        """A folder that has a folder for each tile set."""
+
+
+def load(path: StrPath) -> str:
+    """Run a plug-in's file, as ``--plugin`` does, and return the name of its puzzle."""
+    return load_file(path).name
+
+
+def _models(encoding: Encoding) -> Iterator[Answer]:
+    variables = {variable for variable, _, _ in encoding.marks()}
+    with open_backend() as backend:
+        backend.add(encoding.cnf.clauses)
+        while (model := backend.solve()) is not None:
+            yield encoding.decode(model)
+            backend.add([[-x if x in model else x for x in variables]])
+
+
+def check_encoder(
+    encoder: Callable[[Any, bool], Encoding],
+    boards: Iterable[Board],
+    marks: Callable[[Any, int], Iterable[int]],
+) -> int:
+    """Compare an encoder with the rules by brute force, and return how many solutions were met.
+
+    ``marks`` gives all that an answer may hold in a cell of a board. Raises AssertionError, with
+    the board and the answer, at the first difference, or if a board's file does not read back.
+    """
+    met = 0
+    for board in boards:
+        options = [list(marks(board, cell)) for cell in range(board.size)]
+        refuse_above(_MOST_ANSWERS, prod(map(len, options)), "answers to try")
+        solutions = {x for x in product(*options) if next(board.faults(list(x)), None) is None}
+        found = list(map(tuple, _models(encoder(board, False))))
+        wrongs = {
+            "the encoding admits this answer, and the rules do not": set(found) - solutions,
+            "the rules admit this answer, and the encoding does not": solutions - set(found),
+            "the encoding has this answer twice": {x for x in found if found.count(x) > 1},
+        }
+        if solutions and next(_models(encoder(board, True)), None) is None:
+            wrongs["the relaxed encoding loses every solution"] = solutions
+        for answer in sorted(solutions)[:1]:
+            if parse_pencil(Text("its file", to_pzprv3(board, [*answer]))) != (board, [*answer]):
+                wrongs["this does not read back from its file"] = {answer}
+        for complaint, answers in wrongs.items():
+            if answers:
+                raise AssertionError(f"{complaint}:\n{board.text(list(min(answers)))}")
+        met += len(solutions)
+    return met

@@ -1,0 +1,100 @@
+"""A suite as files for other tools, each with its provenance and its expected answer."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+
+from gadgetry.benchmarks.boards import writer_of
+from gadgetry.benchmarks.jobs import Instance
+from gadgetry.benchmarks.suite import Suite
+from gadgetry.encoders.encoding import encode_board
+from gadgetry.encoders.export import WRITERS
+from gadgetry.encoders.games.export import sequential_aiger
+from gadgetry.encoders.games.space import system_of
+from gadgetry.encoders.games.unrolling import bounded_cnf
+from gadgetry.encoders.options import AT_MOST_ONE, at_most_one_by
+from gadgetry.puzzles.board import Board
+from gadgetry.puzzles.errors import InputError, printable
+from gadgetry.puzzles.files import write_atomically
+
+MANIFEST = "manifest.json"
+_ANSWERS = {"solvable": "sat", "unsolvable": "unsat", None: "unknown"}
+
+
+@dataclass(frozen=True)
+class BenchFile:
+    """An exported file, or with no ``file`` the ``reason`` for it.
+
+    For AIGER, ``expected`` is "sat" if the output can become true.
+    """
+
+    file: str | None
+    suite: str
+    instance: str
+    origin: str
+    puzzle: str
+    expected: str
+    at_most_one: str | None = None
+    bound: int | None = None
+    reason: str | None = None
+
+    def to_json(self) -> dict[str, object]:
+        return asdict(self)
+
+
+def _content(instance: Instance, ending: str, encoding: str | None, bound: int | None) -> bytes:
+    board = writer_of(instance)().read()
+    if isinstance(board, Board):
+        with at_most_one_by(encoding):
+            content = WRITERS[ending](encode_board(board).cnf)
+    elif ending in (".aag", ".aig"):
+        content = sequential_aiger(system_of(board), binary=ending == ".aig")
+    elif bound is None:
+        raise InputError(f"a level needs a bound to be written as {ending}")
+    else:
+        content = WRITERS[ending](bounded_cnf(system_of(board), bound))
+    return content.encode() if isinstance(content, str) else content
+
+
+def _annotated(content: bytes, ending: str, about: BenchFile) -> bytes:
+    facts = {"gadgetry": version("gadgetry"), **about.to_json()}
+    prefix = {".cnf": "c ", ".smt2": "; "}.get(ending, "")
+    lines = (f"{prefix}{key}: {printable(str(x))}\n" for key, x in facts.items() if x is not None)
+    notes = "".join(lines) + f"(set-info :status {about.expected})\n" * (ending == ".smt2")
+    return notes.encode() + content if prefix else content + b"c\n" + notes.encode()
+
+
+def export_suite(
+    suite: Suite, folder: Path, endings: Sequence[str], bound: int | None
+) -> Iterator[BenchFile]:
+    wanted = dict.fromkeys(
+        (instance, encoding)
+        for instance, choices in suite.entries
+        for encoding in ([None] if instance.is_game else choices.at_most_one or AT_MOST_ONE[:1])
+    )
+    stems, done = set[str](), []
+    for instance, encoding in wanted:
+        words = re.findall(r"[a-z0-9]+", f"{instance.name[:120]} {encoding or ''}".lower())
+        stem = next(s for n in count(1) if (s := "-".join(words + [str(n)] * (n > 1))) not in stems)
+        stems.add(stem)
+        for ending in endings:
+            moves = bound if instance.is_game and ending in (".cnf", ".smt2") else None
+            # Within a bound, a solvable level may have no solution.
+            verdict = (
+                None if moves is not None and instance.expected == "solvable" else instance.expected
+            )
+            facts = (suite.name, instance.name, instance.origin, instance.puzzle, _ANSWERS[verdict])
+            about = BenchFile(f"{stem or 'instance'}{ending}", *facts, encoding, moves)
+            try:
+                content = _annotated(_content(instance, ending, encoding, moves), ending, about)
+            except InputError as error:
+                about = BenchFile(None, *facts, encoding, moves, error.cause)
+            else:
+                write_atomically(folder / str(about.file), content)
+            done.append(about.to_json())
+            yield about
+    write_atomically(folder / MANIFEST, json.dumps({"format": 1, "files": done}, indent=1) + "\n")

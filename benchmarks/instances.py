@@ -1,0 +1,131 @@
+"""The instances that an entry of a suite, or a folder, stands for."""
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+from gadgetry.benchmarks.jobs import Instance
+from gadgetry.puzzles.errors import InputError, blaming, quoted
+from gadgetry.puzzles.files import Text, read_text
+from gadgetry.puzzles.formats import parse_pencil, starts_like_a_puzzle
+from gadgetry.puzzles.games.game import parse_game
+from gadgetry.puzzles.limits import refuse_above
+from gadgetry.reductions.catalogue import targets
+from gadgetry.reductions.sources.generators import generate_text
+from gadgetry.reductions.sources.reading import kind_of, parse_source
+from gadgetry.reductions.tiles.document import Table
+
+MOST_JOBS = 1_000_000
+INPUT_KEYS = ("files", "text", "generate")
+ENTRY_KEYS = (*INPUT_KEYS, "name", "sizes", "seeds", "to", "construction", "output_pin", "expected")
+_ANSWERS = {"solvable": "yes", "unsolvable": "no"}
+_ENDINGS = {".url", ".pzprv3", ".hanano", ".subway", ".ncl", ".cnf", ".bench", ".aag"}
+
+
+def instances_of(
+    text: Text, to: Sequence[str] = (), construction: str | None = None, pin: str | None = None
+) -> Iterator[Instance]:
+    """A graph is a level, unless it has somewhere to go. Other sources go wherever they fit."""
+    blank = Instance(text.name, text.content, "", text.name)
+    with blaming(text.name):
+        is_plain = not (to or construction or pin)
+        if is_plain and (game := parse_game(text)):
+            yield replace(blank, puzzle=game.puzzle)
+        elif starts_like_a_puzzle(text):
+            if not is_plain:
+                raise InputError("this is a puzzle, and only a source can be reduced")
+            yield replace(blank, puzzle=parse_pencil(text)[0].puzzle)
+        else:
+            parse_source(text, pin)
+            for wanted in to or ["all"]:
+                for puzzle, chosen in targets(wanted, construction, None, kind_of(text)):
+                    name = f"{text.name} to {puzzle}/{chosen}"
+                    yield replace(
+                        blank, name=name, puzzle=puzzle, construction=chosen, output_pin=pin
+                    )
+
+
+def _named(instance: Instance, path: str, name: str) -> Instance:
+    return replace(instance, name=name + instance.name.removeprefix(path), origin=name)
+
+
+def in_folder(folder: Path) -> Iterator[Instance]:
+    """Files with the endings of inputs must be readable.
+
+    Of the others, those that are count too.
+    """
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith(".") for part in name.parts):
+            is_input = not _ENDINGS.isdisjoint(ending.lower() for ending in path.suffixes)
+            with suppress(*() if is_input else (InputError,)):
+                for instance in instances_of(read_text(path)):
+                    yield _named(instance, str(path), name.as_posix())
+
+
+def in_entry(entry: Table, folder: Path) -> Iterator[Instance]:
+    if sum(key in entry.entries for key in INPUT_KEYS) != 1:
+        raise entry.error("", f"an entry needs just one of {', '.join(INPUT_KEYS)}")
+    expected = entry.choice("expected", _ANSWERS, default="") or None
+    how = (
+        entry.several("to", str),
+        entry.optional("construction", str),
+        entry.optional("output_pin", str),
+    )
+    name = entry.optional("name", str)
+    for key in ("sizes", "seeds"):
+        if key in entry.entries and "generate" not in entry.entries:
+            raise entry.error(key, f"only a generator has {key}")
+    found: list[Instance] = []
+    for pattern in entry.several("files", str):
+        names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))
+        if not (names := [name for name in names if os.path.isfile(folder / name)]):
+            raise entry.error("files", f"no file matches {quoted(pattern)}")
+        for each in names:
+            text = read_text(folder / each)
+            found += [_named(x, text.name, each) for x in instances_of(text, *how)]
+    with blaming(entry.text.name, entry.first_line):
+        if (content := entry.optional("text", str)) is not None:
+            text = Text(name or f"the text on line {entry.line_of('text')}", content.strip())
+            try:
+                found += instances_of(text, *how)
+            except InputError as error:
+                raise entry.error("text", str(error)) from None
+        if kind := entry.optional("generate", str):
+            sizes, seeds = entry.several("sizes", int), entry.several("seeds", int) or [0]
+            refuse_above(MOST_JOBS, len(sizes) * len(seeds), "instances")
+            found += _generated(kind.lower(), name, sizes, seeds, expected, how)
+    return (replace(instance, expected=expected) for instance in found)
+
+
+def _generated(
+    kind: str,
+    name: str | None,
+    sizes: Sequence[int | None],
+    seeds: Sequence[int],
+    expected: str | None,
+    how: tuple[Sequence[str], str | None, str | None],
+) -> Iterator[Instance]:
+    answer = _ANSWERS.get(expected or "")
+    family = name or " ".join(filter(None, (expected, kind)))
+    for size, seed in product(sizes or [None], seeds):
+        options = {"size": size, "seed": seed, "answer": answer}
+        origin = "".join(f" --{key} {x}" for key, x in options.items() if x is not None)
+        label = family + f" {size}" * bool(size) + f" seed {seed}" * (seeds != [0])
+        try:
+            for instance in instances_of(
+                Text(label, generate_text(kind, size, seed, answer)), *how
+            ):
+                yield replace(
+                    instance,
+                    origin=f"gadgetry generate {kind}{origin}",
+                    family=family + instance.name.removeprefix(label),
+                    size=size,
+                    seed=seed,
+                )
+        except InputError as error:
+            raise InputError(error.cause) from None

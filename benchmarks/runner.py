@@ -1,0 +1,153 @@
+"""Running one job under its limits. They are watched from outside, so no solver can evade them."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from gadgetry.benchmarks.jobs import Job
+from gadgetry.benchmarks.results import BenchRecord
+
+_POLL_SECONDS = 0.05
+_SECONDS_TO_START = 300
+_PACKAGES = ("gadgetry", "python-sat", "z3-solver", "cvc5", "bitwuzla", "pycryptosat", "numba")
+
+
+@cache
+def versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for package in _PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            found[package] = metadata.version(package)
+    return found
+
+
+@cache
+def machine() -> dict[str, object]:
+    models = [platform.processor() or platform.machine()]
+    with suppress(OSError):
+        lines = Path("/proc/cpuinfo").read_text().splitlines()
+        models += [
+            line.partition(":")[2].strip() for line in lines if line.startswith("model name")
+        ]
+    return {
+        "host": platform.node(),
+        "system": platform.platform(),
+        "processor": models[-1],
+        "cores": os.cpu_count(),
+        "memory_mib": psutil.virtual_memory().total >> 20,
+    }
+
+
+def blank_record(job: Job, reason: str | None = None) -> BenchRecord:
+    about = asdict(job.instance)
+    del about["content"]
+    return BenchRecord(
+        job=job.key,
+        suite=job.suite,
+        instance=about.pop("name"),
+        digest=job.instance.digest,
+        **{key: value for key, value in about.items() if key != "output_pin"},
+        **job.setup._asdict(),
+        timeout=job.timeout,
+        memory=job.memory,
+        outcome="crashed",
+        reason=reason,
+        seconds=0,
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        versions=versions(),
+        machine=machine(),
+    )
+
+
+class _Watch:
+    def __init__(self, job: Job, process: psutil.Popen, news: Path) -> None:
+        self._job, self._process, self._news = job, process, news
+        self.fields: dict[str, Any] = {}
+        self.peak_mib = 0.0
+        self._started, self._is_ready = time.monotonic(), False
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started if self._is_ready else 0
+
+    def _family(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            return [self._process, *self._process.children(recursive=True)]
+        return []
+
+    def look(self) -> None:
+        for line in self._news.read_text("utf-8").split("\n")[:-1]:
+            self.fields |= json.loads(line)
+        if self.fields.pop("ready", False) and not self._is_ready:
+            self._started, self._is_ready = time.monotonic(), True
+        used = 0
+        for member in self._family():
+            with suppress(psutil.Error):
+                used += member.memory_info().rss
+        self.peak_mib = max(self.peak_mib, used / 2**20, self.fields.pop("peak_mib", 0))
+
+    def breach(self) -> str | None:
+        """The limit that has been passed, if any."""
+        if self.peak_mib > self._job.memory:
+            return "out of memory"
+        taken = self.fields.get("seconds", 0) if "outcome" in self.fields else self.seconds
+        is_stuck = not self._is_ready and time.monotonic() > self._started + _SECONDS_TO_START
+        return "out of time" if taken > self._job.timeout or is_stuck else None
+
+    def until_the_end(self, cancelled: threading.Event | None) -> None:
+        try:
+            while not (self.breach() or "outcome" in self.fields):
+                has_ended = self._process.poll() is not None
+                self.look()
+                if has_ended or (cancelled and cancelled.is_set()):
+                    break
+                time.sleep(_POLL_SECONDS * ("outcome" not in self.fields))
+        finally:
+            for member in self._family():
+                with suppress(psutil.Error):
+                    member.kill()
+            self._process.wait()
+
+
+def run_job(job: Job, cancelled: threading.Event | None = None) -> BenchRecord:
+    record = blank_record(job)
+    with tempfile.TemporaryDirectory(prefix="gadgetry-") as name:
+        folder = Path(name)
+        (folder / "job.json").write_text(json.dumps(job.to_json()), "utf-8")
+        (folder / "news.jsonl").touch()
+        with (folder / "output").open("wb") as output:
+            process = psutil.Popen(
+                [sys.executable, "-P", "-m", "gadgetry.benchmarks.worker", name, str(os.getpid())],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                env={**os.environ, "TMPDIR": name},
+                start_new_session=True,  # so that Ctrl-C is not recorded as a crash
+            )
+        watch = _Watch(job, process, folder / "news.jsonl")
+        watch.until_the_end(cancelled)
+        last = (folder / "output").read_text("utf-8", "replace").strip().rpartition("\n")[2]
+    told = {"seconds": watch.seconds, **watch.fields, "peak_mib": round(watch.peak_mib, 1)}
+    stage = told.pop("stage", None)
+    if (breach := watch.breach()) and told.get("outcome") != "wrong":
+        told |= {"outcome": breach, "reason": f"while {stage}" if stage else None}
+    elif "outcome" not in told:
+        told["reason"] = f"the process ended with status {process.returncode}: {last}".strip(": ")
+    rounded: dict[str, Any] = {
+        k: round(v, 6) if isinstance(v, float) else v for k, v in told.items()
+    }
+    return replace(record, **rounded)

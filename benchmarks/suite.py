@@ -1,0 +1,134 @@
+"""Suites: instances, crossed with back ends, engines and encodings."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from gadgetry.benchmarks.instances import ENTRY_KEYS, MOST_JOBS, in_entry, in_folder
+from gadgetry.benchmarks.jobs import Instance, Job, Setup
+from gadgetry.encoders.options import AT_MOST_ONE, at_most_one_named
+from gadgetry.puzzles.errors import InputError, blaming, quoted
+from gadgetry.puzzles.files import StrPath, read_text
+from gadgetry.puzzles.limits import refuse_above
+from gadgetry.puzzles.plugins import plugin_files
+from gadgetry.reductions.tiles.document import Table
+from gadgetry.solvers.catalogue import DEFAULT_SOLVER, is_program, solver_named
+from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY, Limits
+from gadgetry.solvers.games import DEFAULT_BMC_SOLVER, check_options
+
+SHIPPED = Path(__file__).parent / "suites"
+_DEFAULT_TIMEOUT = 60
+
+
+def _engine_named(name: str) -> str:
+    check_options(name.lower(), Limits(), None)
+    return name.lower()
+
+
+def _positive(amount: float) -> float:
+    if not 0 < amount < inf:
+        raise InputError("a limit must be a positive number")
+    return amount
+
+
+class Choices(NamedTuple):
+    """Whatever is empty or None is left to a wider choice."""
+
+    solvers: Sequence[str] = ()
+    engines: Sequence[str] = ()
+    at_most_one: Sequence[str] = ()
+    timeout: float | None = None
+    memory: int | None = None
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        values: dict[str, Any] = {key: table.several(key, str) for key in cls._fields[:3]}
+        values |= {"timeout": table.number("timeout"), "memory": table.optional("memory", int)}
+        if program := next(filter(is_program, values["solvers"]), None):
+            cause = f"a suite file cannot run a program; give {quoted(program)} with --solver"
+            raise table.error("solvers", cause)
+        for key, value in values.items():
+            with blaming(table.text.name, table.line_of(key)):
+                cls(**{key: value}).checked()
+        return cls(**values).checked()
+
+    def checked(self) -> Self:
+        for limit in (self.timeout, self.memory):
+            _positive(1 if limit is None else limit)
+        return self._replace(
+            solvers=[solver_named(name).name for name in self.solvers],
+            engines=list(map(_engine_named, self.engines)),
+            at_most_one=list(map(at_most_one_named, self.at_most_one)),
+        )
+
+    def within(self, wider: Self) -> Self:
+        return type(self)(*(getattr(self, key) or getattr(wider, key) for key in self._fields))
+
+    def setups(self, instance: Instance) -> Iterator[Setup]:
+        if not instance.is_game:
+            pairs = product(self.solvers or [DEFAULT_SOLVER], self.at_most_one or AT_MOST_ONE[:1])
+            yield from (Setup(solver, None, encoding) for solver, encoding in pairs)
+            return
+        for engine in self.engines or ["bmc" if self.solvers else "auto"]:
+            solvers = (self.solvers or [DEFAULT_BMC_SOLVER]) if engine == "bmc" else [None]
+            yield from (Setup(solver, engine, None) for solver in solvers)
+
+
+class Suite(NamedTuple):
+    name: str
+    description: str
+    entries: Sequence[tuple[Instance, Choices]]
+
+    def jobs(self, wishes: Choices) -> list[Job]:
+        """The wishes come before the suite's own choices. One that no job can follow is refused."""
+        jobs: dict[str, Job] = {}
+        wishes, plugins = wishes.checked(), tuple(plugin_files())
+        for instance, own in self.entries:
+            choices = wishes.within(own)
+            limits = (choices.timeout or _DEFAULT_TIMEOUT, choices.memory or DEFAULT_MEMORY)
+            for setup in choices.setups(instance):
+                job = Job(self.name, instance, setup, *limits, plugins)
+                jobs[job.key] = job
+            refuse_above(MOST_JOBS, len(jobs), "jobs or more")
+        for index, names in enumerate(wishes[:3]):
+            if names and not any(job.setup[index] for job in jobs.values()):
+                raise InputError(f"no job takes the choice {names[0]}", source=self.name)
+        return list(jobs.values())
+
+
+def shipped_suites() -> dict[str, Table]:
+    return {path.stem: Table.parse(read_text(path)) for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def load_suite(given: StrPath) -> Suite:
+    """A suite file, a folder of inputs, or a shipped suite's name."""
+    name, path = os.fspath(given), Path(given)
+    # A folder of results or exports may well be called after the suite.
+    if name.lower() in shipped_suites() and not path.is_file():
+        name, path = name.lower(), SHIPPED / f"{name.lower()}.toml"
+    elif os.path.isdir(path):
+        return _filled(Suite(name, "", [(instance, Choices()) for instance in in_folder(path)]))
+    elif name != "-" and not os.path.lexists(path):
+        known = ", ".join(shipped_suites())
+        raise InputError(f"this is no file, folder or shipped suite ({known})", source=name)
+    table = Table.parse(read_text("-" if name == "-" else path))
+    table.allow_only(("format", "description", "instances", *Choices._fields))
+    common, entries = Choices.of(table), []
+    for entry in table.tables("instances"):
+        entry.allow_only((*ENTRY_KEYS, *Choices._fields))
+        choices = Choices.of(entry).within(common)
+        entries += [(instance, choices) for instance in in_entry(entry, path.parent)]
+    return _filled(Suite(name, table.optional("description", str) or "", entries))
+
+
+def _filled(suite: Suite) -> Suite:
+    if not suite.entries:
+        raise InputError("there is no instance in it", source=suite.name)
+    seen: dict[str, Instance] = {}
+    for instance, _ in suite.entries:
+        if seen.setdefault(instance.name, instance).digest != instance.digest:
+            raise InputError(f"two instances are named {quoted(instance.name)}", source=suite.name)
+    return suite

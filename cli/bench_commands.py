@@ -1,0 +1,174 @@
+"""bench list, bench run, bench report and bench export."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import gadgetry
+from gadgetry.cli.console import (
+    Spinner,
+    Status,
+    refusing,
+    run_jobs,
+    say,
+    say_json,
+    say_table,
+    say_verdict,
+)
+from gadgetry.cli.options import Json, Plugins
+from gadgetry.puzzles.errors import InputError, printable
+
+app = typer.Typer(no_args_is_help=True, help="Run benchmark suites, and compare back ends.")
+
+Suite = Annotated[
+    str,
+    typer.Argument(metavar="SUITE", help="A shipped suite, a suite file, or a folder of inputs."),
+]
+
+
+@app.command("list")
+def list_suites(as_json: Json = False) -> None:
+    """List the shipped suites."""
+    if as_json:
+        for info in gadgetry.bench_list():
+            say_json(info.to_json())
+    else:
+        say_table(("name", "description"), [(x.name, x.description) for x in gadgetry.bench_list()])
+
+
+@app.command()
+def run(
+    suite: Suite,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="RESULTS", help="A file to add the results to.")
+    ],
+    solver: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A back end. Repeat it for more.")
+    ] = None,
+    engine: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A game's engine. Repeat it for more.")
+    ] = None,
+    at_most_one: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="An encoding. Repeat it for more.")
+    ] = None,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="For each job.")] = None,
+    memory: Annotated[int | None, typer.Option(metavar="MIB", help="For each job.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", metavar="N", help="Run this many at once.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run them on this Dask scheduler.")
+    ] = None,
+    plugin: Plugins = None,
+    as_json: Json = False,
+) -> None:
+    """Run the jobs that RESULTS does not have yet. Options replace the suite's own choices."""
+
+    def job() -> gadgetry.BenchReport:
+        with Spinner(suite) as spinner:
+            spinner("starting")
+
+            def progress(record: gadgetry.BenchRecord, left: int) -> None:
+                spinner(f"{left:,} jobs left")
+                if record.outcome == "wrong":
+                    message = f"WRONG: {record.instance} by {record.setup}: {record.reason}"
+                    typer.echo(printable(message), err=True)
+
+            return gadgetry.bench_run(
+                suite,
+                output,
+                solver=solver or (),
+                engine=engine or (),
+                at_most_one=at_most_one or (),
+                timeout=timeout,
+                memory=memory,
+                jobs=jobs,
+                scheduler=scheduler,
+                progress=progress,
+            )
+
+    run_jobs([job], _status, partial(_show, output), as_json)
+
+
+@app.command()
+def report(
+    results: Annotated[
+        list[str],
+        typer.Argument(metavar="[EARLIER] RESULTS", help="A result file, or two to compare."),
+    ],
+    output: Annotated[
+        list[str] | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Also write .csv or .html."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Make tables and plots from stored results."""
+
+    def job() -> gadgetry.BenchReport:
+        if len(results) > 2:
+            raise InputError("give one result file, or two to compare")
+        made = gadgetry.bench_report(results[-1], against=results[0] if results[1:] else None)
+        for path in output or ():
+            made.save(path)
+        return made
+
+    run_jobs([job], _status, partial(_show, results[-1]), as_json)
+
+
+def _status(made: gadgetry.BenchReport) -> Status:
+    return Status.of(not made.wrong)
+
+
+def _show(subject: str, made: gadgetry.BenchReport) -> None:
+    from gadgetry.benchmarks.tables import change_sheet, summary_sheet, trouble_sheet
+
+    for sheet in (
+        summary_sheet(made.rows),
+        change_sheet(made.changes),
+        trouble_sheet(made.records),
+    ):
+        if sheet.rows:
+            say_table(*sheet)
+            say()
+    facts = [
+        f"{len(made.records):,} jobs",
+        f"{len(made.wrong):,} WRONG" if made.wrong else "none wrong",
+    ]
+    facts += [f"{len(made.changes):,} changed"] * (made.earlier is not None)
+    say_verdict(subject, ", ".join(facts), _status(made))
+
+
+@app.command()
+def export(
+    suite: Suite,
+    output: Annotated[str, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
+    formats: Annotated[
+        list[str] | None,
+        typer.Option("--format", metavar="NAME", help="cnf, smt2, aag or aig. Repeat it for more."),
+    ] = None,
+    bound: Annotated[
+        int | None, typer.Option(metavar="K", help="The most moves, for levels as cnf and smt2.")
+    ] = None,
+    plugin: Plugins = None,
+    as_json: Json = False,
+) -> None:
+    """Write a suite as DIMACS, SMT-LIB and AIGER, with provenance and expected answers."""
+    with refusing(as_json), Spinner(suite) as spinner:
+        files = gadgetry.bench_export(
+            suite,
+            output,
+            formats=formats or ("cnf", "smt2", "aig"),
+            bound=bound,
+            progress=lambda file: spinner(printable(file.instance)),
+        )
+    if as_json:
+        for file in files:
+            say_json(file.to_json())
+        return
+    say_verdict(output, f"{sum(bool(file.file) for file in files):,} files", Status.YES)
+    for reason, amount in Counter(file.reason for file in files if file.reason).items():
+        say(printable(f"  {amount:,} left out: {reason}"))

@@ -1,0 +1,75 @@
+"""Loading plug-ins. They are Python, so only the user can name one, and never a data file."""
+
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+
+from gadgetry.puzzles.board import Board
+from gadgetry.puzzles.errors import InputError, blaming, quoted
+from gadgetry.puzzles.files import StrPath, read_text
+from gadgetry.puzzles.registry import BUILT_IN_GENRES, GAMES, PLUGINS, Genre
+
+ENTRY_POINTS = "gadgetry.puzzles"
+
+
+def load_entry_points() -> None:
+    for entry in entry_points(group=ENTRY_POINTS):
+        _register(f"the plug-in {entry.name}", entry.load, "")
+
+
+def load_file(path: StrPath) -> Genre:
+    place = os.path.realpath(path)
+    if known := next((genre for genre in PLUGINS if genre.module == place), None):
+        return known
+
+    def execute() -> ModuleType:
+        module = ModuleType(f"gadgetry_plugin_{len(PLUGINS)}_{Path(place).stem}".replace(".", "_"))
+        module.__file__ = place
+        sys.modules[module.__name__] = module  # for dataclasses and pickle
+        exec(compile(read_text(Path(path)).content, place, "exec"), vars(module))
+        return module
+
+    return _register(os.fspath(path), execute, place)
+
+
+def plugin_files() -> list[str]:
+    return [genre.module for genre in PLUGINS if genre.module]
+
+
+def _register(name: str, load: Callable[[], ModuleType], place: str) -> Genre:
+    with blaming(name):
+        try:
+            module = load()
+        except InputError:
+            raise
+        except Exception as error:
+            lines = [
+                f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == place
+            ]
+            line = lines[-1] if lines else getattr(error, "lineno", None)
+            raise InputError(f"cannot be loaded: {type(error).__name__}: {error}", line) from None
+        board = _checked_board(module)
+        genre = Genre(board.puzzle, board.pzpr_name or board.puzzle, place, module)
+        taken = {"all", *(word for g in (*BUILT_IN_GENRES, *GAMES, *PLUGINS) for word in g[:2])}
+        for word in genre[:2]:
+            if word in taken or not re.fullmatch(r"[a-z][a-z0-9-]*", word):
+                raise InputError(f"the name {quoted(word)} is taken, or not a lower-case word")
+    PLUGINS.append(genre)
+    return genre
+
+
+def _checked_board(module: ModuleType) -> type[Board]:
+    board = getattr(module, "BOARD", None)
+    if not (isinstance(board, type) and issubclass(board, Board) and hasattr(board, "puzzle")):
+        raise InputError("BOARD must be a subclass of Board that names its puzzle")
+    if not isinstance(getattr(module, "ENCODING", None), type):
+        raise InputError("ENCODING must be a subclass of Encoding")
+    for part in (board, module.ENCODING):
+        if missing := sorted(getattr(part, "__abstractmethods__", ())):
+            raise InputError(f"{part.__name__} lacks {', '.join(missing)}")
+    return board

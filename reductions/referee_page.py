@@ -1,0 +1,106 @@
+"""A round trip as one page that a referee can read."""
+
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+
+from gadgetry.puzzles.errors import shortened
+from gadgetry.puzzles.markup import folded, page, table, tag, zoomable
+from gadgetry.reductions.checking.verdicts import GadgetReport
+from gadgetry.reductions.report import AUDITED, LIFTED, WHOLE_BOARD, Verification
+
+_LONGEST_LISTING = 200_000
+_METHODS = {
+    WHOLE_BOARD: "The board was written out, read back, and decided on the puzzle's own rules,"
+    " with no hint of the reduction.",
+    LIFTED: "The board was not decided whole. A solution of the source was lifted to it, and"
+    " replayed on the puzzle's rules.",
+    AUDITED: "The board was not decided whole. Its gadgets were checked, and it was audited to be"
+    " exactly those gadgets, properly joined. This is not an independent solve.",
+    None: "The board was not decided.",
+}
+_WORDS = {True: "yes", False: "no", None: "-"}
+
+
+def referee_page(
+    trip: Verification,
+    source: str,
+    board: str | None,
+    moves: Sequence[str],
+    gadgets: GadgetReport,
+    figures: dict[str, str],
+) -> str:
+    """The board and the gadgets' figures are SVG."""
+    parts = [
+        *_verdict(trip, gadgets),
+        tag("h2", "The source"),
+        tag("pre", shortened(source.strip(), _LONGEST_LISTING)),
+        tag("h2", "The board"),
+        zoomable(board)
+        if board
+        else tag("p", "There is no picture: it is too large, or not built."),
+        *_solution(trip, moves),
+        *_gadgets(gadgets, figures),
+        tag("p", f"Made by Gadgetry {version('gadgetry')}."),
+    ]
+    return page(f"{trip.input} to {trip.puzzle} ({trip.construction})", parts)
+
+
+def _verdict(trip: Verification, gadgets: GadgetReport) -> Iterator[str]:
+    verdict, style = {
+        True: ("Equivalent", "good"),
+        False: ("NOT equivalent", "bad"),
+        None: ("Undecided", "open"),
+    }[trip.equivalent]
+    yield tag("p", f"{verdict}. {trip.summary()}", style)
+    yield from (tag("p", f"{fault.direction}: {fault.detail}", "bad") for fault in trip.failures)
+    if gadgets.correct is False:
+        yield tag("p", "The gadgets fail their check; see below.", "bad")
+    yield tag("h2", "What the verdict rests on")
+    yield tag(
+        "p", _METHODS[trip.method] + (f" Stopped early: {trip.reason}." if trip.reason else "")
+    )
+    if trip.certified is not None:
+        yield tag("p", f"{'Certified' if trip.certified else 'Not certified'}: {trip.certificate}.")
+    elif trip.target == "unsolvable" or trip.source == "no":
+        yield tag("p", "No separate checker was asked to confirm the negative answers (--certify).")
+    yield tag(
+        "p",
+        "This is one instance. That the reduction is right for all of them rests on the"
+        " gadgets' behaviour below, and on an argument that is not machine-checked.",
+    )
+    stages = [(stage.name, stage.detail, f"{stage.seconds:.2f}") for stage in trip.stages]
+    yield table(("stage", "result", "seconds"), stages)
+
+
+def _solution(trip: Verification, moves: Sequence[str]) -> Iterator[str]:
+    if trip.target == "solvable":
+        yield tag("h2", "The solution and its reading")
+        if moves:
+            listing = tag("pre", shortened("\n".join(moves), _LONGEST_LISTING))
+            yield tag("p", "The picture shows the start.") + folded(
+                f"{len(moves):,} moves", listing
+            )
+        what = "these flips of edges" if trip.kind == "graph" else "this assignment"
+        yield tag("p", f"The board's solution passes the rules, and reads back as {what}:")
+        yield tag("pre", shortened(" ".join(trip.reading()), _LONGEST_LISTING) or "(empty)")
+
+
+def _gadgets(report: GadgetReport, figures: dict[str, str]) -> Iterator[str]:
+    yield tag("h2", "The gadgets")
+    if report.reason:
+        yield tag("p", f"Their check stopped early: {report.reason}.", "open")
+    conditions = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]
+    yield table(("condition", "verdict", "statement"), conditions)
+    for part in report.gadgets:
+        rows = [
+            (*map(str, row.ports.values()), *(_WORDS[x] for x in (row.claimed, row.possible)))
+            for row in part.relation
+        ]
+        names = list(part.relation[0].ports) if part.relation else []
+        effort = f"Orientations checked: {part.orientations}."
+        body = tag("p", effort + (f" States explored: {part.states:,}." if part.states else ""))
+        body += figures.get(part.name, "") + table((*names, "claimed", "found"), rows)
+        yield folded(f"{part.name}: {'correct' if part.correct else 'INCORRECT'}", body)
+    for fault in report.counterexamples:
+        yield tag("p", f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}", "bad")
+        yield "".join(tag("pre", x) for x in ("; ".join(fault.moves or ()), fault.picture) if x)

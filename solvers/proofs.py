@@ -1,0 +1,43 @@
+"""DRAT proofs: written by CaDiCaL, and checked by drat-trim if it is on the path, or by dratify."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+
+import dratify
+from pysat.solvers import Solver
+
+from gadgetry.encoders.cnf import Clause
+from gadgetry.encoders.export import dimacs_text, variables_in
+from gadgetry.solvers.backend import WrongAnswer
+from gadgetry.solvers.programs import run_on_files
+
+PROVER = "cadical195"
+
+
+def prove(clauses: Sequence[Clause]) -> str:
+    if not all(clauses):
+        return "0\n"
+    with Solver(name=PROVER, bootstrap_with=clauses, with_proof=True) as solver:
+        if solver.solve():
+            raise WrongAnswer("a formula that was called unsatisfiable has a model")
+        lines = [line.strip() for line in solver.get_proof()]
+    return "\n".join([*(line for line in lines if line != "0"), "0", ""])
+
+
+def checker_name() -> str:
+    return "drat-trim" if shutil.which("drat-trim") else "dratify"
+
+
+def is_refutation(clauses: Sequence[Clause], proof: str) -> bool:
+    if not all(clauses):
+        return True
+    text = dimacs_text(variables_in(clauses), clauses)
+    if checker_name() == "drat-trim":
+        done = run_on_files(["drat-trim"], {"formula.cnf": text, "proof.drat": proof})
+        return "s VERIFIED" in map(str.strip, done.stdout.splitlines())
+    with suppress(ImportError):
+        import_module("cdclkit")  # it gives dratify a compiled engine
+    # With RAT steps allowed, dratify accepts some refutations of satisfiable formulas.
+    return bool(dratify.check_proof(dratify.parse_dimacs(text), proof, check_rat=False).ok)
