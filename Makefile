@@ -17,6 +17,7 @@ lint: install .venv/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p gadgetry
+	$(BIN)/mypy examples/akari/akari.py
 	$(BIN)/lint-imports
 
 install: $(LISTING)
@@ -26,6 +27,7 @@ $(BIN)/python:
 
 $(LISTING): pyproject.toml | $(BIN)/python
 	$(INSTALL) .
+	$(BIN)/python -m compileall -q build
 	rm -f .venv/listing-*
 	touch $@
 

@@ -65,7 +65,7 @@ def gadget_find(
     working gadget. ``output`` gets the gadget file, if there is one.
     """
     started = time.perf_counter()
-    solver = solver_named(solver or DEFAULT_SOLVER).name
+    solver = solver_named(solver or "cadical195").name
     if output is not None:
         ending_of(output, [".toml"])
     name, text = gadget_source(template)

@@ -60,8 +60,8 @@ def gadget_list(*, sets: bool = False) -> list[GadgetInfo]:
     return [GadgetInfo(g.name, g.puzzle, g.role, g.description) for s in every for g in s.gadgets]
 
 
-def _shipped_path(name: str) -> Path | None:
-    """A puzzle's name alone stands for its first set."""
+def _shipped(name: str) -> tuple[str, Path] | None:
+    """The full name and the place. A puzzle's name alone stands for its first set."""
     puzzle, *rest = name.lower().rstrip("/").split("/")
     known = [construction for other, construction in shipped_names() if other == puzzle]
     if not known or len(rest) > 2:
@@ -69,7 +69,8 @@ def _shipped_path(name: str) -> Path | None:
     construction, *gadget = rest or known[:1]
     folder = sets_folder(puzzle) / construction
     path = folder / f"{gadget[0]}.toml" if gadget else folder
-    return path if construction in known and path.exists() else None
+    full = "/".join([puzzle, construction, *gadget])
+    return (full, path) if construction in known and path.exists() else None
 
 
 def gadget_export(name: str, output: StrPath | None = None) -> str:
@@ -77,10 +78,9 @@ def gadget_export(name: str, output: StrPath | None = None) -> str:
 
     For a set, ``output`` is a new or empty folder that gets all its files.
     """
-    path = _shipped_path(name)
-    if path is None:
+    if (found := _shipped(name)) is None:
         raise InputError(f"there is no shipped gadget {quoted(name)}; see 'gadgetry gadget list'")
-    if path.is_file():
+    if (path := found[1]).is_file():
         if output is not None:
             write_atomically(output, path.read_bytes())
         return path.read_text("utf-8")
@@ -94,8 +94,8 @@ def gadget_export(name: str, output: StrPath | None = None) -> str:
 
 def _locate(given: StrPath) -> tuple[str, Path]:
     name = os.fspath(given)
-    if not os.path.lexists(name) and (found := _shipped_path(name)):
-        return "/".join(found.with_suffix("").parts[-3 if found.is_file() else -2 :]), found
+    if not os.path.lexists(name) and (found := _shipped(name)):
+        return found
     if name != "-" and "\n" not in name and not os.path.lexists(name):
         cause = "this is neither a file nor a shipped gadget; see 'gadgetry gadget list'"
         raise InputError(cause, source=name)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.encoders.encoding import Encoding, Mark
@@ -90,9 +90,9 @@ class Plugin(Protocol):
         """A folder that has a folder for each tile set."""
 
 
-def load(path: StrPath) -> str:
-    """Run a plug-in's file, as ``--plugin`` does, and return the name of its puzzle."""
-    return load_file(path).name
+def load(path: StrPath) -> Plugin:
+    """Run a plug-in's file, as ``--plugin`` does, and return its module."""
+    return cast(Plugin, load_file(path).plugin)
 
 
 def _models(encoding: Encoding) -> Iterator[Answer]:

@@ -73,3 +73,5 @@ def main() -> None:
     except Exception as error:
         typer.echo(f"internal error, so nothing is decided: {error!r}", err=True)
         sys.exit(Status.UNKNOWN)
+    finally:
+        gc.freeze()  # a last collection would take a tenth of a small command's time

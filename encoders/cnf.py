@@ -64,6 +64,9 @@ class Cnf:
 
     def _grouped(self, negated: list[int]) -> None:
         """Pairwise for a few literals; else split into groups joined by helper variables."""
+        if len(negated) <= _PAIRWISE_UP_TO:
+            self.clauses += combinations(negated, 2)
+            return
         start = 0
         carried: list[int] = []
         while len(carried) + len(negated) - start > _PAIRWISE_UP_TO:

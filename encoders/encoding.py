@@ -26,12 +26,14 @@ class Encoding(ABC):
     def marks(self) -> Iterator[Mark]:
         """What each answer variable writes on the board when it is true."""
 
+    def true_marks(self, true: Container[int]) -> Iterator[Mark]:
+        return (mark for mark in self.marks() if mark[0] in true)
+
     def decode(self, true: Container[int]) -> Answer:
         """The encoded part of an answer, from a model's true variables."""
         answer = [UNMARKED] * self._size
-        for variable, cell, mark in self.marks():
-            if variable in true:
-                answer[cell] |= mark
+        for _, cell, mark in self.true_marks(true):
+            answer[cell] |= mark
         return answer
 
     def complete(self, answer: Answer) -> bool:

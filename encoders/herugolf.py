@@ -5,24 +5,23 @@ loop, and there are polynomially many even where a ball has exponentially many r
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Container, Iterable, Iterator
 
 from gadgetry.encoders.encoding import Encoding, Mark
 from gadgetry.encoders.matching import match_all
 from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.board import Answer
-from gadgetry.puzzles.grid import SIDES, Side
+from gadgetry.puzzles.grid import SIDES
 from gadgetry.puzzles.herugolf import Herugolf
 
 _SMALLEST_LAWN = 12
 
 
-class Stroke(NamedTuple):
-    start: int
-    length: int
-    side: Side
-    cells: range  # those entered
+# Its start, its length, the index of its side, and the cells that it enters.
+Stroke = tuple[int, int, int, range]
+
+_NAMES = [side.name for side in SIDES]
+_BITS = [(side.value, side.opposite.value) for side in SIDES]
 
 
 class HerugolfEncoding(Encoding):
@@ -32,55 +31,55 @@ class HerugolfEncoding(Encoding):
         super().__init__(board)
         self._board = board
         self._lawn = _lawn_balls(board) if relaxed else set()
-        self._strokes: dict[int, Stroke] = {}
         infers = OPTIONS.get().infers
         if infers and len(board.balls) != len(board.holes):
             self.cnf.require((), *board.balls, *board.holes)
-        for stroke in self._useful_strokes() if infers else self._possible_strokes():
-            place = board.place(stroke.start)
-            label = ("r{}c{} hits {} cells {.name}", *place, stroke.length, stroke.side)
-            self._strokes[self.cnf.variable(label)] = stroke
+        strokes = self._useful_strokes() if infers else self._possible_strokes()
+        variable, place = self.cnf.variable, board.place
+        self._strokes = {
+            variable(("r{0[0]}c{0[1]} hits {1} cells {2}", place(s[0]), s[1], _NAMES[s[2]])): s
+            for s in strokes
+        }
         self._encode_strokes()
 
     def _possible_strokes(self) -> list[Stroke]:
         """All strokes that some ball could reach, longest first."""
         board = self._board
-        obstacles = board.holes.union(board.balls)
-        no_stop = board.water.union(board.balls)
-        steps = [(side, side.step[0] * board.columns + side.step[1]) for side in SIDES]
+        rows, columns, holes = board.rows, board.columns, board.holes
+        is_clear, no_stop = holes.union(board.balls).isdisjoint, board.water.union(board.balls)
         starts: defaultdict[int, set[int]] = defaultdict(set)
         for cell, ball in board.balls.items():
             if cell not in self._lawn:
                 starts[ball].add(cell)
         strokes: list[Stroke] = []
-        for length in range(max(board.rows, board.columns), 0, -1):
-            for start in sorted(starts.pop(length, ())):
-                row, column = board.position(start)
-                rooms = (row, board.columns - 1 - column, board.rows - 1 - row, column)
-                for (side, step), room in zip(steps, rooms, strict=True):
-                    end = start + step * length
-                    if room < length or end in no_stop:
+        for length in range(min(max(rows, columns), max(starts, default=0)), 0, -1):
+            for start in sorted(starts[length]):
+                row, column = divmod(start, columns)
+                for side, step, fits in (
+                    (0, -columns, row >= length),
+                    (1, 1, column + length < columns),
+                    (2, columns, row + length < rows),
+                    (3, -1, column >= length),
+                ):
+                    if not fits or (end := start + step * length) in no_stop:
                         continue
-                    sunk = end in board.holes
-                    if (sunk or length > 1) and obstacles.isdisjoint(
-                        range(start + step, end, step)
-                    ):
-                        strokes.append(
-                            Stroke(start, length, side, range(start + step, end + step, step))
-                        )
+                    sunk = end in holes
+                    if (sunk or length > 1) and is_clear(range(start + step, end, step)):
+                        strokes.append((start, length, side, range(start + step, end + step, step)))
                         if not sunk:
                             starts[length - 1].add(end)
             self.cnf.expect(len(strokes))
         return strokes
 
     def _useful_strokes(self) -> Iterator[Stroke]:
-        """Those after which a hole can still be reached."""
-        ways_on: defaultdict[tuple[int, int], list[Side]] = defaultdict(list)
+        """Those after which a hole can still be reached, without turning back."""
+        holes = self._board.holes
+        ways_on: dict[tuple[int, int], int] = {}  # a bit for each side
         for stroke in reversed(self._possible_strokes()):
-            end = stroke.cells[-1]
-            onward = ways_on.get((end, stroke.length - 1), ())
-            if end in self._board.holes or any(side != stroke.side.opposite for side in onward):
-                ways_on[stroke.start, stroke.length].append(stroke.side)
+            start, length, side, cells = stroke
+            ahead, behind = _BITS[side]
+            if cells[-1] in holes or ways_on.get((cells[-1], length - 1), 0) & ~behind:
+                ways_on[start, length] = ways_on.get((start, length), 0) | ahead
                 yield stroke
 
     def _encode_strokes(self) -> None:
@@ -99,9 +98,9 @@ class HerugolfEncoding(Encoding):
             if cells[-1] not in board.holes:
                 cnf.clauses.append((-variable, *leaving[cells[-1], length - 1]))
         # Strokes run along straight lines, so many cells are entered by the same ones.
-        for group in dict.fromkeys(map(tuple, (*leaving.values(), *entering.values()))):
-            if len(group) > 1:
-                cnf.at_most_one(group)
+        groups = [tuple(x) for x in (*leaving.values(), *entering.values()) if len(x) > 1]
+        for group in dict.fromkeys(groups):
+            cnf.at_most_one(group)
         for cell, ball in board.balls.items():
             if cell not in self._lawn:
                 cnf.require(leaving[cell, ball], cell)
@@ -110,8 +109,15 @@ class HerugolfEncoding(Encoding):
             cnf.require(entering[hole], hole)
 
     def marks(self) -> Iterator[Mark]:
-        for variable, (start, _, side, cells) in self._strokes.items():
-            ahead, behind = side.value, side.opposite.value
+        return self._marks_of(self._strokes)
+
+    def true_marks(self, true: Container[int]) -> Iterator[Mark]:
+        return self._marks_of(filter(true.__contains__, self._strokes))
+
+    def _marks_of(self, variables: Iterable[int]) -> Iterator[Mark]:
+        for variable in variables:
+            start, _, side, cells = self._strokes[variable]
+            ahead, behind = _BITS[side]
             yield variable, start, ahead
             for cell in cells[:-1]:
                 yield variable, cell, ahead | behind

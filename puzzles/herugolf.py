@@ -16,7 +16,9 @@ from gadgetry.puzzles.terminal import lines_text
 
 _FIRST_GAP = "i"
 _LARGEST_LINK_BALL = 255
-_SIDE_OF_BIT = {side.value: side for side in SIDES}
+_WAYS = {side.value: (*side.step, side.opposite.value) for side in SIDES}
+_STRAIGHT = (Side.N | Side.S, Side.E | Side.W)
+_BALL = re.compile(r"-?[0-9a-f]+")
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,9 @@ class Herugolf(Board):
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         drawn = list(where(answer))
-        tangles = [fault for cell in drawn if (fault := self._tangle(answer, cell))]
+        ends = self.holes.union(self.balls)
+        suspects = [cell for cell in drawn if answer[cell].bit_count() > 2 - (cell in ends)]
+        tangles = [self._tangle(answer, cell) for cell in suspects]
         if tangles:
             yield from tangles
             return
@@ -57,26 +61,23 @@ class Herugolf(Board):
             if cell not in travelled:
                 yield self.fault("stray-line", cell)
 
-    def _tangle(self, answer: Answer, cell: int) -> Fault | None:
-        ends = answer[cell].bit_count()
-        if ends > 2:
+    def _tangle(self, answer: Answer, cell: int) -> Fault:
+        if answer[cell].bit_count() > 2:
             return self.fault("crossing", cell)
-        if ends == 2 and cell in self.balls:
-            return self.fault("through-ball", cell)
-        if ends == 2 and cell in self.holes:
-            return self.fault("through-hole", cell)
-        return None
+        return self.fault("through-ball" if cell in self.balls else "through-hole", cell)
 
     def line_from(self, answer: Answer, ball: int) -> list[int]:
         """The cells of a ball's line, as far as it can be followed without a choice."""
         line = [ball]
-        onward = answer[ball]
-        while side := _SIDE_OF_BIT.get(onward):
-            cell = self.beside(line[-1], side)
-            if cell is None or not answer[cell] & side.opposite:
+        onward, (row, column) = answer[ball], divmod(ball, self.columns)
+        while onward in _WAYS:
+            down, right, back = _WAYS[onward]
+            row, column = row + down, column + right
+            cell = row * self.columns + column
+            if not (0 <= row < self.rows and 0 <= column < self.columns and answer[cell] & back):
                 break
             line.append(cell)
-            onward = answer[cell] ^ side.opposite
+            onward = answer[cell] ^ back
         return line
 
     def _misplay(self, answer: Answer, line: list[int]) -> Fault | None:
@@ -93,7 +94,7 @@ class Herugolf(Board):
                 stroke = remaining = stroke - 1
             elif cell == line[-1]:
                 return self.fault("early-stop", cell)
-            elif answer[cell] not in (Side.N | Side.S, Side.E | Side.W):
+            elif answer[cell] not in _STRAIGHT:
                 return self.fault("early-turn", cell)
         return None if line[-1] in self.holes else self.fault("no-hole", line[0])
 
@@ -104,7 +105,7 @@ class Herugolf(Board):
         for cell, code in body.codes(grid.size, _FIRST_GAP):
             if code == "h":
                 holes.add(cell)
-            elif not re.fullmatch(r"-?[0-9a-f]+", code):
+            elif not _BALL.fullmatch(code):
                 raise pzpr.unexpected(code)
             elif cell in water:
                 row, column = grid.place(cell)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.solvers.backend import Backend
 from gadgetry.solvers.ledger import LEDGER, Recorded
 
-DEFAULT_SOLVER = "cadical195"
+DEFAULT_SOLVER = "auto"
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class SolverInfo:
     incremental: bool = True
     package: str = "python-sat"
 
-    @property
+    @cached_property
     def available(self) -> bool:
         return find_spec(_PACKAGES[self.package].module) is not None
 
@@ -55,8 +55,10 @@ _PACKAGES = {
     "dimacs": _Package("subprocess", "external_backend.Dimacs"),
     "smtlib": _Package("subprocess", "external_backend.SmtLib"),
 }
+_OWN_ADAPTERS = {"auto": "pysat_backend.Staged", "kissat404": "pysat_backend.OneShot"}
 
 SOLVERS = (
+    SolverInfo("auto", "MiniSat 2.2 while the work is small, then CaDiCaL 1.9.5"),
     SolverInfo("bitwuzla", "Bitwuzla", package="bitwuzla"),
     SolverInfo("cadical103", "CaDiCaL 1.0.3"),
     SolverInfo("cadical153", "CaDiCaL 1.5.3"),
@@ -117,8 +119,7 @@ def solver_named(name: str) -> SolverInfo:
 
 @cache
 def _adapter(info: SolverInfo) -> Callable[[str], Backend]:
-    restarts = info.package == "python-sat" and not info.incremental
-    path = "pysat_backend.OneShot" if restarts else _PACKAGES[info.package].adapter
+    path = _OWN_ADAPTERS.get(info.name, _PACKAGES[info.package].adapter)
     module, name = path.split(".")
     adapter: Callable[[str], Backend] = getattr(import_module(f"gadgetry.solvers.{module}"), name)
     return adapter

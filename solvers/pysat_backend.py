@@ -1,7 +1,9 @@
 """PySAT's solvers."""
 
 import signal
+from collections import deque
 from collections.abc import Sequence
+from functools import partial
 
 import pysolvers
 from pysat.solvers import Solver
@@ -9,10 +11,19 @@ from pysat.solvers import Solver
 from gadgetry.encoders.cnf import Clause
 from gadgetry.solvers.backend import Backend, Model, OverBudget, Undecided
 
+_HANDLES = {"cadical195": "cadical", "minisat22": "minisat"}
+_FEW_CLAUSES = 50_000
+_FEW_CONFLICTS = 2000
+
 
 class Incremental(Backend):
     def __init__(self, name: str) -> None:
         self._solver = Solver(name=name)
+        inner = self._solver.solver
+        self._add_clause = inner.add_clause
+        if name in _HANDLES:  # PySAT's wrapper takes as long as the solver does
+            add_clause = getattr(pysolvers, f"{name}_add_cl")
+            self._add_clause = partial(add_clause, getattr(inner, _HANDLES[name]))
         self._takes_budgets = name not in ("cms", "lingeling")
         self._refuted = False
         self._declared = 0
@@ -20,9 +31,7 @@ class Incremental(Backend):
     def add(self, clauses: Sequence[Clause]) -> None:
         self._refuted = self._refuted or not all(clauses)
         if not self._refuted:
-            add_clause = self._solver.solver.add_clause
-            for clause in clauses:
-                add_clause(clause)
+            deque(map(self._add_clause, clauses), maxlen=0)
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         if self._refuted:
@@ -53,6 +62,40 @@ class Incremental(Backend):
 
     def close(self) -> None:
         self._solver.delete()
+
+
+class Staged(Backend):
+    """MiniSat starts ten times sooner than CaDiCaL, which takes over once the work is not small."""
+
+    def __init__(self, name: str) -> None:
+        self._solver = Incremental("minisat22")
+        self._kept: list[Clause] | None = []
+
+    def _take_over(self) -> None:
+        self._solver.close()
+        self._solver = Incremental("cadical195")
+        self._solver.add(self._kept or ())
+        self._kept = None
+
+    def add(self, clauses: Sequence[Clause]) -> None:
+        if self._kept is not None and len(self._kept) + len(clauses) > _FEW_CLAUSES:
+            self._take_over()
+        if self._kept is not None:
+            self._kept += clauses
+        self._solver.add(clauses)
+
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
+        if self._kept is not None:
+            try:
+                return self._solver.solve(
+                    assumptions, min(conflicts or _FEW_CONFLICTS, _FEW_CONFLICTS)
+                )
+            except OverBudget:
+                self._take_over()
+        return self._solver.solve(assumptions, conflicts)
+
+    def close(self) -> None:
+        self._solver.close()
 
 
 class OneShot(Backend):

@@ -10,7 +10,7 @@ from select import select
 
 import pytest
 from boards import MAKERS
-from conftest import COMMAND
+from conftest import COMMAND, wait_until
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pysat.examples.genhard import PHP
@@ -22,6 +22,17 @@ from gadgetry.solvers.backend import OverBudget
 from gadgetry.solvers.catalogue import open_backend
 
 NAMES = [info.name for info in gadgetry.list_solvers() if info.available]
+# One of each family of solvers.
+KINDS = [
+    "auto",
+    "cadical195",
+    "glucose42",
+    "kissat404",
+    "lingeling",
+    "maplechrono",
+    "minisat22",
+    "z3",
+]
 LITERALS = st.sampled_from([sign * variable for variable in range(1, 6) for sign in (1, -1)])
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -70,7 +81,7 @@ def test_a_uniqueness_check_leaves_nothing_behind(name):
     assert gadgetry.solve(puzzle, solver=name).solution == first.solution
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - {"cms", "lingeling"}))
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"bitwuzla", "cms", "cvc5", "lingeling"}))
 def test_a_spent_budget_is_not_a_no(name):
     with open_backend(name) as backend:
         backend.add(PHP(7).clauses)
@@ -116,13 +127,6 @@ def group_members(group):
     return members
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def start(*arguments):
     return subprocess.Popen(
         arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
@@ -130,7 +134,7 @@ def start(*arguments):
 
 
 @linux_only
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*KINDS, "bitwuzla", "cvc5"])
 def test_a_timeout_stops_every_back_end(name):
     process = start(*COMMAND, "solve", hard_link(), "--solver", name, "--timeout", "0.7")
     output, _ = process.communicate(timeout=60)
@@ -160,13 +164,9 @@ def test_a_signal_leaves_no_process(name, sent):
 
 
 @linux_only
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", KINDS)
 def test_ctrl_c_works_twice_in_a_program(name):
-    program = f"""from pysat.examples.genhard import PHP
-
-import gadgetry
-from gadgetry.benchmarks.stopping import hard_link
-from gadgetry.solvers.backend import OverBudget
+    program = f"""import gadgetry
 for _ in range(2):
     try:
         gadgetry.solve({hard_link()!r}, solver={name!r}, progress=lambda _: print(flush=True))

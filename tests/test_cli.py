@@ -99,7 +99,7 @@ def test_bad_input_gets_one_line(cli, tmp_path, arguments, message):
 def test_solvers_and_examples(cli):
     available = {line["name"] for line in cli("solvers", "--json").lines if line["available"]}
     assert {"cadical195", "kissat404", "z3"} <= available
-    assert "cadical195 (default)" in cli("solvers").stdout
+    assert "auto (default)" in cli("solvers").stdout
     assert "paper.cnf" in cli("example").stdout.split()
     assert cli("example", "paper").stdout == PAPER.read_text()
 

@@ -164,7 +164,7 @@ def own_set(folder, name, file, old, new):
 @pytest.mark.parametrize(
     ("name", "file", "old", "new", "condition"),
     [
-        ("herugolf/planar", "straight", '"rotations"', '"all"', "ball routes"),
+        ("herugolf/balanced", "straight", '"rotations"', '"all"', "ball routes"),
         (
             "herugolf/paper",
             "blank",
@@ -172,7 +172,7 @@ def own_set(folder, name, file, old, new):
             "1 H . . . . . . . 1 H\n",
             "ball routes",
         ),
-        ("herugolf/planar", "blank", ". . .", "1 H .", "empty borders"),
+        ("herugolf/balanced", "blank", ". . .", "1 H .", "empty borders"),
         ("herugolf/paper", "set", 'pattern = "H 1"', 'pattern = "1 H"', "terminator"),
         ("herugolf/paper", "set", "H 1 H 1", "H 1 H", "terminator"),
         ("herugolf/paper", "bend", '"input"', '"drain"', "ports"),
@@ -207,8 +207,8 @@ def test_a_claim_that_forges_a_literal_does_not_fit_its_role(tmp_path):
 
 
 def test_a_failing_set_is_refused_unless_forced(cli, tmp_path):
-    own_set(tmp_path / "tiles", "herugolf/planar", "straight", '"rotations"', '"all"')
-    gadgetry.gadget_export("herugolf/planar", tmp_path / "good")
+    own_set(tmp_path / "tiles", "herugolf/balanced", "straight", '"rotations"', '"all"')
+    gadgetry.gadget_export("herugolf/balanced", tmp_path / "good")
     source = gadgetry.example("paper")
     for command in (["verify", source], ["reduce", source, "--to", "herugolf", "-o", "b.url"]):
         refused = cli(*command, "--gadgets", "tiles")

@@ -6,6 +6,7 @@ from formulas import assignments, dimacs, formula, models
 
 import gadgetry
 from gadgetry.encoders.encoding import encode_board
+from gadgetry.puzzles.registry import BUILT_IN_GENRES
 from gadgetry.reductions import round_trip
 from gadgetry.reductions.pencil import reduce_formula
 from gadgetry.reductions.sources.samples import untidy_cnf
@@ -13,7 +14,9 @@ from gadgetry.reductions.tiles.tile_set import SHIPPED, shipped_set
 from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.catalogue import open_backend
 
-CONSTRUCTIONS = [(p, name) for p, names in gadgetry.constructions().items() for name in names]
+CONSTRUCTIONS = [
+    (g.name, name) for g in BUILT_IN_GENRES for name in gadgetry.constructions()[g.name]
+]
 PAPER = formula(4, [1, 2, 3], [-1, -2, -4], [-1, -3, 4], [-2, -3, -4])
 NO = formula(4, [1, 2], [-1, 3], [-1, -3], [-2, 4], [-2, -4], [-3, -4])
 SOURCES = {

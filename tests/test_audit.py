@@ -1,0 +1,111 @@
+"""Auditing reductions, with planted faults; and the page for a referee."""
+
+import json
+
+import pytest
+
+import gadgetry
+from gadgetry.puzzles.files import Text
+from gadgetry.reductions.auditing import smaller_sources, source_text
+from gadgetry.reductions.sources.reading import parse_source
+
+NASTY = '<b>&"'
+
+
+def planted(folder, name, file, text):
+    gadgetry.gadget_export(name, folder)
+    (folder / f"{file}.toml").write_text(text)
+    return folder
+
+
+def loose_clause(folder):
+    text = gadgetry.gadget_export("makaro/paper/clause-3").replace(
+        "a a > k k k < b b", "a a k k k k < b b"
+    )
+    return planted(folder, "makaro/paper", "clause-3", text)
+
+
+@pytest.mark.parametrize(
+    ("to", "name"), [("dosun-fuwari", None), ("hanano", "circuit"), ("subway-shuffle", None)]
+)
+def test_a_shipped_reduction_passes_with_both_answers(to, name):
+    result = gadgetry.audit(to, construction=name, trials=10)
+    assert (result.passed, result.undecided, result.yes + result.no) == (True, 0, 10)
+    assert min(result.yes, result.no) >= 3
+
+
+def test_a_fault_in_a_pencil_set_is_found_shrunk_and_saved(cli, tmp_path):
+    folder = loose_clause(tmp_path / "tiles")
+    done = cli("audit", "--gadgets", folder, "-o", "found", "--json")
+    (line,) = done.lines
+    assert (done.returncode, line["passed"]) == (1, False)
+    assert (
+        json.loads((tmp_path / "found" / "audit.json").read_text())["direction"]
+        == line["direction"]
+    )
+    assert "NOT equivalent" in (tmp_path / "found" / "report.html").read_text()
+    assert (tmp_path / "found" / "board.svg").read_text().startswith("<svg")
+    assert gadgetry.load(tmp_path / "found" / "board.pzprv3").kind == "makaro"
+
+    def directions(text):
+        return {
+            f.direction
+            for f in gadgetry.verify(text, "makaro", gadgets=folder, force=True).failures
+        }
+
+    source = (tmp_path / "found" / "source.cnf").read_text()
+    assert line["direction"] in directions(source)
+    for smaller in smaller_sources(parse_source(Text("", source))):
+        assert line["direction"] not in directions(source_text(smaller))
+
+
+def test_a_fault_in_a_circuit_set_is_found(tmp_path):
+    broken = 'role = "xnor"\n' + gadgetry.example("broken-xnor").read_text()
+    result = gadgetry.audit(gadgets=planted(tmp_path / "gates", "hanano/circuit", "xnor", broken))
+    assert (result.passed, "XOR" in result.source) == (False, True)
+    assert len(parse_source(Text("", result.source)).gates) <= 3
+
+
+def test_a_fault_in_a_graph_set_is_found(tmp_path):
+    broken = gadgetry.gadget_export("subway-shuffle/paper/or").replace(
+        'role = "or"', 'role = "and"'
+    )
+    result = gadgetry.audit(gadgets=planted(tmp_path / "set", "subway-shuffle", "and", broken))
+    assert (result.direction, gadgetry.load(result.source).sizes["nodes"]) == ("no became yes", 2)
+
+
+def test_an_audit_that_decides_nothing_does_not_pass():
+    assert gadgetry.audit("makaro", trials=2, timeout=0.001).passed is None
+
+
+@pytest.mark.parametrize(
+    ("source", "to", "reading"),
+    [
+        (f"c {NASTY}\np cnf 2 2\n1 0\n-1 -2 0\n", "dosun-fuwari", "1 -2"),
+        (f"INPUT({NASTY})\nOUTPUT({NASTY})\n", "hanano", f"{NASTY}=1"),
+        (
+            f"ncl\nedge {NASTY} A B 2\nedge e A B 2\nedge f B A 2\ntarget {NASTY}\n",
+            "subway-shuffle",
+            NASTY,
+        ),
+    ],
+)
+def test_the_referees_page_in_a_browser(source, to, reading, page, cli, tmp_path):
+    (tmp_path / NASTY).write_text(source)
+    assert cli("verify", NASTY, "--to", to, "-o", "report.html").returncode == 0
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.inner_text("h1").startswith(f"{NASTY} to {to}")
+    assert "by whole-board solve" in page.inner_text(".good")
+    listings = page.locator("pre:visible").all_inner_texts()
+    assert (listings[0], listings[1].endswith(reading)) == (source.strip(), True)
+    board = page.locator(".zoomable svg")
+    fitted = board.bounding_box()
+    page.click("text=Zoom in")
+    assert max(board.bounding_box()[side] / fitted[side] for side in ("width", "height")) > 1.9
+    page.click("button:text('Fit')")
+    assert board.bounding_box()["width"] == fitted["width"]
+    page.locator("summary", has_text=": correct").first.click()
+    assert "claimed" in page.inner_text("details[open]")
+    assert (page.locator("b").count(), requests) == (0, [page.url])

@@ -1,0 +1,219 @@
+"""Suites, and running them."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import psutil
+import pytest
+from conftest import COMMAND, program, wait_until
+from pysat.formula import CNF
+from pysat.solvers import Solver
+
+import gadgetry
+from gadgetry.benchmarks.results import Journal
+from gadgetry.benchmarks.suite import Choices, load_suite
+
+LINK = "herugolf/3/1/02ih"
+
+
+def suite(folder, body, head=""):
+    path = folder / "suite.toml"
+    path.write_text(f"format = 1\n{head}\n[[instances]]\n{body}\n")
+    return path
+
+
+def keys_in(path):
+    lines = path.read_text().split("\n")[:-1] if path.exists() else []
+    return [json.loads(line)["job"] for line in lines]
+
+
+def test_the_smoke_suite(cli):
+    done = cli("bench", "run", "smoke", "-o", "smoke.jsonl", "--jobs", 2, "--json")
+    assert done.returncode == 0
+    assert all(row["outcomes"]["correct"] == row["jobs"] for row in done.lines[0]["rows"])
+    assert "virtual best" in cli("bench", "report", "smoke.jsonl").stdout
+
+
+def test_every_shipped_suite_loads():
+    names = [info.name for info in gadgetry.bench_list()]
+    assert {"smoke", "pencil", "games", "reductions", "scaling"} <= set(names)
+    assert all(job.instance.expected for name in names for job in load_suite(name).jobs(Choices()))
+
+
+def test_a_folder_is_a_suite_and_everything_is_recorded(tmp_path):
+    (folder := tmp_path / "mine" / "deep").mkdir(parents=True)
+    (folder / "a.txt").write_text(LINK)
+    (folder / "README").write_text("Buy milk\n")
+    (record,) = gadgetry.bench_run(folder.parent, tmp_path / "r.jsonl").records
+    assert (record.instance, record.verdict, record.outcome) == (
+        "deep/a.txt",
+        "solvable",
+        "correct",
+    )
+    parts = (record.reading_seconds, record.encoding_seconds, record.solving_seconds)
+    assert (min(parts) > 0, sum(parts)) == (True, pytest.approx(record.seconds, abs=1e-5))
+    assert record.sizes == {"rows": 1, "columns": 3, "variables": 1, "clauses": 2}
+    assert 5 < record.peak_mib < 200
+    assert "python-sat" in record.versions
+    assert record.machine["cores"] >= 1
+    (folder / "b.url").write_text(LINK[:-2])
+    with pytest.raises(gadgetry.InputError, match=r"b\.url.*cut short"):
+        gadgetry.bench_run(folder.parent, tmp_path / "r.jsonl")
+
+
+def test_outcomes_are_kept_apart_and_disagreement_is_loud(cli, tmp_path):
+    scripts = {
+        "wrong": "echo s UNSATISFIABLE",
+        "unknown": "echo s UNKNOWN",
+        "out of time": "sleep 100",
+        "out of memory": f"{sys.executable} -c 'import time; x = b\"x\" * 2**28; time.sleep(100)'",
+        "crashed": "kill -9 $PPID",
+    }
+    solvers = {
+        f"dimacs:{program(tmp_path, text, f's{n}')}": word
+        for n, (word, text) in enumerate(scripts.items())
+    }
+    solvers["minisat22"] = "correct"
+    path = suite(tmp_path, f'text = "{LINK}"', "timeout = 3\nmemory = 150")
+    done = cli("bench", "run", path, "-o", "r.jsonl", "-j", 3, *(f"--solver={x}" for x in solvers))
+    assert (done.returncode, "1 WRONG" in done.stdout) == (1, True)
+    records = gadgetry.bench_report(tmp_path / "r.jsonl").records
+    assert {record.solver: record.outcome for record in records} == solvers
+    assert cli("bench", "report", "r.jsonl").returncode == 1
+
+
+def test_an_answer_against_the_expected_one_is_wrong(tmp_path):
+    path = suite(tmp_path, f'text = "{LINK}"\nexpected = "unsolvable"')
+    assert "expected to be unsolvable" in gadgetry.bench_run(path, tmp_path / "r").wrong[0].reason
+
+
+def test_a_killed_run_resumes_with_nothing_lost_or_repeated(cli, tmp_path):
+    path = suite(tmp_path, 'generate = "pigeonholes"\nsizes = [1, 2, 3, 4, 5, 6]')
+    results = tmp_path / "r.jsonl"
+    with subprocess.Popen([*COMMAND, "bench", "run", path, "-o", results]) as process:
+        wait_until(lambda: len(keys_in(results)) >= 2)
+        process.send_signal(signal.SIGKILL)
+    first, second, *_ = results.read_text().splitlines(keepends=True)
+    results.write_text(first + second[:-40])
+    assert len(gadgetry.bench_report(results).records) == 1
+    for _ in range(2):
+        assert cli("bench", "run", path, "-o", results).returncode == 0
+        assert len(keys_in(results)) == len(set(keys_in(results))) == 6
+    assert results.read_text().startswith(first)
+
+
+def test_a_file_that_is_in_use_or_is_something_else_is_left_alone(tmp_path):
+    path, results = suite(tmp_path, f'text = "{LINK}"'), tmp_path / "r"
+    with Journal(results), pytest.raises(gadgetry.InputError, match="another run"):
+        gadgetry.bench_run(path, results)
+    for text, message in (("Buy milk", "not a line of"), ('{"format": 2}', "format 1, not 2")):
+        results.write_text(text)
+        with pytest.raises(gadgetry.InputError, match=message):
+            gadgetry.bench_run(path, results)
+        assert results.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ('files = "*.url"', r"toml:4: no file matches '\*.url'"),
+        (
+            'generate = "formula"\nsolvers = "dimacs:true"',
+            "toml:5: a suite file cannot run a program",
+        ),
+        ('generate = "formula"\nsolvers = ["x"]', "toml:5: there is no solver 'x'"),
+        ('generate = "formula"\ntimeout = nan', "toml:5: a limit must be a positive number"),
+        ('generate = "formula"\nsize = 3', "toml:5: unknown key 'size'"),
+        ('generate = "formula"\nto = "ncl"', "toml:3: a formula cannot be reduced to ncl"),
+        ('text = "Buy milk"', "toml:4: .*not DIMACS"),
+        (f'text = "{LINK}"\nto = "makaro"', "only a source can be reduced"),
+        ('name = "x"', "toml:3: an entry needs just one of"),
+    ],
+)
+def test_a_bad_suite_is_refused_with_its_line(body, message, tmp_path):
+    with pytest.raises(gadgetry.InputError, match=message):
+        gadgetry.bench_run(suite(tmp_path, body), tmp_path / "r")
+
+
+def test_a_choice_that_no_job_takes_is_refused(tmp_path):
+    with pytest.raises(gadgetry.InputError, match="no job takes the choice bmc"):
+        gadgetry.bench_run(suite(tmp_path, f'text = "{LINK}"'), tmp_path / "r", engine="bmc")
+
+
+def test_exported_files_have_their_stated_answers(tmp_path):
+    import z3
+
+    files = gadgetry.bench_export(
+        "smoke", tmp_path / "out", bound=2, formats=["cnf", "smt2", "aag"]
+    )
+    manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
+    assert manifest["files"] == [file.to_json() for file in files]
+    answers = []
+    for file in (file for file in files if file.file and file.puzzle != "hanano"):
+        text = (tmp_path / "out" / file.file).read_text()
+        assert f"origin: {file.origin}\n" in text
+        assert f"expected: {file.expected}\n" in text
+        if file.file.endswith(".cnf") and file.expected != "unknown":
+            answers.append(Solver(bootstrap_with=CNF(from_string=text).clauses).solve())
+            assert answers[-1] == (file.expected == "sat")
+        elif file.file.endswith(".smt2") and file.expected != "unknown":
+            (solver := z3.Solver()).from_string(text)
+            assert str(solver.check()) == file.expected
+    assert set(answers) == {True, False}
+
+
+def test_dask_survives_the_loss_of_a_worker(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address, results = f"tcp://127.0.0.1:{port}", tmp_path / "r.jsonl"
+    # The first worker to get a job is held in it, until it is killed.
+    script = f"mkdir {tmp_path}/held && echo $PPID > {tmp_path}/held/pid && sleep 100; echo s UNSATISFIABLE"
+    path = suite(
+        tmp_path, 'generate = "pigeonholes"\nsizes = [1, 2, 3, 4]\nexpected = "unsolvable"'
+    )
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            process = stack.enter_context(subprocess.Popen(arguments, cwd=tmp_path))
+            stack.callback(process.kill)
+            return process
+
+        dask = [sys.executable, "-m", "dask"]
+        local = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+        start(*dask, "scheduler", "--port", str(port), *local)
+        workers = [
+            start(*dask, "worker", address, "--no-nanny", "--nthreads", "1", *local) for _ in "ab"
+        ]
+        with distributed.Client(address, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+        solver = f"dimacs:{program(tmp_path, script)}"
+        run = start(
+            *COMMAND,
+            "bench",
+            "run",
+            path,
+            "-o",
+            results,
+            "--scheduler",
+            address,
+            "--solver",
+            solver,
+        )
+        held = tmp_path / "held" / "pid"
+        wait_until(lambda: keys_in(results) and held.exists() and held.read_text())
+        job = psutil.Process(int(held.read_text()))
+        (victim,) = (worker for worker in workers if worker.pid == job.ppid())
+        stack.callback(
+            lambda found=tuple(job.children(recursive=True)): [
+                p.kill() for p in found if p.is_running()
+            ]
+        )
+        victim.kill()
+        assert run.wait(timeout=90) == 0
+    assert len(keys_in(results)) == 4
+    assert [record.outcome for record in gadgetry.bench_report(results).records] == ["correct"] * 4

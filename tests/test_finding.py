@@ -1,0 +1,125 @@
+"""Searching for gadgets."""
+
+import random
+from dataclasses import replace
+from itertools import product
+
+import pytest
+from conftest import ROOT
+
+import gadgetry
+from gadgetry.puzzles.files import Text
+from gadgetry.reductions.catalogue import shipped
+from gadgetry.reductions.checking.verdicts import check_gadget
+from gadgetry.reductions.finding.search import Search
+from gadgetry.reductions.finding.templates import gadget_text
+from gadgetry.reductions.tiles.document import Table
+from gadgetry.reductions.tiles.gadget_file import parse_gadget
+
+TEMPLATES = ROOT / "examples" / "templates"
+# The slow ones are left to the benchmark.
+QUICK = [path for path in sorted(TEMPLATES.glob("*.toml")) if path.stem != "dosun-fuwari-variable"]
+
+
+def holds_its_conditions(gadget, others=()):
+    tile_set = replace(
+        shipped(gadget.puzzle, gadgetry.constructions()[gadget.puzzle][0]),
+        gadgets=(*others, gadget),
+    )
+    return all(condition.holds for condition in tile_set.kit.conditions(tile_set))
+
+
+def parsed(text):
+    return parse_gadget(Text("found", text), "found", is_template=True)
+
+
+def text_of(gadget, original):
+    return gadget_text(gadget, Table.parse(Text("", gadgetry.gadget_export(original))).entries)
+
+
+@pytest.mark.parametrize("path", QUICK, ids=lambda path: path.stem)
+def test_what_is_found_passes_the_ordinary_checks(path):
+    result = gadgetry.gadget_find(path)
+    assert gadgetry.gadget_check(result.gadget, cap=1).correct
+    assert holds_its_conditions(parsed(result.gadget))
+
+
+@pytest.mark.parametrize(
+    ("name", "tokens"),
+    [
+        ("herugolf/planar/bend", ".H123"),
+        ("dosun-fuwari/compact/clause-ws", "#WSa"),
+        ("makaro/compact/bend", ""),
+    ],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_gadget_with_cells_wiped_is_found_again_and_none_means_none(name, tokens, seed):
+    gadget, rng = parsed(gadgetry.gadget_export(name)), random.Random(seed)
+    inner = [c for c in range(gadget.size) if len(gadget.neighbours(c)) == 4]
+
+    def changed(new):
+        return replace(gadget, tokens=tuple(new.get(c, t) for c, t in enumerate(gadget.tokens)))
+
+    wiped = dict.fromkeys(rng.sample(inner, 4), "?")
+    assert gadgetry.gadget_find(text_of(changed(wiped), name)).verdict == "found"
+    if tokens:
+        first, *rest = rng.sample([c for c in inner if gadget.tokens[c] != tokens[0]], 3)
+        fillings = (
+            changed({first: tokens[0], **dict(zip(rest, x, strict=True))})
+            for x in product(tokens, repeat=2)
+        )
+        exists = any(
+            check_gadget(g, "auto", 0).correct and holds_its_conditions(g) for g in fillings
+        )
+        template = changed({first: tokens[0], **dict.fromkeys(rest, "?")})
+        assert gadgetry.gadget_find(text_of(template, name)).verdict == (
+            "found" if exists else "none"
+        )
+
+
+def test_the_command_writes_a_file_or_says_none_or_that_time_ran_out(cli, tmp_path):
+    assert cli("gadget", "find", TEMPLATES / "makaro-wire.toml", "-o", "w.toml").returncode == 0
+    assert cli("gadget", "check", "w.toml").returncode == 0
+    printed = cli("gadget", "find", TEMPLATES / "dosun-fuwari-wire.toml").stdout
+    assert cli("gadget", "check", "-", stdin=printed).returncode == 0
+    none = cli("gadget", "find", TEMPLATES / "makaro-wire.toml", "--largest", 2, "-o", "x.toml")
+    assert (none.returncode, "none within this template" in none.stdout) == (1, True)
+    late = cli("gadget", "find", TEMPLATES / "dosun-fuwari-variable.toml", "--timeout", 1, "--json")
+    assert (late.returncode, late.lines[0]["verdict"]) == (3, "unknown")
+    assert not (tmp_path / "x.toml").exists()
+
+
+def test_minimizing_shrinks_the_grid_and_then_the_cells():
+    result = gadgetry.gadget_find("dosun-fuwari/paper/wire-wn", minimize=True)
+    assert (result.rows, result.columns, result.busy_cells, result.minimal) == (3, 3, 3, True)
+    assert gadgetry.gadget_check(result.gadget).correct
+
+
+def test_a_tile_is_found_that_fits_its_set():
+    gadget = parsed(gadgetry.gadget_export("herugolf/planar/bend"))
+    tokens = ("?" if len(gadget.neighbours(c)) == 4 else t for c, t in enumerate(gadget.tokens))
+    template = text_of(replace(gadget, tokens=tuple(tokens)), "herugolf/planar/bend")
+    result = gadgetry.gadget_find(template, tile_set="herugolf/planar")
+    assert holds_its_conditions(parsed(result.gadget), shipped("herugolf", "planar").gadgets)
+
+
+def test_a_wrong_find_does_not_get_past_the_checker(monkeypatch):
+    def gullible(search, model):
+        search.found = replace(search.sketch.template, tokens=tuple(search.sketch.tokens(model)))
+        return True
+
+    monkeypatch.setattr(Search, "_survives", gullible)
+    result = gadgetry.gadget_find(TEMPLATES / "makaro-variable.toml")
+    assert (result.verdict, result.gadget) == ("unknown", None)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("claim", "description", "needs a claim"),
+        ("a ? ? ? ? ? b", "? ? ? ? ? ? b", "port W must be known"),
+    ],
+)
+def test_bad_templates_are_refused(old, new, message):
+    with pytest.raises(gadgetry.InputError, match=message):
+        gadgetry.gadget_find((TEMPLATES / "makaro-wire.toml").read_text().replace(old, new))

@@ -1,0 +1,89 @@
+"""Plug-ins, by the example of Akari. They load in other processes, so that other tests see none."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT
+
+import gadgetry
+
+AKARI = ROOT / "examples" / "akari"
+PLUGIN = ("--plugin", AKARI / "akari.py")
+
+
+def test_a_plug_in_gets_every_command(cli, tmp_path):
+    assert cli("solve", AKARI / "puzzle.pzprv3", "--unique", *PLUGIN, "--json").lines[0]["unique"]
+    assert cli(*PLUGIN, "gadget", "check", "akari", "--json").lines[0]["correct"]
+    sources = map(gadgetry.example, ("paper", "unsatisfiable"))
+    trips = cli("verify", *sources, "--to", "akari", "--certify", *PLUGIN, "--json").lines
+    assert [(x["target"], x["equivalent"], x["certified"]) for x in trips] == [
+        ("solvable", True, True),
+        ("unsolvable", True, True),
+    ]
+    assert cli("audit", "--to", "akari", *PLUGIN, "--json").lines[0]["no"] == 30
+    (tmp_path / "mine").mkdir()
+    cli("reduce", gadgetry.example("paper"), "--to", "akari", "-o", "mine/a.pzprv3", *PLUGIN)
+    run = cli("bench", "run", "mine", "-o", "r.jsonl", *PLUGIN, "--json")
+    assert run.lines[0]["rows"][0]["outcomes"]["correct"] == 1
+
+
+def test_puzz_links_engine_accepts_a_solved_reduction(cli, pzpr, tmp_path):
+    cli("verify", gadgetry.example("paper"), "--to", "akari", "-o", "s.pzprv3", *PLUGIN)
+    assert pzpr([(tmp_path / "s.pzprv3").read_text()])[0]["complete"]
+
+
+def test_an_entry_point_needs_no_option(cli, tmp_path):
+    (info := tmp_path / "site" / "lamps-1.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: lamps\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[gadgetry.puzzles]\nakari = akari\n")
+    paths = os.pathsep.join(map(str, (info.parent, AKARI)))
+    environment = {**os.environ, "PYTHONPATH": paths, "PYTHONDONTWRITEBYTECODE": "1"}
+    assert cli("solve", AKARI / "puzzle.pzprv3").returncode == 2
+    assert cli("solve", AKARI / "puzzle.pzprv3", env=environment).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("LAMP = 1", "LAMP = ", "cannot be loaded: SyntaxError"),
+        ("LAMP = 1", "LAMP = 1 / 0", "cannot be loaded: ZeroDivisionError"),
+        ("BOARD = Akari", "", "BOARD must be"),
+        ("def paint(", "def draw(", "Akari lacks paint"),
+        ('= "akari"', '= "makaro"', "'makaro' is taken"),
+    ],
+)
+def test_a_broken_plug_in_gets_one_line(old, new, message, cli, tmp_path):
+    (tmp_path / "mine.py").write_text((AKARI / "akari.py").read_text().replace(old, new))
+    done = cli("solve", AKARI / "puzzle.pzprv3", "--plugin", "mine.py")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert done.stderr.startswith("error: mine.py")
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("", "", "solutions agree"),
+        ("self.cnf.at_most_one(", "list(", "the encoding admits this answer"),
+        ("int(token) + 1)\n", "max(1, int(token)))\n", "the rules admit this answer"),
+    ],
+)
+def test_the_helper_compares_an_encoder_with_the_rules(old, new, message, tmp_path):
+    (tmp_path / "akari.py").write_text((AKARI / "akari.py").read_text().replace(old, new))
+    script = tmp_path / "check_encoder.py"
+    script.write_text((AKARI / "check_encoder.py").read_text())
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert message in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("puzzle", ["makaro", "dosun-fuwari", "herugolf"])
+def test_the_built_in_puzzles_meet_the_protocol(puzzle):
+    from gadgetry import plugin
+    from gadgetry.puzzles.registry import genre_named
+
+    part = genre_named(puzzle).part
+    assert issubclass(part("puzzles").BOARD, plugin.Board)
+    assert issubclass(part("encoders").ENCODING, plugin.Encoding)
+    assert isinstance(part("reductions").KIT, plugin.Kit)
