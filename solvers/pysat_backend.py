@@ -36,8 +36,8 @@ class Incremental(Backend):
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         if self._refuted:
             return None
-        # Some solvers reject or mishandle a variable that they have not seen.
-        if (largest := max(map(abs, assumptions), default=0)) > self._declared:
+        # Some solvers mishandle a variable that they have not seen, and MapleSAT having none.
+        if (largest := max(map(abs, assumptions), default=1)) > self._declared:
             self._solver.add_clause((largest, -largest))
             self._declared = largest
         handler = signal.getsignal(signal.SIGINT)
@@ -53,6 +53,7 @@ class Incremental(Backend):
             signal.signal(signal.SIGINT, handler)
             if hasattr(signal, "pthread_sigmask"):
                 signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+            self._solver.solver.delete = lambda: None  # freeing a half-changed solver may crash
             raise KeyboardInterrupt from None
         if satisfiable is None:
             raise Undecided("the solver was interrupted")

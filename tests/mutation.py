@@ -40,11 +40,12 @@ def mutations(gadget):
 
 
 def mutated(gadget, cell, token):
-    head, grid, tail = gadgetry.gadget_export(gadget.name).split('"""', 2)
+    head, rest = gadgetry.gadget_export(gadget.name).split('grid = """')
+    grid, tail = rest.split('"""', 1)
     rows = [line.split() for line in grid.strip().splitlines()]
     row, column = gadget.position(cell)
     rows[row][column] = token
-    text = '"""'.join([head, "\n".join(map(" ".join, rows)), tail])
+    text = '"""'.join([f"{head}grid = ", "\n".join(map(" ".join, rows)), tail])
     return parse_gadget(Text(gadget.name, text), gadget.name)
 
 

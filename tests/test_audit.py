@@ -67,11 +67,12 @@ def test_a_fault_in_a_circuit_set_is_found(tmp_path):
 
 
 def test_a_fault_in_a_graph_set_is_found(tmp_path):
-    broken = gadgetry.gadget_export("subway-shuffle/paper/or").replace(
-        'role = "or"', 'role = "and"'
+    broken = gadgetry.gadget_export("subway-shuffle/paper/final").replace("m E blue", "m E yellow")
+    result = gadgetry.audit(gadgets=planted(tmp_path / "set", "subway-shuffle", "final", broken))
+    assert (result.direction, gadgetry.load(result.source).sizes["nodes"]) == (
+        "read-back failed",
+        2,
     )
-    result = gadgetry.audit(gadgets=planted(tmp_path / "set", "subway-shuffle", "and", broken))
-    assert (result.direction, gadgetry.load(result.source).sizes["nodes"]) == ("no became yes", 2)
 
 
 def test_an_audit_that_decides_nothing_does_not_pass():

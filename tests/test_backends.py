@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from select import select
 
+import pysolvers
 import pytest
 from boards import MAKERS
 from conftest import COMMAND, wait_until
@@ -191,3 +193,17 @@ def test_a_count_that_runs_out_of_time_is_not_a_count():
     assert (result.verdict, result.unique, result.count) == ("solvable", False, None)
     assert result.found >= 2
     assert "time limit" in result.reason
+
+
+def test_a_solver_that_was_jumped_out_of_is_not_freed(monkeypatch):
+    def interrupted(*_):
+        raise pysolvers.error
+
+    freed = []
+    gc.collect()
+    monkeypatch.setattr(pysolvers, "cadical195_solve", interrupted)
+    monkeypatch.setattr(pysolvers, "cadical195_del", lambda *handles: freed.append(handles))
+    with pytest.raises(KeyboardInterrupt):
+        gadgetry.solve(gadgetry.example("makaro"), solver="cadical195")
+    gc.collect()
+    assert freed == []

@@ -147,23 +147,27 @@ def test_a_choice_that_no_job_takes_is_refused(tmp_path):
 def test_exported_files_have_their_stated_answers(tmp_path):
     import z3
 
-    files = gadgetry.bench_export(
-        "smoke", tmp_path / "out", bound=2, formats=["cnf", "smt2", "aag"]
-    )
+    entries = [
+        'generate = "pigeonholes"\nsizes = 3\nexpected = "unsolvable"',
+        'generate = "formula"\nsizes = 1\nto = "herugolf"\nexpected = "solvable"',
+        'generate = "graph"\nexpected = "unsolvable"',
+    ]
+    path = suite(tmp_path, "\n[[instances]]\n".join(entries))
+    files = gadgetry.bench_export(path, tmp_path / "out", bound=2, formats=["cnf", "smt2", "aag"])
     manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
     assert manifest["files"] == [file.to_json() for file in files]
     answers = []
-    for file in (file for file in files if file.file and file.puzzle != "hanano"):
+    for file in files:
         text = (tmp_path / "out" / file.file).read_text()
         assert f"origin: {file.origin}\n" in text
         assert f"expected: {file.expected}\n" in text
-        if file.file.endswith(".cnf") and file.expected != "unknown":
+        if file.file.endswith(".cnf"):
             answers.append(Solver(bootstrap_with=CNF(from_string=text).clauses).solve())
             assert answers[-1] == (file.expected == "sat")
-        elif file.file.endswith(".smt2") and file.expected != "unknown":
+        elif file.file.endswith(".smt2"):
             (solver := z3.Solver()).from_string(text)
             assert str(solver.check()) == file.expected
-    assert set(answers) == {True, False}
+    assert answers == [False, True, False]
 
 
 def test_dask_survives_the_loss_of_a_worker(tmp_path):
@@ -172,7 +176,8 @@ def test_dask_survives_the_loss_of_a_worker(tmp_path):
         port = probe.getsockname()[1]
     address, results = f"tcp://127.0.0.1:{port}", tmp_path / "r.jsonl"
     # The first worker to get a job is held in it, until it is killed.
-    script = f"mkdir {tmp_path}/held && echo $PPID > {tmp_path}/held/pid && sleep 100; echo s UNSATISFIABLE"
+    held = tmp_path / "held" / "pid"
+    script = f"mkdir {held.parent} && echo $PPID > {held} && sleep 100; echo s UNSATISFIABLE"
     path = suite(
         tmp_path, 'generate = "pigeonholes"\nsizes = [1, 2, 3, 4]\nexpected = "unsolvable"'
     )
@@ -204,15 +209,11 @@ def test_dask_survives_the_loss_of_a_worker(tmp_path):
             "--solver",
             solver,
         )
-        held = tmp_path / "held" / "pid"
         wait_until(lambda: keys_in(results) and held.exists() and held.read_text())
         job = psutil.Process(int(held.read_text()))
         (victim,) = (worker for worker in workers if worker.pid == job.ppid())
-        stack.callback(
-            lambda found=tuple(job.children(recursive=True)): [
-                p.kill() for p in found if p.is_running()
-            ]
-        )
+        for leftover in job.children(recursive=True)[1:]:  # the script's own child
+            stack.callback(leftover.kill)
         victim.kill()
         assert run.wait(timeout=90) == 0
     assert len(keys_in(results)) == 4
