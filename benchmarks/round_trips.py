@@ -4,8 +4,8 @@ import resource
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import inf
 
+from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.files import read_text
 from gadgetry.puzzles.registry import BUILT_IN_GENRES
 from gadgetry.reductions.report import Verification
@@ -16,12 +16,20 @@ from gadgetry.reductions.tiles.tile_set import TileSet, constructions_of, shippe
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.supervision import last_report
 
+_SECONDS = 120
+
 
 def measure(formulas: Sequence[Formula], tile_set: TileSet) -> bool:
     """Print one row of figures, and tell whether every whole-board solve agreed."""
     blank = Verification("", tile_set.puzzle, tile_set.construction)
     trips = (RoundTrip(formula, tile_set, DEFAULT_SOLVER, blank) for formula in formulas)
-    reports = [last_report(trip.run, blank, inf)[0] for trip in trips]
+    reports = []
+    for trip in trips:
+        try:
+            reports.append(last_report(trip.run, blank, _SECONDS)[0])
+        except InputError as error:
+            print(f"{tile_set.name}: {error}")
+            return False
     agreed = sum(bool(r.equivalent) and r.method == "whole-board solve" for r in reports)
     slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
     largest = max((report.rows or 0) * (report.columns or 0) for report in reports)
