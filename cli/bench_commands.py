@@ -12,6 +12,7 @@ import gadgetry
 from gadgetry.cli.console import (
     Spinner,
     Status,
+    counted,
     refusing,
     run_jobs,
     say,
@@ -135,7 +136,7 @@ def _show(subject: str, made: gadgetry.BenchReport) -> None:
             say_table(*sheet)
             say()
     facts = [
-        f"{len(made.records):,} jobs",
+        counted(len(made.records), "job"),
         f"{len(made.wrong):,} WRONG" if made.wrong else "none wrong",
     ]
     facts += [f"{len(made.changes):,} changed"] * (made.earlier is not None)

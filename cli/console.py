@@ -65,6 +65,10 @@ def say_certificate(result: "Certifiable") -> None:
         )
 
 
+def counted(amount: int, thing: str) -> str:
+    return f"{amount:,} {thing}" + "s" * (amount != 1)
+
+
 def described(sizes: Mapping[str, int]) -> str:
     return ", ".join(f"{amount:,} {unit}" for unit, amount in sizes.items())
 

@@ -13,6 +13,7 @@ import gadgetry
 from gadgetry.cli.console import (
     Spinner,
     Status,
+    counted,
     described,
     refusing,
     run_jobs,
@@ -109,23 +110,23 @@ def solve(
         return result
 
     jobs = (partial(job, given) for given in inputs)
-    run_jobs(jobs, _solve_status, partial(_show_solved, counted=count), as_json)
+    run_jobs(jobs, _solve_status, partial(_show_solved, is_counted=count), as_json)
 
 
 def _solve_status(result: gadgetry.SolveResult) -> Status:
     return Status.of(None if result.reason else result.verdict == "solvable")
 
 
-def _show_solved(result: gadgetry.SolveResult, counted: bool) -> None:
+def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
     facts = [str(result.verdict)]
-    if counted and result.found:
-        amount = _counted(result.found, "solution")
+    if is_counted and result.found:
+        amount = counted(result.found, "solution")
         facts.append(amount if result.count else f"at least {amount}")
     elif result.unique is not None:
         facts.append("unique" if result.unique else "not unique")
     if isinstance(result.solved, gadgetry.Level):
         facts.append(
-            _counted(len(result.solved.moves), "move") + ", shortest" * bool(result.shortest)
+            counted(len(result.solved.moves), "move") + ", shortest" * bool(result.shortest)
         )
     if result.engine:
         facts.append(f"by {result.engine}" + (f": {result.method}" if result.method else ""))
@@ -149,10 +150,6 @@ def _show_board(
             return True
     say(f"With {described(puzzle.sizes)}, it is too large to show; save a picture.")
     return False
-
-
-def _counted(amount: int, thing: str) -> str:
-    return f"{amount:,} {thing}" + "s" * (amount != 1)
 
 
 def check(
