@@ -99,6 +99,8 @@ def in_entry(entry: Table, folder: Path) -> Iterator[Instance]:
             sizes, seeds = entry.several("sizes", int), entry.several("seeds", int) or [0]
             refuse_above(MOST_JOBS, len(sizes) * len(seeds), "instances")
             found += _generated(kind.lower(), name, sizes, seeds, expected, how)
+    if not found:
+        raise entry.error("", "this entry has no instance")
     return (replace(instance, expected=expected) for instance in found)
 
 

@@ -94,7 +94,9 @@ def parse_results(text: Text) -> tuple[list[BenchRecord], bool]:
             raise InputError(error.cause, number, text.name) from None
         except (ValueError, TypeError, RecursionError) as error:
             is_begun = line.startswith(_OPENING) or _OPENING.startswith(line)
-            if isinstance(error, json.JSONDecodeError) and is_begun and number == lines[-1][0]:
+            is_ended = line.endswith("}") and text.content.endswith("\n")
+            is_torn = isinstance(error, json.JSONDecodeError) and is_begun and not is_ended
+            if is_torn and number == lines[-1][0]:
                 return records, True
             raise InputError("this is not a line of benchmark results", number, text.name) from None
     return records, False

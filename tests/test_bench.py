@@ -110,7 +110,11 @@ def test_a_file_that_is_in_use_or_is_something_else_is_left_alone(tmp_path):
     path, results = suite(tmp_path, f'text = "{LINK}"'), tmp_path / "r"
     with Journal(results), pytest.raises(gadgetry.InputError, match="another run"):
         gadgetry.bench_run(path, results)
-    for text, message in (("Buy milk", "not a line of"), ('{"format": 2}', "format 1, not 2")):
+    for text, message in (
+        ("Buy milk", "not a line of"),
+        ('{"format": 1, }\n', "not a line of"),
+        ('{"format": 2}', "format 1, not 2"),
+    ):
         results.write_text(text)
         with pytest.raises(gadgetry.InputError, match=message):
             gadgetry.bench_run(path, results)
@@ -131,6 +135,7 @@ def test_a_file_that_is_in_use_or_is_something_else_is_left_alone(tmp_path):
         ('generate = "formula"\nto = "ncl"', "toml:3: a formula cannot be reduced to ncl"),
         ('text = "Buy milk"', "toml:4: .*not DIMACS"),
         (f'text = "{LINK}"\nto = "makaro"', "only a source can be reduced"),
+        ('generate = ""', "toml:3: this entry has no instance"),
         ('name = "x"', "toml:3: an entry needs just one of"),
     ],
 )
