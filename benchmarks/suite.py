@@ -106,8 +106,7 @@ def shipped_suites() -> dict[str, Table]:
 def load_suite(given: StrPath) -> Suite:
     """A suite file, a folder of inputs, or a shipped suite's name."""
     name, path = os.fspath(given), Path(given)
-    # A folder of results or exports may well be called after the suite.
-    if name.lower() in shipped_suites() and not path.is_file():
+    if name.lower() in shipped_suites() and not os.path.lexists(path):
         name, path = name.lower(), SHIPPED / f"{name.lower()}.toml"
     elif os.path.isdir(path):
         return _filled(Suite(name, "", [(instance, Choices()) for instance in in_folder(path)]))

@@ -1,14 +1,16 @@
 """A CNF under construction, whose variables can say what they stand for."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, pairwise, repeat
+from typing import TypeVar
 
 from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 Clause = Sequence[int]
-# A format string and its arguments; most labels are never read, so they are formatted late.
-Label = tuple[str, *tuple[object, ...]]
+T = TypeVar("T")
+# A format string or a function, and its arguments. Most labels are never read, so they wait.
+Label = tuple[str | Callable[..., str], *tuple[object, ...]]
 
 _PAIRWISE_UP_TO = 6
 _MOST_PAIRWISE = 5000
@@ -32,6 +34,11 @@ class Cnf:
         self._labels.append(label)
         return len(self._labels)
 
+    def variables_for(self, things: Iterable[T], describe: Callable[[T], str]) -> range:
+        first = len(self._labels) + 1
+        self._labels += zip(repeat(describe), things)
+        return range(first, len(self._labels) + 1)
+
     def expect(self, variables: int) -> None:
         """Refuse now if this many more variables would pass the limit."""
         refuse_above(
@@ -40,7 +47,7 @@ class Cnf:
 
     def labels(self) -> Iterator[tuple[int, str]]:
         for variable, (template, *arguments) in enumerate(self._labels, 1):
-            yield variable, template.format(*arguments)
+            yield variable, (template.format if isinstance(template, str) else template)(*arguments)
 
     def at_most_one(self, literals: Sequence[int]) -> None:
         self._at_most_one(self, [-literal for literal in literals])

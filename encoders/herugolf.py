@@ -6,21 +6,21 @@ loop, and there are polynomially many even where a ball has exponentially many r
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator
+from functools import partial
+from itertools import islice
 
 from gadgetry.encoders.encoding import Encoding, Mark
+from gadgetry.encoders.herugolf_strokes import Stroke, strokes_of
 from gadgetry.encoders.matching import match_all
 from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.board import Answer
 from gadgetry.puzzles.grid import SIDES
 from gadgetry.puzzles.herugolf import Herugolf
+from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES
 
 _SMALLEST_LAWN = 12
 
 
-# Its start, its length, the index of its side, and the cells that it enters.
-Stroke = tuple[int, int, int, range]
-
-_NAMES = [side.name for side in SIDES]
 _BITS = [(side.value, side.opposite.value) for side in SIDES]
 
 
@@ -34,53 +34,14 @@ class HerugolfEncoding(Encoding):
         infers = OPTIONS.get().infers
         if infers and len(board.balls) != len(board.holes):
             self.cnf.require((), *board.balls, *board.holes)
-        strokes = self._useful_strokes() if infers else self._possible_strokes()
-        variable, place = self.cnf.variable, board.place
-        self._strokes = {
-            variable(("r{0[0]}c{0[1]} hits {1} cells {2}", place(s[0]), s[1], _NAMES[s[2]])): s
-            for s in strokes
-        }
+        strokes = list(
+            islice(strokes_of(board, self._lawn, useful=infers), MAX_ENCODING_VARIABLES + 1)
+        )
+        self.cnf.expect(len(strokes))
+        self._strokes = dict(
+            zip(self.cnf.variables_for(strokes, partial(_label, board)), strokes, strict=True)
+        )
         self._encode_strokes()
-
-    def _possible_strokes(self) -> list[Stroke]:
-        """All strokes that some ball could reach, longest first."""
-        board = self._board
-        rows, columns, holes = board.rows, board.columns, board.holes
-        is_clear, no_stop = holes.union(board.balls).isdisjoint, board.water.union(board.balls)
-        starts: defaultdict[int, set[int]] = defaultdict(set)
-        for cell, ball in board.balls.items():
-            if cell not in self._lawn:
-                starts[ball].add(cell)
-        strokes: list[Stroke] = []
-        for length in range(min(max(rows, columns), max(starts, default=0)), 0, -1):
-            for start in sorted(starts[length]):
-                row, column = divmod(start, columns)
-                for side, step, fits in (
-                    (0, -columns, row >= length),
-                    (1, 1, column + length < columns),
-                    (2, columns, row + length < rows),
-                    (3, -1, column >= length),
-                ):
-                    if not fits or (end := start + step * length) in no_stop:
-                        continue
-                    sunk = end in holes
-                    if (sunk or length > 1) and is_clear(range(start + step, end, step)):
-                        strokes.append((start, length, side, range(start + step, end + step, step)))
-                        if not sunk:
-                            starts[length - 1].add(end)
-            self.cnf.expect(len(strokes))
-        return strokes
-
-    def _useful_strokes(self) -> Iterator[Stroke]:
-        """Those after which a hole can still be reached, without turning back."""
-        holes = self._board.holes
-        ways_on: dict[tuple[int, int], int] = {}  # a bit for each side
-        for stroke in reversed(self._possible_strokes()):
-            start, length, side, cells = stroke
-            ahead, behind = _BITS[side]
-            if cells[-1] in holes or ways_on.get((cells[-1], length - 1), 0) & ~behind:
-                ways_on[start, length] = ways_on.get((start, length), 0) | ahead
-                yield stroke
 
     def _encode_strokes(self) -> None:
         board, cnf = self._board, self.cnf
@@ -128,17 +89,21 @@ class HerugolfEncoding(Encoding):
         return len(board.balls) == len(board.holes) and putt(board, self._lawn, answer)
 
 
+def _label(board: Herugolf, stroke: Stroke) -> str:
+    row, column = board.place(stroke[0])
+    return f"r{row}c{column} hits {stroke[1]} cells {SIDES[stroke[2]].name}"
+
+
 def _holes_beside(board: Herugolf, ball: int) -> list[int]:
     return [cell for cell in board.neighbours(ball) if cell in board.holes]
 
 
 def _lawn_balls(board: Herugolf) -> set[int]:
     """A lawn is a large patch of 1s, linked by their holes, each with three holes or more."""
-    dense = {
-        cell
-        for cell, ball in board.balls.items()
-        if ball == 1 and len(_holes_beside(board, cell)) > 2
-    }
+    ones = [cell for cell, ball in board.balls.items() if ball == 1]
+    if len(ones) < _SMALLEST_LAWN:
+        return set()
+    dense = {cell for cell in ones if len(_holes_beside(board, cell)) > 2}
     lawns: set[int] = set()
     while dense:
         patch = [dense.pop()]

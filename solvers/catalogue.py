@@ -58,7 +58,7 @@ _PACKAGES = {
 _OWN_ADAPTERS = {"auto": "pysat_backend.Staged", "kissat404": "pysat_backend.OneShot"}
 
 SOLVERS = (
-    SolverInfo("auto", "MiniSat 2.2 while the work is small, then CaDiCaL 1.9.5"),
+    SolverInfo("auto", "MiniSat while the work is small, then Kissat or CaDiCaL"),
     SolverInfo("bitwuzla", "Bitwuzla", package="bitwuzla"),
     SolverInfo("cadical103", "CaDiCaL 1.0.3"),
     SolverInfo("cadical153", "CaDiCaL 1.5.3"),

@@ -71,6 +71,8 @@ def _search(game: Game[Any], limits: Limits) -> Iterator[Outcome]:
     if isinstance(space, RowSpace):
         from gadgetry.solvers.engines.row_search import row_search
 
+        if limits.seconds < inf:
+            warm_up(game.puzzle)
         yield from row_search(space, limits)
     else:
         yield from search(space, limits)

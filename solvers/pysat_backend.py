@@ -11,7 +11,7 @@ from pysat.solvers import Solver
 from gadgetry.encoders.cnf import Clause
 from gadgetry.solvers.backend import Backend, Model, OverBudget, Undecided
 
-_HANDLES = {"cadical195": "cadical", "minisat22": "minisat"}
+_HANDLES = {"cadical195": "cadical", "kissat404": "kissat", "minisat22": "minisat"}
 _FEW_CLAUSES = 50_000
 _FEW_CONFLICTS = 2000
 
@@ -66,37 +66,47 @@ class Incremental(Backend):
 
 
 class Staged(Backend):
-    """MiniSat starts ten times sooner than CaDiCaL, which takes over once the work is not small."""
+    """MiniSat starts soonest, Kissat is the best at one hard question, and CaDiCaL at a series."""
 
     def __init__(self, name: str) -> None:
-        self._solver = Incremental("minisat22")
-        self._kept: list[Clause] | None = []
+        self._solver: Incremental | None = Incremental("minisat22")
+        self._kept: list[Clause] = []  # until CaDiCaL has them
+        self._is_small = self._is_first = True
 
-    def _take_over(self) -> None:
-        self._solver.close()
-        self._solver = Incremental("cadical195")
-        self._solver.add(self._kept or ())
-        self._kept = None
+    def _outgrow(self) -> None:
+        self.close()
+        self._solver, self._is_small = None, False
 
     def add(self, clauses: Sequence[Clause]) -> None:
-        if self._kept is not None and len(self._kept) + len(clauses) > _FEW_CLAUSES:
-            self._take_over()
-        if self._kept is not None:
+        if self._is_small or not self._solver:
             self._kept += clauses
-        self._solver.add(clauses)
+        if self._is_small and len(self._kept) > _FEW_CLAUSES:
+            self._outgrow()
+        if self._solver:
+            self._solver.add(clauses)
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
-        if self._kept is not None:
+        is_first, self._is_first = self._is_first, False
+        if self._solver and self._is_small:
             try:
                 return self._solver.solve(
                     assumptions, min(conflicts or _FEW_CONFLICTS, _FEW_CONFLICTS)
                 )
             except OverBudget:
-                self._take_over()
+                self._outgrow()
+        if is_first and not assumptions and not conflicts:
+            with Incremental("kissat404") as solver:
+                solver.add(self._kept)
+                return solver.solve()
+        if not self._solver:
+            self._solver = Incremental("cadical195")
+            self._solver.add(self._kept)
+            self._kept = []
         return self._solver.solve(assumptions, conflicts)
 
     def close(self) -> None:
-        self._solver.close()
+        if self._solver:
+            self._solver.close()
 
 
 class OneShot(Backend):

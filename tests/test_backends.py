@@ -207,3 +207,16 @@ def test_a_solver_that_was_jumped_out_of_is_not_freed(monkeypatch):
         gadgetry.solve(gadgetry.example("makaro"), solver="cadical195")
     gc.collect()
     assert freed == []
+
+
+@pytest.mark.parametrize("limit", ["_FEW_CLAUSES", "_FEW_CONFLICTS"])
+def test_the_default_hands_over_with_nothing_lost(limit, monkeypatch):
+    monkeypatch.setattr(pysat_backend, limit, 1)
+    assert gadgetry.solve("makaro/2/2/00j", count=True).count == 24
+    *clauses, last = PHP(5).clauses
+    with open_backend("auto") as backend:
+        backend.add(clauses)
+        assert backend.solve() is not None
+        assert backend.solve([last[0]]) is None
+        backend.add([last])
+        assert backend.solve() is None

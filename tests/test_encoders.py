@@ -1,5 +1,6 @@
 import random
 from itertools import permutations, product
+from unittest import mock
 
 import pytest
 import z3
@@ -10,7 +11,7 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 
 import gadgetry
-from gadgetry.encoders import herugolf
+from gadgetry.encoders import herugolf, herugolf_strokes
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.encoders.encoding import encode_board
 from gadgetry.encoders.makaro import filler_rooms, meets_filler_lemma
@@ -162,3 +163,10 @@ def test_other_tools_reach_the_same_verdict_on_exported_files(puzzle, solvable, 
 def test_variables_are_labelled(tmp_path):
     gadgetry.encode("herugolf/3/1/02ih", tmp_path / "p.cnf")
     assert (tmp_path / "p.cnf").read_text().startswith("c 1 r1c1 hits 2 cells E\np cnf 1 ")
+
+
+@given(boards("herugolf"), st.booleans())
+def test_strokes_are_found_alike_on_small_and_large_boards(board, useful):
+    found = list(herugolf_strokes.strokes_of(board, (), useful=useful))
+    with mock.patch.object(herugolf_strokes, "_SMALL_BOARD", 0):
+        assert list(herugolf_strokes.strokes_of(board, (), useful=useful)) == found
