@@ -105,8 +105,10 @@ def _locate(given: StrPath) -> tuple[str, Path]:
 def gadget_source(given: StrPath) -> tuple[str, Text]:
     """A gadget's name and text."""
     name, path = _locate(given)
+    if os.path.isdir(path):
+        raise InputError("this is a set, and not one gadget", source=name)
     if os.path.lexists(path):
-        return name, read_text(path)
+        return name, Text(name, read_text(path).content)
     return (text := read_text(name)).name, text
 
 

@@ -1,19 +1,15 @@
 """The round trip."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict, Unpack, overload
 
-from gadgetry._level import Level
-from gadgetry._puzzle import Puzzle
 from gadgetry._reducing import Reduction, endings_of, insist_on_correct
+from gadgetry._reporting import PAGE, Drawn, drawing_of, is_page, report_page
 from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.files import StrPath, Text, ending_of, read_text, write_atomically
 from gadgetry.reductions.catalogue import AnySet, chosen_set, targets
-from gadgetry.reductions.checking.verdicts import GadgetReport
 from gadgetry.reductions.games.round_trip import GameTrip
 from gadgetry.reductions.machines.game_set import GameSet
 from gadgetry.reductions.report import Verification
@@ -25,9 +21,6 @@ from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.certification import Certify
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.games import check_options
-from gadgetry.solvers.supervision import last_report
-
-_PAGE = ".html"
 
 
 class _VerifyOptions(TypedDict, total=False):
@@ -95,19 +88,21 @@ def verify(
         if output is not None and len(sets) > 1:
             raise InputError("an output file needs a single puzzle")
         if output is not None:
-            ending_of(output, dict.fromkeys([*endings_of(sets[0].puzzle), _PAGE]))
+            ending_of(output, dict.fromkeys([*endings_of(sets[0].puzzle), PAGE]))
         if wishes.engine != "auto" and not isinstance(sets[0], GameSet):
             raise InputError(f"only a game has an engine, and {sets[0].puzzle} is none")
         for chosen in sets:
             blank = Verification(text.name, chosen.puzzle, chosen.construction, kind=kind)
-            drawn = _Drawn()
+            drawn = Drawn()
             work = partial(_verifying, blank, text, chosen, wishes)
             result, reason = Certify(certify, proofs, f"{text.name} to {chosen.name}").run(
                 work, blank, timeout, partial(drawn.note, progress)
             )
             results.append(replace(result, reason=reason, _drawing=None))
-            if output is not None and _is_page(output):
-                write_atomically(output, _page(results[-1], text, chosen, drawn, solver, timeout))
+            if output is not None and is_page(output):
+                write_atomically(
+                    output, report_page(results[-1], text, chosen, drawn, solver, timeout)
+                )
     return results if everything else results[0]
 
 
@@ -131,61 +126,8 @@ def _verifying(
             yield report
             continue
         shown = Reduction(trip.reduction, _tint=True)._with(saved := trip.solution)
-        if _is_page(wishes.output):
-            yield replace(report, _drawing=_drawing_of(shown))
+        if is_page(wishes.output):
+            yield replace(report, _drawing=drawing_of(shown))
         else:
             shown.save(wishes.output)
         yield report
-
-
-def _is_page(output: StrPath) -> bool:
-    return Path(output).suffix.lower() == _PAGE
-
-
-def _drawing_of(shown: Puzzle | Level) -> tuple[str | None, Sequence[str]]:
-    """A level is drawn at its start, where its gadgets can be told."""
-    start, moves = (
-        (replace(shown, moves=()), shown.moves) if isinstance(shown, Level) else (shown, ())
-    )
-    try:
-        return start.svg(), moves
-    except InputError:
-        return None, moves
-
-
-@dataclass
-class _Drawn:
-    """The last drawing that came from the work, which may be in another process."""
-
-    board: str | None = None
-    moves: Sequence[str] = ()
-
-    def note(self, progress: Callable[[Verification], object] | None, trip: Verification) -> None:
-        if trip._drawing:
-            self.board, self.moves = trip._drawing
-        elif progress:
-            progress(trip)
-
-
-def _page(
-    trip: Verification,
-    text: Text,
-    chosen: AnySet,
-    drawn: _Drawn,
-    solver: str | None,
-    timeout: float | None,
-) -> str:
-    from gadgetry._gadgets import Subject, checking, picture_of
-    from gadgetry.puzzles.svg import to_svg
-    from gadgetry.reductions.referee_page import referee_page
-
-    blank = GadgetReport(chosen.name, chosen.puzzle)
-    report, reason = last_report(partial(checking, chosen, solver, 0, None), blank, timeout)
-    figures = {}
-    gadgets: Sequence[Subject] = chosen.gadgets
-    for gadget, part in zip(gadgets, report.gadgets, strict=False):
-        with suppress(InputError):
-            if picture := picture_of(gadget, part):
-                figures[part.name] = to_svg(picture)
-    checked = replace(report, reason=reason)
-    return referee_page(trip, text.content, drawn.board, drawn.moves, checked, figures)

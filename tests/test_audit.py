@@ -102,6 +102,7 @@ def test_the_referees_page_in_a_browser(source, to, reading, page, cli, tmp_path
     listings = page.locator("pre:visible").all_inner_texts()
     assert (listings[0], listings[1].endswith(reading)) == (source.strip(), True)
     board = page.locator(".zoomable svg")
+    assert board.locator("rect[fill-opacity='0.3']").count() > 0
     fitted = board.bounding_box()
     page.click("text=Zoom in")
     assert max(board.bounding_box()[side] / fitted[side] for side in ("width", "height")) > 1.9

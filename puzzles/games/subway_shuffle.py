@@ -147,7 +147,7 @@ class SubwayShuffle(Game[Tokens]):
         return "\n".join(printable(f"{heads[n]:{width}}  to {', '.join(ways[n])}") for n in ways)
 
     @cached_property
-    def _points(self) -> dict[str, Point]:
+    def points(self) -> dict[str, Point]:
         return lay_out(self.nodes, [edge[:2] for edge in self.edges], self.positions)
 
     def picture(self, state: Tokens) -> Picture:
@@ -161,7 +161,7 @@ class SubwayShuffle(Game[Tokens]):
             node: Spot(fills.get(node, PAPER), "S" * (node == state.special), node == self.target)
             for node in self.nodes
         }
-        return graph_picture(self._points, [Link(a, b, paints[c]) for a, b, c in self.edges], spots)
+        return graph_picture(self.points, [Link(a, b, paints[c]) for a, b, c in self.edges], spots)
 
     @property
     def sizes(self) -> dict[str, int]:

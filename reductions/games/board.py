@@ -11,6 +11,8 @@ from gadgetry.reductions.machines.exploration import Exploration
 from gadgetry.reductions.machines.gadget import GameGadget
 from gadgetry.reductions.report import AuditError
 
+TINTS = {"variable": "#1f6fd6", "output": "#d9432b", "final": "#d9432b", "and": "#c2701a"}
+OTHER_TINT = "#8b4fc7"
 # An assignment, or a list of flips.
 Witness = TypeVar("Witness")
 

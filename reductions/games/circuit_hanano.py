@@ -9,10 +9,8 @@ from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.hanano import Hanano, move_text
 from gadgetry.puzzles.grid import Grid, Position, Side
 from gadgetry.puzzles.painting import Tint
-from gadgetry.reductions.games.board import GameBoard, check_placed
+from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
 from gadgetry.reductions.games.hanano_cells import (
-    OTHER_TINT,
-    TINTS,
     Passage,
     Tile,
     assemble,
@@ -68,10 +66,6 @@ class CircuitHanano(GameBoard[Assignment]):
         self.gadget_count = len(blocks)
         size = Grid(bands.size.rows, bands.size.columns - margin)
         self.level = assemble(size, self._tiles, (c for w in bands.wires for c, _ in _steps(w)))
-
-    @property
-    def kept_inputs(self) -> set[int]:
-        return set(self._variables.values())
 
     def lift(self, witness: Assignment) -> list[str]:
         """Finish the gates from the top. Each stone that leaves is walked to the next at once."""

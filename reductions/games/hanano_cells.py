@@ -10,9 +10,6 @@ from gadgetry.puzzles.limits import MAX_CELLS, MAX_OPEN_CELLS, refuse_above
 from gadgetry.reductions.machines.hanano_tile import moved
 from gadgetry.reductions.report import AuditError
 
-TINTS = {"variable": "#1f6fd6", "output": "#d9432b", "final": "#d9432b", "and": "#c2701a"}
-OTHER_TINT = "#8b4fc7"
-
 
 class Tile(NamedTuple):
     terrain: Terrain

@@ -10,10 +10,8 @@ from gadgetry.puzzles.games.hanano_rules import beside
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.grid import Grid, Position, Side
 from gadgetry.puzzles.painting import Tint
-from gadgetry.reductions.games.board import GameBoard, check_placed
+from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
 from gadgetry.reductions.games.hanano_cells import (
-    OTHER_TINT,
-    TINTS,
     Tile,
     assemble,
     passages_of,

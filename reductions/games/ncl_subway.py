@@ -10,7 +10,9 @@ from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle, Tokens
-from gadgetry.reductions.games.board import GameBoard
+from gadgetry.puzzles.grid import Grid
+from gadgetry.puzzles.painting import Tint
+from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard
 from gadgetry.reductions.games.network import Network, Site
 from gadgetry.reductions.games.subway_audit import Placed, audit_subway
 from gadgetry.reductions.layout.straight import draw_straight
@@ -28,6 +30,8 @@ from gadgetry.reductions.machines.subway_piece import (
 )
 from gadgetry.reductions.ncl.vertices import End, Plane, vertex_at
 from gadgetry.reductions.report import LiftError
+
+_EDGE_TINT = "#5c9e8f"
 
 
 class Crossing(NamedTuple):
@@ -158,6 +162,20 @@ class NclSubway(GameBoard[Sequence[str]]):
     def audit(self, level: Game[Any], solver: str) -> str:
         assert isinstance(level, SubwayShuffle)
         return audit_subway(level, self._graph, self._network.final, self._sites, self._edges)
+
+    def tints(self) -> list[Tint]:
+        """A square round each of a gadget's nodes, and a vertex's role at the first."""
+        assert isinstance(self.level, SubwayShuffle)
+        points, tints = self.level.points, []
+        shared = set(self._port_nodes.values())
+        for placed in (*self._edges.values(), *self._sites.values()):
+            role, is_edge = placed.gadget.role, "end" in placed.gadget.kinds.values()
+            colour = _EDGE_TINT if is_edge else TINTS.get(role, OTHER_TINT)
+            own = [points[n] for n in placed.nodes.values() if not (is_edge and n in shared)]
+            tints += [Tint((y - 1, x - 1), Grid(2, 2), colour) for x, y in own]
+            if not is_edge:
+                tints.append(Tint((own[0][1] + 1, own[0][0] - 1), Grid(0, 0), colour, role))
+        return tints
 
 
 class _Hole:
