@@ -99,22 +99,25 @@ class DosunFuwariSketch(Sketch):
         )
 
     def stages(self) -> list[list[int]]:
-        """Flat new rooms, and rooms on each other only in the middle. Elsewhere are corridors."""
-        flat, columns = self.choice(), self.template.columns
-        for room, chosen in self._small.items():
-            if min(room) // columns != max(room) // columns:
-                self.require(-flat, -chosen)
-        return [[flat, self._only_in_the_middle(_MIDDLE)]]
-
-    def _only_in_the_middle(self, side: int) -> int:
+        """Flat new rooms in the middle, a ring of corridors, and straight ones out to the ports."""
         rooms, grid, switch = self._rooms, self.template, self.choice()
-        top, left = (grid.rows - side) // 2, (grid.columns - side) // 2
-        middle = {grid.cell_at(top + r, left + c) for r in range(side) for c in range(side)}
-        self.cnf.clauses += [(-switch, -x) for room, x in self._small.items() if room - middle]
+        middle, ring = self._central(_MIDDLE), self._central(_MIDDLE + 2)
+        for room, chosen in self._small.items():
+            if room - middle or min(room) // grid.columns != max(room) // grid.columns:
+                self.require(-switch, -chosen)
         for (cell, below), joined in rooms.joined.items():
             if below == cell + grid.columns and not {cell, below} <= middle:
                 self.require(-switch, -rooms.inside[cell], -rooms.inside[below], joined)
-        return switch
+        for cell in (c for c in rooms.cells if c not in ring and grid.tokens[c] == UNKNOWN):
+            row, column = grid.position(cell)
+            if all(row != port.position[0] and column != port.position[1] for port in grid.ports):
+                self.require(-switch, -self.busy[cell])
+        return [[switch]]
+
+    def _central(self, side: int) -> set[int | None]:
+        grid = self.template
+        top, left = (grid.rows - side) // 2, (grid.columns - side) // 2
+        return {grid.cell_at(top + r, left + c) for r in range(side) for c in range(side)}
 
     def grid_choices(self) -> Iterable[int]:
         return chain(self._rooms.choices(), self._small.values())

@@ -26,6 +26,7 @@ from gadgetry.solvers.catalogue import open_backend
 _CRITIC = "minisat22"  # its calls are many and tiny
 _CONFLICTS_FOR_A_TURN = 20_000
 _ROUNDS_FOR_A_TURN = 40
+_NARROW_SHARE = 3  # a narrow stage's rounds are quicker, and teach as much
 _WITNESSES_FOR_A_LESSON = 4
 
 # The proposer's literal for each literal of a mark.
@@ -64,7 +65,7 @@ class Search(ExitStack):
         stages = [*self.sketch.stages(), []]
         for turn in count(1):
             for stage in list(stages):
-                for _ in range(_ROUNDS_FOR_A_TURN * turn):
+                for _ in range(_ROUNDS_FOR_A_TURN * turn * (_NARROW_SHARE if stage else 1)):
                     try:
                         model = self._propose([*assumptions, *stage], _CONFLICTS_FOR_A_TURN * turn)
                     except OverBudget:
