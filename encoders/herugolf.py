@@ -19,8 +19,6 @@ from gadgetry.puzzles.herugolf import Herugolf
 from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES
 
 _SMALLEST_LAWN = 12
-
-
 _BITS = [(side.value, side.opposite.value) for side in SIDES]
 
 
