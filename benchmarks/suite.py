@@ -106,10 +106,11 @@ def shipped_suites() -> dict[str, Table]:
 def load_suite(given: StrPath) -> Suite:
     """A suite file, a folder of inputs, or a shipped suite's name."""
     name, path = os.fspath(given), Path(given)
-    if name.lower() in shipped_suites() and not os.path.lexists(path):
+    found = list(in_folder(path)) if os.path.isdir(path) else []
+    if name.lower() in shipped_suites() and not found and not os.path.isfile(path):
         name, path = name.lower(), SHIPPED / f"{name.lower()}.toml"
     elif os.path.isdir(path):
-        return _filled(Suite(name, "", [(instance, Choices()) for instance in in_folder(path)]))
+        return _filled(Suite(name, "", [(instance, Choices()) for instance in found]))
     elif name != "-" and not os.path.lexists(path):
         known = ", ".join(shipped_suites())
         raise InputError(f"this is no file, folder or shipped suite ({known})", source=name)

@@ -44,6 +44,14 @@ def test_every_shipped_suite_loads():
     assert all(job.instance.expected for name in names for job in load_suite(name).jobs(Choices()))
 
 
+def test_only_a_folder_with_inputs_hides_a_shipped_suite(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "smoke").mkdir()
+    assert load_suite("smoke").description
+    (tmp_path / "smoke" / "a.url").write_text(LINK)
+    assert [instance.name for instance, _ in load_suite("smoke").entries] == ["a.url"]
+
+
 def test_a_folder_is_a_suite_and_everything_is_recorded(tmp_path):
     (folder := tmp_path / "mine" / "deep").mkdir(parents=True)
     (folder / "a.txt").write_text(LINK)
