@@ -1,6 +1,7 @@
 """A CNF under construction, whose variables can say what they stand for."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations, pairwise, repeat
 from typing import TypeVar
 
@@ -15,6 +16,10 @@ Label = tuple[str | Callable[..., str], *tuple[object, ...]]
 _PAIRWISE_UP_TO = 6
 _MOST_PAIRWISE = 5000
 _HELPER = ("at-most-one helper",)
+
+
+def negated(variables: range) -> range:
+    return range(-variables.start, -variables.stop, -variables.step)
 
 
 class Cnf:
@@ -92,3 +97,16 @@ class Cnf:
     def exactly_one(self, literals: Sequence[int], cells: Sequence[int]) -> None:
         self.require(literals, *cells)
         self.at_most_one(literals)
+
+    def permutation(self, table: range, size: int) -> None:
+        """Exactly one in each row and each column of a square table, which is listed by rows."""
+        holding, lacking = list(table), list(negated(table))
+        for line in _lines_of_a_square(size):
+            self.clauses.append(holding[line])
+            self._at_most_one(self, lacking[line])
+
+
+@cache
+def _lines_of_a_square(size: int) -> list[slice]:
+    rows = [slice(start, start + size) for start in range(0, size * size, size)]
+    return rows + [slice(start, None, size) for start in range(size)]

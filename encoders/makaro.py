@@ -1,9 +1,10 @@
 """Makaro as CNF: one variable for each number that a cell may hold."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import count, repeat
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import count, product, repeat
 
+from gadgetry.encoders.cnf import negated
 from gadgetry.encoders.encoding import Encoding, Mark
 from gadgetry.encoders.matching import match_all
 from gadgetry.puzzles.board import Answer
@@ -25,7 +26,8 @@ class MakaroEncoding(Encoding):
             cells for room, cells in enumerate(board.rooms.members) if room not in self._filler
         ]
         self.cnf.expect(sum(len(cells) ** 2 for cells in rooms))
-        self._holds: dict[int, Sequence[int]] = {}  # by cell, then by number less one
+        self._holds: dict[int, range] = {}  # by cell, then by number less one
+        self._describe = partial(_label, board)
         for cells in rooms:
             self._encode_room(cells)
         self._encode_neighbours()
@@ -37,21 +39,19 @@ class MakaroEncoding(Encoding):
 
     def _encode_room(self, cells: list[int]) -> None:
         cnf = self.cnf
-        numbers = range(1, len(cells) + 1)
-        table = [
-            [cnf.variable(("r{}c{} holds {}", row, column, number)) for number in numbers]
-            for row, column in map(self._board.place, cells)
-        ]
-        self._holds.update(zip(cells, table, strict=True))
-        for choices in (*table, *zip(*table, strict=True)):
-            cnf.exactly_one(choices, cells)
+        size = len(cells)
+        table = cnf.variables_for(product(cells, range(1, size + 1)), self._describe)
+        for index, cell in enumerate(cells):
+            self._holds[cell] = table[index * size : (index + 1) * size]
+        cnf.permutation(table, size)
 
     def _encode_neighbours(self) -> None:
-        room_of, columns, holds = self._board.rooms.of_cell, self._board.columns, self._holds
-        for cell, mine in holds.items():
+        room_of, columns = self._board.rooms.of_cell, self._board.columns
+        lacks = {cell: negated(variables) for cell, variables in self._holds.items()}
+        for cell, mine in lacks.items():
             for other in (cell + 1, cell + columns) if (cell + 1) % columns else (cell + columns,):
-                if other in holds and room_of[other] != room_of[cell]:
-                    self.cnf.clauses += [(-a, -b) for a, b in zip(mine, holds[other], strict=False)]
+                if other in lacks and room_of[other] != room_of[cell]:
+                    self.cnf.clauses += zip(mine, lacks[other], strict=False)
 
     def _encode_arrow(self, cell: int, side: Side) -> None:
         target = self._board.beside(cell, side)
@@ -68,8 +68,18 @@ class MakaroEncoding(Encoding):
         for cell, variables in self._holds.items():
             yield from zip(variables, repeat(cell), count(1))
 
+    def true_marks(self, true: Container[int]) -> Iterator[Mark]:
+        for cell, variables in self._holds.items():
+            for variable in filter(true.__contains__, variables):
+                yield variable, cell, variable - variables.start + 1
+
     def complete(self, answer: Answer) -> bool:
         return fill_filler(self._board, self._filler, answer)
+
+
+def _label(board: Makaro, entry: tuple[int, int]) -> str:
+    row, column = board.place(entry[0])
+    return f"r{row}c{column} holds {entry[1]}"
 
 
 def meets_filler_lemma(foreign_neighbours: Sequence[int]) -> bool:
