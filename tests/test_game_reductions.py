@@ -14,8 +14,6 @@ from gadgetry.benchmarks import game_trips
 from gadgetry.puzzles.games.hanano import Hanano
 from gadgetry.reductions.ncl.vertices import kinds_of
 from gadgetry.reductions.report import AuditError
-from gadgetry.solvers.engines.layer_search import layer_search
-from gadgetry.solvers.engines.outcome import Limits
 
 WHOLE = "whole-board solve"
 NO_GRAPH = "ncl\nedge t B A 2\nedge e A B 1\nedge f A B 1\ninflow B 2\ntarget t\n"
@@ -152,25 +150,3 @@ def test_bmc_on_z3_closes_the_loop(source, to):
     result = gadgetry.verify(source, to, engine="bmc", solver="z3")
     assert (result.target, result.engine, result.method) == ("solvable", "bmc", WHOLE)
     assert result.equivalent
-
-
-def shaft_level(rng):
-    """Small rooms, one above the other, joined by shafts."""
-    rows = []
-    for _ in range(rng.randint(2, 3)):
-        rows += [rng.choices([".", "#", "R^", "R*"], [9, 1, 1.5, 1], k=4) for _ in range(2)]
-        shaft = rng.choices(".#", [1, 2], k=4)
-        rows += [shaft] * 3
-    return level("\n".join(["hanano", *map(" ".join, rows[:-3])]))
-
-
-def test_search_by_layers_agrees_with_the_simulator():
-    answers = []
-    for seed in range(400):
-        game = shaft_level(random.Random(seed))
-        last = [outcome for outcome in layer_search(game, Limits()) if not outcome.news]
-        if last and (fewest := fewest_moves(game, 300)) is not ...:
-            answers.append(fewest is None)
-            assert bool(last[0].proof) == (fewest is None), game.source()
-            assert last[0].proof or game.replay(last[0].moves)[1] is None
-    assert min(answers.count(True), answers.count(False)) >= 20

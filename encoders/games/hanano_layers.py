@@ -5,15 +5,18 @@ in that row or blooms into it, and each move drops at most one piece of one cell
 checks this for every move, and raises BadCut otherwise.
 """
 
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gadgetry.puzzles.games.game import IllegalMove
 from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
-from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain
-from gadgetry.puzzles.grid import Side
+from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain, beside
+from gadgetry.puzzles.grid import SIDES, Side
 
+MOST_STATES_OF_A_LAYER = 20_000
 _PIT = 3
 
 
@@ -26,6 +29,10 @@ class BadCut(Exception):
     def __init__(self, row: int) -> None:
         super().__init__(row)
         self.row = row
+
+
+class TooTangled(Exception):
+    pass
 
 
 class Layers:
@@ -55,18 +62,39 @@ class Layers:
             if is_shafts(r) and not (is_shafts(r - 1) and columns[r - 1] == columns[r])
         ]
 
+    def are_spread(self, cuts: Sequence[int]) -> bool:
+        """Whether pieces start in several layers. If not, the cuts save nothing."""
+        return len({bisect(cuts, row) for row, pieces in self.pieces.items() if pieces}) > 1
+
+    def between(self, top: int, end: int) -> "Layer":
+        whole, rows = self.level.terrain, range(top, end)
+        cells = {(row, column) for row in rows for column in self.columns[row]}
+        cells.update((end + down, column) for column in self.columns[end] for down in range(_PIT))
+        flowers = frozenset(flower for flower in whole.fixed_flowers if flower[0][0] in rows)
+        terrain = Terrain(whole.rows, whole.columns, frozenset(cells), flowers)
+        return Layer(top, end, terrain, frozenset(p for row in rows for p in self.pieces[row]))
+
 
 class Layer:
     """The rows from ``top`` up to ``end``, with a pit under each shaft that goes on."""
 
-    def __init__(self, layers: Layers, top: int, end: int) -> None:
-        self._top, self._end, whole = top, end, layers.level.terrain
-        rows = range(top, end)
-        cells = {(row, column) for row in rows for column in layers.columns[row]}
-        cells.update((end + down, column) for column in layers.columns[end] for down in range(_PIT))
-        flowers = frozenset(flower for flower in whole.fixed_flowers if flower[0][0] in rows)
-        self._terrain = Terrain(whole.rows, whole.columns, frozenset(cells), flowers)
-        self.start: Pieces = frozenset(piece for row in rows for piece in layers.pieces[row])
+    def __init__(self, top: int, end: int, terrain: Terrain, start: Pieces) -> None:
+        self._top, self._end, self._terrain, self.start = top, end, terrain, start
+
+    def rooms(self) -> Iterator["Layer"]:
+        """The parts that walls keep apart."""
+        left = set(self._terrain.open_cells)
+        while left:
+            cells = [left.pop()]
+            for cell in cells:
+                cells += (fresh := left.intersection(beside(cell, side) for side in SIDES))
+                left -= fresh
+            terrain = replace(self._terrain, open_cells=frozenset(cells))
+            start = frozenset(piece for piece in self.start if piece.cells <= terrain.open_cells)
+            yield Layer(self._top, self._end, terrain, start)
+
+    def receives(self, drop: Drop) -> bool:
+        return (self._top, drop.column) in self._terrain.open_cells
 
     def is_solved(self, state: Pieces) -> bool:
         return not any(piece.bud for piece in state)

@@ -7,23 +7,24 @@ interleaved.
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import takewhile
-from math import inf
 from typing import NamedTuple
 
-from gadgetry.encoders.games.hanano_layers import BadCut, Drop, Layer, Layers
+from gadgetry.encoders.games.hanano_layers import (
+    MOST_STATES_OF_A_LAYER,
+    BadCut,
+    Drop,
+    Layer,
+    Layers,
+    TooTangled,
+)
 from gadgetry.puzzles.games.hanano import Hanano, Pieces
+from gadgetry.solvers.engines.layer_cuts import Check, confirm_cuts
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 
-_MOST_STATES_OF_A_LAYER = 20_000
 _BYTES_FOR_A_NODE = 900
-
-
-class _TooTangled(Exception):
-    pass
 
 
 class Orders(NamedTuple):
@@ -48,7 +49,7 @@ class Event(NamedTuple):
 class _Product:
     """A layer's states, paired with those of the automaton above it. Node 0 is the start."""
 
-    def __init__(self, layer: Layer, above: Automaton, limits: Limits, started: float) -> None:
+    def __init__(self, layer: Layer, above: Automaton, check: Check) -> None:
         moves, after_drop = cache(lambda state: list(layer.moves(state))), cache(layer.after_drop)
         nodes: list[tuple[int, Pieces]] = [(len(above) - 1, layer.start)]
         numbers = {nodes[0]: 0}
@@ -65,9 +66,9 @@ class _Product:
                 if numbers.setdefault((then, after), len(nodes)) == len(nodes):
                     nodes.append((then, after))
                 self.events[-1].append(Event(cause, drop, numbers[then, after]))
-            if moves.cache_info().currsize > _MOST_STATES_OF_A_LAYER:
-                raise _TooTangled
-            limits.check_room(len(nodes), _BYTES_FOR_A_NODE, started)
+            if moves.cache_info().currsize > MOST_STATES_OF_A_LAYER:
+                raise TooTangled
+            check(len(nodes))
         self.size = len(nodes)
         self.ends = {
             n for n, (up, state) in enumerate(nodes) if above[up].may_end and layer.is_solved(state)
@@ -95,12 +96,12 @@ class _Product:
             found |= fresh
         return frozenset(found)
 
-    def automaton(self, check: Callable[[], None]) -> Automaton:
+    def automaton(self, check: Check) -> Automaton:
         numbers: dict[Orders, int] = {}
 
         @cache
         def number(nodes: frozenset[int]) -> int:
-            check()
+            check(0)
             by_drop = defaultdict(set)
             for event in (event for node in nodes for event in self.events[node]):
                 if event.drop:
@@ -131,41 +132,46 @@ class _Product:
 
 def layer_search(level: Hanano, limits: Limits) -> Iterator[Outcome]:
     """Yields no answer if the level does not fall into small layers."""
-    layers, started = Layers(level), time.monotonic()
+    layers = Layers(level)
     cuts = [0, *layers.cuts(), level.terrain.rows]
+    check = partial(limits.check_room, bytes_each=_BYTES_FOR_A_NODE, started=time.monotonic())
     automata: list[Automaton] = [[Orders(True, frozenset())]]
     states = 0
-
-    def product(index: int) -> _Product:
-        return _Product(Layer(layers, *cuts[index : index + 2]), automata[index], limits, started)
-
-    while automata[-1] and len(automata) < len(cuts):
-        if len(cuts) == 2:
-            return
+    while layers.are_spread(cuts):
         try:
-            found = product(len(automata) - 1)
+            if not automata[-1]:
+                states += confirm_cuts(layers, cuts, check)
+                proof = f"complete search of {states:,} states, in {len(cuts) - 1:,} layers"
+                yield Outcome("search", proof=proof)
+                return
+            if (done := len(automata)) == len(cuts):
+                yield Outcome("search", _solution(layers, cuts, automata))
+                return
+            found = _Product(layers.between(cuts[done - 1], cuts[done]), automata[-1], check)
         except BadCut as bad:
             if bad.row == cuts[-1]:
                 return
             del automata[cuts.index(bad.row) :]
             cuts.remove(bad.row)
-        except _TooTangled:
+        except TooTangled:
             return
         else:
             states += found.size
-            automata.append(found.automaton(lambda: limits.check_room(0, 0, started)))
-            yield Outcome("search", news=f"layer {len(automata) - 1:,} of {len(cuts) - 1:,}")
-    if not automata[-1]:
-        proof = f"complete search of {states:,} states, in {len(automata) - 1:,} layers"
-        yield Outcome("search", proof=proof)
-        return
-    # From the bottom up: each layer's moves go between the arrivals that the one below waits for.
-    limits = replace(limits, seconds=inf)
+            automata.append(found.automaton(check))
+            yield Outcome("search", news=f"layer {done:,} of {len(cuts) - 1:,}")
+
+
+def _solution(
+    layers: Layers, cuts: Sequence[int], automata: Sequence[Automaton]
+) -> tuple[str, ...]:
+    """From the bottom up: a layer's moves go between the arrivals that the one below waits for."""
     script: list[str | Drop] = []
     for index in reversed(range(len(cuts) - 1)):
-        events = product(index).play([item for item in script if isinstance(item, Drop)])
+        layer = layers.between(cuts[index], cuts[index + 1])
+        product = _Product(layer, automata[index], check=lambda _: None)
+        events = product.play([item for item in script if isinstance(item, Drop)])
         script = list(_merged(events, script))
-    yield Outcome("search", tuple(map(str, script)))
+    return tuple(map(str, script))
 
 
 def _merged(events: Iterable[Event], below: Iterable[str | Drop]) -> Iterator[str | Drop]:

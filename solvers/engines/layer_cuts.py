@@ -1,0 +1,77 @@
+"""Confirming that a Hanano level's cuts hold in every play, even in those that look lost.
+
+Such a play may be saved by a pile that grows up through a cut, and a search for wins never shows it
+to the layer below. Here each layer gets all that could fall into it, in any order.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain, pairwise, product
+
+from gadgetry.encoders.games.hanano_layers import (
+    MOST_STATES_OF_A_LAYER,
+    Drop,
+    Layer,
+    Layers,
+    TooTangled,
+)
+from gadgetry.puzzles.games.hanano import Pieces
+
+# What falls through one cut in one play, sorted.
+Load = tuple[Drop, ...]
+Check = Callable[[int], None]
+
+
+def confirm_cuts(layers: Layers, cuts: Sequence[int], check: Check) -> int:
+    """Return the number of states seen, or raise BadCut. ``check`` may stop it at a limit."""
+    loads: list[Load] = [()]
+    seen = 0
+
+    def passed_on(room: Layer, load: Load) -> list[Load]:
+        nonlocal seen
+        dropped = _dropped_in_each_state(room, load, check)
+        seen += len(dropped)
+        return _largest(dropped, check)
+
+    for top, end in pairwise(cuts):
+        rooms, cached = list(layers.between(top, end).rooms()), cache(passed_on)
+        below = set()
+        for load in loads:
+            options = [cached(room, tuple(filter(room.receives, load))) for room in rooms]
+            for parts in product(*options):
+                below.add(tuple(sorted(chain(*parts))))
+                check(len(below))
+        loads = _largest(below, check)
+    return seen
+
+
+def _dropped_in_each_state(room: Layer, load: Load, check: Check) -> list[Load]:
+    moves = cache(lambda state: [(after, drop) for _, after, drop in room.moves(state)])
+    after_drop = cache(room.after_drop)
+    nodes: list[tuple[Pieces, Load, Load]] = [(room.start, load, ())]
+    known = set(nodes)
+    for state, waiting, dropped in nodes:
+        steps = [(waiting, *step) for step in moves(state)]
+        for index, arrival in enumerate(waiting):
+            steps.append((waiting[:index] + waiting[index + 1 :], *after_drop(state, arrival)))
+        for rest, after, drop in steps:
+            node = (after, rest, tuple(sorted((*dropped, drop))) if drop else dropped)
+            if node not in known:
+                known.add(node)
+                nodes.append(node)
+        if moves.cache_info().currsize > MOST_STATES_OF_A_LAYER:
+            raise TooTangled
+        check(len(nodes))
+    return [dropped for _, _, dropped in nodes]
+
+
+def _largest(loads: Iterable[Load], check: Check) -> list[Load]:
+    """Those that are part of no other. A stone need never arrive, so they stand for the rest."""
+    kept: dict[Load, Counter[Drop]] = {}
+    for load in sorted(set(loads), key=len, reverse=True):
+        counts = Counter(load)
+        if not any(counts <= other for other in kept.values()):
+            kept[load] = counts
+        check(len(kept))
+    return list(kept)

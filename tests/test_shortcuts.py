@@ -1,0 +1,91 @@
+"""The shortcuts of Hanano's search must never lose a solution."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from agreement import answer
+from levels import fewest_moves, level
+
+import gadgetry
+from gadgetry.encoders.games.space import DEAD, space_of
+from gadgetry.solvers.engines.layer_search import layer_search
+from gadgetry.solvers.engines.outcome import Limits
+
+
+def shaft_level(rng):
+    """Small rooms, one above the other, joined by shafts."""
+    rows = []
+    for _ in range(rng.randint(2, 3)):
+        rows += [rng.choices([".", "#", "R^", "R*"], [9, 1, 1.5, 1], k=4) for _ in range(2)]
+        shaft = rng.choices(".#", [1, 2], k=4)
+        rows += [shaft] * 3
+    return level("\n".join(["hanano", *map(" ".join, rows[:-3])]))
+
+
+def crowded_level(rng):
+    """Short shafts that piles and flowers can fill, under a stone too wide to fall into one."""
+    rows = [["."] * 4, rng.choice([["B*>", "R^", ".", "."], [".", ".", "R^", "B*<"]])]
+    tokens = [".", "R^", "R<", "R>", "R*", "1"]
+    for _ in range(rng.randint(1, 2)):
+        shaft, room = rng.randrange(4), rng.choices(tokens, [2, 5, 1, 1, 4, 1], k=4)
+        room[shaft] = "."
+        rows += [["." if column == shaft else "#" for column in range(4)], room]
+    return level("\n".join(["hanano", *map(" ".join, rows)]))
+
+
+def cave_level(rng):
+    """Many walls, so that pieces are wedged, kept apart or alone in corridors."""
+    tokens = [".", "#", "R*", "1", "2", *("R" + arrow for arrow in "^v<>")]
+    weights = [30, 12, 7, 3, 2, 2, 1, 1, 1]
+    columns = rng.randint(4, 7)
+    rows = [rng.choices(tokens, weights, k=columns) for _ in range(rng.randint(3, 6))]
+    return level("\n".join(["hanano", *map(" ".join, rows)]))
+
+
+def layered_answer(game):
+    return next((outcome for outcome in layer_search(game, Limits()) if not outcome.news), None)
+
+
+def test_search_by_layers_agrees_with_the_simulator():
+    unsolvable = Counter()
+    for seed in range(400):
+        game = shaft_level(random.Random(seed))
+        if (last := layered_answer(game)) and (fewest := fewest_moves(game, 300)) is not ...:
+            unsolvable[fewest is None] += 1
+            assert bool(last.proof) == (fewest is None), game.source()
+            assert last.proof or game.replay(last.moves)[1] is None
+    assert min(unsolvable[True], unsolvable[False]) >= 20
+
+
+@pytest.mark.parametrize("make", [crowded_level, cave_level])
+def test_search_with_every_shortcut_agrees_with_the_simulator(make):
+    unsolvable = Counter()
+    for seed in range(150):
+        game = make(random.Random(seed))
+        if (fewest := fewest_moves(game, 200)) is not ...:
+            unsolvable[fewest is None] += 1
+            assert (answer(game, "search") is None) == (fewest is None), game.source()
+    assert min(unsolvable[True], unsolvable[False]) >= 10
+
+
+def test_a_layer_that_is_lost_alone_may_be_saved_from_below():
+    """The upper stone is too wide to fall, and the lower one blooms into the shaft under it."""
+    text = "hanano\n. . . .\nB*> R^ . .\n# # . #\n. R^ . R*\n"
+    assert gadgetry.solve(text).verdict == "solvable"
+
+
+def test_no_position_of_a_published_solution_is_given_up(corpus):
+    paths = sorted((corpus / "hanano").glob("*.hanano"))
+    assert paths
+    for path in paths:
+        game = level(path.read_text())
+        positions = [game.start]
+        for move in path.with_suffix(".moves").read_text().splitlines():
+            positions.append(game.play(positions[-1], move))
+        for position in positions:
+            space = space_of(replace(game, pieces=position))
+            assert space.urgencies(space.start[None])[0] != DEAD, path.name
+        last = layered_answer(game)
+        assert not (last and last.proof), path.name
