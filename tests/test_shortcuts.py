@@ -50,7 +50,7 @@ def layered_answer(game):
 
 def test_search_by_layers_agrees_with_the_simulator():
     unsolvable = Counter()
-    for seed in range(400):
+    for seed in range(800):
         game = shaft_level(random.Random(seed))
         if (last := layered_answer(game)) and (fewest := fewest_moves(game, 300)) is not ...:
             unsolvable[fewest is None] += 1

@@ -16,7 +16,7 @@ from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
 from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Side
 
-MOST_STATES_OF_A_LAYER = 20_000
+MOST_STATES_OF_A_LAYER = 3_000  # layers run on the plain rules, which are slow
 _PIT = 3
 
 
