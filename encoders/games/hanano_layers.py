@@ -16,13 +16,17 @@ from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
 from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Side
 
-MOST_STATES_OF_A_LAYER = 3_000  # layers run on the plain rules, which are slow
+_MOST_STATES_OF_A_LAYER = 3_000  # layers run on the plain rules, which are slow
 _PIT = 3
 
 
 class Drop(NamedTuple):
     column: int
     part: Part
+
+
+# A move, the position after it, and what it drops into the layer below.
+Step = tuple[str, Pieces, Drop | None]
 
 
 class BadCut(Exception):
@@ -80,6 +84,8 @@ class Layer:
 
     def __init__(self, top: int, end: int, terrain: Terrain, start: Pieces) -> None:
         self._top, self._end, self._terrain, self.start = top, end, terrain, start
+        self._steps: dict[Pieces, list[Step]] = {}
+        self._arrivals: dict[tuple[Pieces, Drop], tuple[Pieces, Drop | None]] = {}
 
     def rooms(self) -> Iterator["Layer"]:
         """The parts that walls keep apart."""
@@ -99,7 +105,15 @@ class Layer:
     def is_solved(self, state: Pieces) -> bool:
         return not any(piece.bud for piece in state)
 
-    def moves(self, state: Pieces) -> Iterator[tuple[str, Pieces, Drop | None]]:
+    def moves(self, state: Pieces) -> list[Step]:
+        """Raises TooTangled when it has been asked about too many positions."""
+        if state not in self._steps:
+            self._steps[state] = list(self._try_moves(state))
+            if len(self._steps) > _MOST_STATES_OF_A_LAYER:
+                raise TooTangled
+        return self._steps[state]
+
+    def _try_moves(self, state: Pieces) -> Iterator[Step]:
         for corner in sorted(min(piece.cells) for piece in state):
             for side in (Side.W, Side.E):
                 table = Table(self._terrain, state, landed=True)
@@ -110,8 +124,10 @@ class Layer:
                 yield move_text(corner, side), *self._settled(table)
 
     def after_drop(self, state: Pieces, drop: Drop) -> tuple[Pieces, Drop | None]:
-        arrival = Piece(frozenset({((self._top, drop.column), drop.part)}))
-        return self._settled(Table(self._terrain, [*state, arrival]))
+        if (state, drop) not in self._arrivals:
+            arrival = Piece(frozenset({((self._top, drop.column), drop.part)}))
+            self._arrivals[state, drop] = self._settled(Table(self._terrain, [*state, arrival]))
+        return self._arrivals[state, drop]
 
     def _settled(self, table: Table) -> tuple[Pieces, Drop | None]:
         while True:

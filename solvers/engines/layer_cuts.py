@@ -9,13 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise, product
 
-from gadgetry.encoders.games.hanano_layers import (
-    MOST_STATES_OF_A_LAYER,
-    Drop,
-    Layer,
-    Layers,
-    TooTangled,
-)
+from gadgetry.encoders.games.hanano_layers import Drop, Layer, Layers
 from gadgetry.puzzles.games.hanano import Pieces
 
 # What falls through one cut in one play, sorted.
@@ -47,21 +41,17 @@ def confirm_cuts(layers: Layers, cuts: Sequence[int], check: Check) -> int:
 
 
 def _dropped_in_each_state(room: Layer, load: Load, check: Check) -> list[Load]:
-    moves = cache(lambda state: [(after, drop) for _, after, drop in room.moves(state)])
-    after_drop = cache(room.after_drop)
     nodes: list[tuple[Pieces, Load, Load]] = [(room.start, load, ())]
     known = set(nodes)
     for state, waiting, dropped in nodes:
-        steps = [(waiting, *step) for step in moves(state)]
+        steps = [(waiting, after, drop) for _, after, drop in room.moves(state)]
         for index, arrival in enumerate(waiting):
-            steps.append((waiting[:index] + waiting[index + 1 :], *after_drop(state, arrival)))
+            steps.append((waiting[:index] + waiting[index + 1 :], *room.after_drop(state, arrival)))
         for rest, after, drop in steps:
             node = (after, rest, tuple(sorted((*dropped, drop))) if drop else dropped)
             if node not in known:
                 known.add(node)
                 nodes.append(node)
-        if moves.cache_info().currsize > MOST_STATES_OF_A_LAYER:
-            raise TooTangled
         check(len(nodes))
     return [dropped for _, _, dropped in nodes]
 

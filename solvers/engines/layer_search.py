@@ -12,14 +12,7 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from gadgetry.encoders.games.hanano_layers import (
-    MOST_STATES_OF_A_LAYER,
-    BadCut,
-    Drop,
-    Layer,
-    Layers,
-    TooTangled,
-)
+from gadgetry.encoders.games.hanano_layers import BadCut, Drop, Layer, Layers, TooTangled
 from gadgetry.puzzles.games.hanano import Hanano, Pieces
 from gadgetry.solvers.engines.layer_cuts import Check, confirm_cuts
 from gadgetry.solvers.engines.outcome import Limits, Outcome
@@ -50,24 +43,22 @@ class _Product:
     """A layer's states, paired with those of the automaton above it. Node 0 is the start."""
 
     def __init__(self, layer: Layer, above: Automaton, check: Check) -> None:
-        moves, after_drop = cache(lambda state: list(layer.moves(state))), cache(layer.after_drop)
         nodes: list[tuple[int, Pieces]] = [(len(above) - 1, layer.start)]
         numbers = {nodes[0]: 0}
         self.events: list[list[Event]] = []
         for upper, state in nodes:
             found: list[tuple[str | Drop, int, Pieces, Drop | None]] = [
-                (move, upper, after, drop) for move, after, drop in moves(state)
+                (move, upper, after, drop) for move, after, drop in layer.moves(state)
             ]
             found += [
-                (drop, then, *after_drop(state, drop)) for drop, then in sorted(above[upper].after)
+                (drop, then, *layer.after_drop(state, drop))
+                for drop, then in sorted(above[upper].after)
             ]
             self.events.append([])
             for cause, then, after, drop in found:
                 if numbers.setdefault((then, after), len(nodes)) == len(nodes):
                     nodes.append((then, after))
                 self.events[-1].append(Event(cause, drop, numbers[then, after]))
-            if moves.cache_info().currsize > MOST_STATES_OF_A_LAYER:
-                raise TooTangled
             check(len(nodes))
         self.size = len(nodes)
         self.ends = {
