@@ -12,7 +12,8 @@ from gadgetry._level import level_endings
 from gadgetry._reducing import reduce
 from gadgetry._verifying import verify
 from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.files import StrPath, Text, make_folder, write_atomically
+from gadgetry.puzzles.files import StrPath, Text
+from gadgetry.puzzles.writing import make_folder, write_atomically
 from gadgetry.reductions.auditing import ENDINGS, shrunk, source_text, trial_sources
 from gadgetry.reductions.catalogue import chosen_set
 from gadgetry.reductions.machines.game_set import GameSet

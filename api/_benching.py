@@ -14,7 +14,8 @@ from gadgetry.benchmarks.suite import Choices, load_suite, shipped_suites
 from gadgetry.benchmarks.tables import to_csv
 from gadgetry.encoders.export import WRITERS
 from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import StrPath, ending_of, make_folder, write_atomically
+from gadgetry.puzzles.files import StrPath
+from gadgetry.puzzles.writing import ending_of, make_folder, write_atomically
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from gadgetry.encoders.games.space import system_of
 from gadgetry.encoders.games.unrolling import bounded_cnf
 from gadgetry.encoders.options import at_most_one_by
 from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath, ending_of, write_atomically
+from gadgetry.puzzles.files import StrPath
+from gadgetry.puzzles.writing import ending_of, write_atomically
 
 
 def encode(

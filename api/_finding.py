@@ -9,7 +9,8 @@ from typing import Literal
 
 from gadgetry._gadgets import find_subject, gadget_source
 from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath, Text, ending_of, write_atomically
+from gadgetry.puzzles.files import StrPath, Text
+from gadgetry.puzzles.writing import ending_of, write_atomically
 from gadgetry.reductions.checking.verdicts import check_gadget
 from gadgetry.reductions.finding.quest import Quest
 from gadgetry.reductions.finding.templates import gadget_text

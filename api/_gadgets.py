@@ -9,14 +9,8 @@ from pathlib import Path
 
 from gadgetry.puzzles.canvas import Picture
 from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import (
-    StrPath,
-    Text,
-    ending_of,
-    make_folder,
-    read_text,
-    write_atomically,
-)
+from gadgetry.puzzles.files import StrPath, Text, read_text
+from gadgetry.puzzles.writing import ending_of, make_folder, write_atomically
 from gadgetry.reductions.catalogue import AnySet, load_set, shipped, shipped_names
 from gadgetry.reductions.checking.figure import gadget_figure
 from gadgetry.reductions.checking.verdicts import GadgetReport, check_gadget, check_set

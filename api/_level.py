@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from gadgetry.puzzles.canvas import Picture, Pictured
-from gadgetry.puzzles.files import StrPath, ending_of, write_atomically
+from gadgetry.puzzles.files import StrPath
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.painting import Tint, tinted
 from gadgetry.puzzles.registry import game_named
+from gadgetry.puzzles.writing import ending_of, write_atomically
 
 
 def level_endings(puzzle: str) -> tuple[str, ...]:

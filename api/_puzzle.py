@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from gadgetry._level import Level
 from gadgetry.puzzles.board import Answer, Board
 from gadgetry.puzzles.canvas import Picture, Pictured
-from gadgetry.puzzles.files import StrPath, Text, ending_of, write_atomically
+from gadgetry.puzzles.files import StrPath, Text
 from gadgetry.puzzles.formats import parse_pencil, read_input, to_link, to_pzprv3
 from gadgetry.puzzles.games.game import parse_game
 from gadgetry.puzzles.painting import Tint, board_picture
+from gadgetry.puzzles.writing import ending_of, write_atomically
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, TypedDict, Unpack, overload
 from gadgetry._reducing import Reduction, endings_of, insist_on_correct
 from gadgetry._reporting import PAGE, Drawn, drawing_of, is_page, report_page
 from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath, Text, ending_of, read_text, write_atomically
+from gadgetry.puzzles.files import StrPath, Text, read_text
+from gadgetry.puzzles.writing import ending_of, write_atomically
 from gadgetry.reductions.catalogue import AnySet, chosen_set, targets
 from gadgetry.reductions.games.round_trip import GameTrip
 from gadgetry.reductions.machines.game_set import GameSet

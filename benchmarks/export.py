@@ -19,7 +19,7 @@ from gadgetry.encoders.games.unrolling import bounded_cnf
 from gadgetry.encoders.options import AT_MOST_ONE, at_most_one_by
 from gadgetry.puzzles.board import Board
 from gadgetry.puzzles.errors import InputError, printable
-from gadgetry.puzzles.files import write_atomically
+from gadgetry.puzzles.writing import write_atomically
 
 MANIFEST = "manifest.json"
 _ANSWERS = {"solvable": "sat", "unsolvable": "unsat", None: "unknown"}

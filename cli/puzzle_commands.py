@@ -35,7 +35,7 @@ from gadgetry.cli.options import (
     Timeout,
 )
 from gadgetry.puzzles.errors import InputError, printable
-from gadgetry.puzzles.files import ending_of
+from gadgetry.puzzles.writing import ending_of
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 
 _LARGEST_SIDE_SHOWN = 60

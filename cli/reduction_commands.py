@@ -34,7 +34,8 @@ from gadgetry.cli.options import (
     Timeout,
 )
 from gadgetry.puzzles.errors import InputError, blaming, printable
-from gadgetry.puzzles.files import Text, ending_of, read_text, write_atomically
+from gadgetry.puzzles.files import Text, read_text
+from gadgetry.puzzles.writing import ending_of, write_atomically
 
 _MOST_LITERALS_SHOWN = 100
 

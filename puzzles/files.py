@@ -1,10 +1,9 @@
-"""Reading text as people really save it, and writing files atomically."""
+"""Reading text as people really save it."""
 
 import codecs
 import io
 import os
 import sys
-from collections.abc import Collection
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -55,11 +54,11 @@ def read_text(given: StrPath | Text) -> Text:
         except (OSError, ValueError) as error:
             if isinstance(error, InputError):
                 raise
-            raise InputError(f"cannot be read: {_reason(error)}") from None
+            raise InputError(f"cannot be read: {reason_of(error)}") from None
         return Text(name, _tidied(_decoded(_decompressed(data))))
 
 
-def _reason(error: Exception) -> str:
+def reason_of(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
 
 
@@ -98,36 +97,3 @@ def _tidied(text: str) -> str:
     for character in _INVISIBLE:
         text = text.replace(character, "")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def ending_of(path: StrPath, allowed: Collection[str]) -> str:
-    """The ending of an output file's name, which chooses its format."""
-    ending = Path(path).suffix.lower()
-    if ending not in allowed:
-        raise InputError(f"the name must end in {', '.join(allowed)}", source=os.fspath(path))
-    return ending
-
-
-def write_atomically(path: StrPath, content: str | bytes) -> None:
-    """Either the whole content appears under the name, or what was there stays."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".gadgetry-{os.urandom(6).hex()}.tmp"
-    try:
-        try:
-            with draft.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot be written: {_reason(error)}", source=os.fspath(path)) from None
-
-
-def make_folder(path: StrPath, *, must_be_empty: bool = True) -> None:
-    try:
-        Path(path).mkdir(exist_ok=True)
-        occupied = must_be_empty and any(Path(path).iterdir())
-    except OSError as error:
-        raise InputError(f"cannot be made: {_reason(error)}", source=os.fspath(path)) from None
-    if occupied:
-        raise InputError("the folder is not empty", source=os.fspath(path))

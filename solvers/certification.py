@@ -12,7 +12,8 @@ from typing import NamedTuple, Self, TypeVar
 from gadgetry.encoders.export import dimacs_text, variables_in
 from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.errors import printable
-from gadgetry.puzzles.files import StrPath, make_folder, write_atomically
+from gadgetry.puzzles.files import StrPath
+from gadgetry.puzzles.writing import make_folder, write_atomically
 from gadgetry.solvers.backend import Undecided, WrongAnswer
 from gadgetry.solvers.ledger import LEDGER, Ledger, Uncertified
 from gadgetry.solvers.supervision import last_report

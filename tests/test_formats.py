@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import gadgetry
 from gadgetry.puzzles import files
-from gadgetry.puzzles.files import Text, write_atomically
+from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.formats import parse_pencil, to_link, to_pzprv3
+from gadgetry.puzzles.writing import write_atomically
 
 BARE = "makaro/5/5/7ov9ltmqjdcgei0h1eh0l"
 LINK = f"https://puzz.link/p?{BARE}"
