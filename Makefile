@@ -6,12 +6,15 @@ LAYERS := api benchmarks cli encoders puzzles reductions solvers
 LISTING := .venv/listing-$(firstword $(shell find $(LAYERS) -name __pycache__ -prune -o -type f -print | sort | cksum))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
 
-.PHONY: run test lint install
+.PHONY: run test test-slow lint install
 run: install
 	$(BIN)/gadgetry verify "$(FORMULA)" --to all
 
 test: install .venv/extra-test
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto -m "not slow"
+
+test-slow: install .venv/extra-test
+	$(BIN)/pytest --numprocesses auto -m slow
 
 lint: install .venv/extra-lint
 	$(BIN)/ruff check .
