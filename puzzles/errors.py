@@ -1,4 +1,4 @@
-"""The one error that a user's input can cause."""
+"""The one error and the one warning that a user's input can cause."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +19,10 @@ class InputError(ValueError):
         else:
             place = self.source + ("" if self.line is None else f":{self.line}") + ": "
         return printable(place + self.cause)
+
+
+class InputWarning(UserWarning):
+    """Input that was read, but may not be what was meant. Reads as an InputError does."""
 
 
 @contextmanager
