@@ -1,6 +1,7 @@
 """A set of equally long rows of integers, compiled by Numba."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, TypeVar, cast
 
@@ -28,10 +29,15 @@ def compiled(function: F) -> F:
     *arguments, result = (_NUMBA_TYPES[kind] for kind in function.__annotations__.values())
     # Nothing is allocated inside, so reference counting would only cost time.
     compile_it = partial(numba.njit, result(*arguments), _nrt=False, forceinline=True)
-    try:
-        return cast(F, compile_it(cache=True)(function))
-    except RuntimeError:
-        return cast(F, compile_it()(function))
+    # Numba has no error class for a cache that it cannot use. A fault in the function itself is
+    # raised again by the last line.
+    with suppress(Exception):
+        try:
+            return cast(F, compile_it(cache=True)(function))
+        except Exception:
+            numba.njit(cache=True)(function).recompile()  # this empties the function's cache
+            return cast(F, compile_it(cache=True)(function))
+    return cast(F, compile_it()(function))
 
 
 @compiled
