@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from gadgetry.benchmarks.export import BenchFile
     from gadgetry.benchmarks.results import BenchRecord
     from gadgetry.puzzles.board import Fault
-    from gadgetry.puzzles.errors import InputError
+    from gadgetry.puzzles.errors import InputError, InputWarning
     from gadgetry.reductions.checking.verdicts import GadgetReport, RelationRow
     from gadgetry.reductions.layout.planar_grid import PlanarGrid
     from gadgetry.reductions.report import Failure, Stage, Verification
@@ -57,6 +57,7 @@ __all__ = [
     "GadgetInfo",
     "GadgetReport",
     "InputError",
+    "InputWarning",
     "Level",
     "PlanarGrid",
     "Puzzle",
@@ -117,7 +118,7 @@ _HOMES = {
     "reductions.layout.planar_grid": ("PlanarGrid",),
     "_solving": ("SolveResult", "list_solvers", "solve"),
     "puzzles.board": ("Fault",),
-    "puzzles.errors": ("InputError",),
+    "puzzles.errors": ("InputError", "InputWarning"),
     "reductions.checking.verdicts": ("GadgetReport", "RelationRow"),
     "reductions.tiles.findings": ("Condition", "Counterexample"),
     "reductions.report": ("Failure", "Stage", "Verification"),

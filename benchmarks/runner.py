@@ -6,8 +6,8 @@ import platform
 import subprocess
 import sys
 import tempfile
-import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
@@ -20,6 +20,7 @@ import psutil
 
 from gadgetry.benchmarks.jobs import Job
 from gadgetry.benchmarks.results import BenchRecord
+from gadgetry.solvers.processes import end_family
 
 _POLL_SECONDS = 0.05
 _SECONDS_TO_START = 300
@@ -108,22 +109,21 @@ class _Watch:
         is_stuck = not self._is_ready and time.monotonic() > self._started + _SECONDS_TO_START
         return "out of time" if taken > self._job.timeout or is_stuck else None
 
-    def until_the_end(self, cancelled: threading.Event | None) -> None:
+    def until_the_end(self, is_cancelled: Callable[[], bool]) -> None:
         try:
             while not (self.breach() or "outcome" in self.fields):
                 has_ended = self._process.poll() is not None
                 self.look()
-                if has_ended or (cancelled and cancelled.is_set()):
+                if has_ended or is_cancelled():
                     break
                 time.sleep(_POLL_SECONDS * ("outcome" not in self.fields))
         finally:
-            for member in self._family():
-                with suppress(psutil.Error):
-                    member.kill()
+            if self._process.returncode is None:
+                end_family(self._process.pid)
             self._process.wait()
 
 
-def run_job(job: Job, cancelled: threading.Event | None = None) -> BenchRecord:
+def run_job(job: Job, is_cancelled: Callable[[], bool]) -> BenchRecord:
     record = blank_record(job)
     with tempfile.TemporaryDirectory(prefix="gadgetry-") as name:
         folder = Path(name)
@@ -139,7 +139,7 @@ def run_job(job: Job, cancelled: threading.Event | None = None) -> BenchRecord:
                 start_new_session=True,  # so that Ctrl-C is not recorded as a crash
             )
         watch = _Watch(job, process, folder / "news.jsonl")
-        watch.until_the_end(cancelled)
+        watch.until_the_end(is_cancelled)
         last = (folder / "output").read_text("utf-8", "replace").strip().rpartition("\n")[2]
     told = {"seconds": watch.seconds, **watch.fields, "peak_mib": round(watch.peak_mib, 1)}
     stage = told.pop("stage", None)

@@ -17,11 +17,20 @@ Records = Generator[BenchRecord, None, None]
 def locally(jobs: Sequence[Job], at_once: int) -> Records:
     pool, cancelled = ThreadPoolExecutor(at_once), threading.Event()
     try:
-        futures = [pool.submit(run_job, job, cancelled) for job in jobs]
+        futures = [pool.submit(run_job, job, cancelled.is_set) for job in jobs]
         yield from (future.result() for future in as_completed(futures))
     finally:
         cancelled.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _run_on_dask_worker(job: Job) -> BenchRecord:
+    """Dask cannot stop a running task. It only marks it, once its client has closed or died."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    return run_job(job, lambda: task.state == "cancelled")
 
 
 def on_dask(jobs: Sequence[Job], address: str) -> Records:
@@ -35,7 +44,7 @@ def on_dask(jobs: Sequence[Job], address: str) -> Records:
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers here: {error}", source=address) from None
     with client:
-        job_of = dict(zip(client.map(run_job, jobs, pure=False), jobs, strict=True))
+        job_of = dict(zip(client.map(_run_on_dask_worker, jobs, pure=False), jobs, strict=True))
         for future in distributed.as_completed(job_of, loop=client.loop):
             try:
                 record = future.result()

@@ -27,7 +27,7 @@ from gadgetry.solvers.catalogue import DEFAULT_SOLVER, is_program, open_backend
 from gadgetry.solvers.engines.outcome import Limits, OutOfRoom
 from gadgetry.solvers.games import play, warm_up
 from gadgetry.solvers.pencil import decide
-from gadgetry.solvers.supervision import die_with
+from gadgetry.solvers.processes import become_worker_of, end_adopted
 
 # The first that fits.
 _OUTCOMES: dict[type[Exception], str] = {
@@ -131,7 +131,7 @@ class _Measurement:
 
 
 def main(folder: Path, parent: int) -> None:
-    die_with(parent)
+    become_worker_of(parent)
     job = Job.from_json(json.loads((folder / "job.json").read_text("utf-8")))
     with (folder / "news.jsonl").open("a", encoding="utf-8") as news:
         measurement = _Measurement(job, news)
@@ -142,6 +142,7 @@ def main(folder: Path, parent: int) -> None:
             reason = str(error) if isinstance(error, Undecided | InputError) else repr(error)
         else:
             outcome, reason = "correct", ""
+        end_adopted()
         with suppress(OSError):  # only Linux keeps the exact peak
             status = Path("/proc/self/status").read_text()
             measurement.tell(peak_mib=int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024)

@@ -5,6 +5,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable
+from hashlib import sha256
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -28,7 +29,8 @@ def load_file(path: StrPath) -> Genre:
         return known
 
     def execute() -> ModuleType:
-        module = ModuleType(f"gadgetry_plugin_{len(PLUGINS)}_{Path(place).stem}".replace(".", "_"))
+        # The name is the same in every process, so that its objects can pass between them.
+        module = ModuleType(f"gadgetry_plugin_{sha256(os.fsencode(place)).hexdigest()[:16]}")
         module.__file__ = place
         sys.modules[module.__name__] = module  # for dataclasses and pickle
         exec(compile(read_text(Path(path)).content, place, "exec"), vars(module))
@@ -47,7 +49,7 @@ def _register(name: str, load: Callable[[], ModuleType], place: str) -> Genre:
             module = load()
         except InputError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             lines = [
                 f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == place
             ]

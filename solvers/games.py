@@ -49,8 +49,8 @@ def play(
     for outcome in _run(game, engine, limits, solver):
         if outcome.moves is not None and (fault := game.replay(outcome.moves)[1]):
             raise WrongAnswer(f"the engine's answer breaks the rules: {fault}")
-        if outcome.proof and outcome.engine == "pdr":
-            note_check(partial(str, outcome.proof))
+        if outcome.checked:
+            note_check(partial(str, outcome.checked))
         elif outcome.proof:
             note_check(partial(confirm_unsolvable, game))
         yield outcome

@@ -10,8 +10,9 @@ from pysat.solvers import Solver
 
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.export import dimacs_text, variables_in
-from gadgetry.solvers.backend import WrongAnswer
-from gadgetry.solvers.programs import run_on_files
+from gadgetry.solvers.backend import Undecided, WrongAnswer
+from gadgetry.solvers.ledger import Uncertified
+from gadgetry.solvers.programs import run_program, scratch_files
 
 PROVER = "cadical195"
 
@@ -31,13 +32,31 @@ def checker_name() -> str:
 
 
 def is_refutation(clauses: Sequence[Clause], proof: str) -> bool:
+    """Raises Uncertified if the checker neither accepts nor rejects the proof."""
     if not all(clauses):
         return True
     text = dimacs_text(variables_in(clauses), clauses)
     if checker_name() == "drat-trim":
-        done = run_on_files(["drat-trim"], {"formula.cnf": text, "proof.drat": proof})
-        return "s VERIFIED" in map(str.strip, done.stdout.splitlines())
+        return _drat_trim_accepts(text, proof)
     with suppress(ImportError):
         import_module("cdclkit")  # it gives dratify a compiled engine
     # With RAT steps allowed, dratify accepts some refutations of satisfiable formulas.
     return bool(dratify.check_proof(dratify.parse_dimacs(text), proof, check_rat=False).ok)
+
+
+def _drat_trim_accepts(formula: str, proof: str) -> bool:
+    try:
+        with scratch_files({"formula.cnf": formula, "proof.drat": proof}) as paths:
+            done = run_program(["drat-trim", *paths])
+    except Undecided as error:
+        raise Uncertified(str(error)) from None
+    # Its exit status is 0 also when it gives up.
+    lines = [line.strip() for line in done.stdout.splitlines()]
+    for opening, resource in (("c MEMOUT", "memory"), ("s TIMEOUT", "time")):
+        if any(line.startswith(opening) for line in lines):
+            raise Uncertified(f"drat-trim ran out of {resource}")
+    if "s NOT VERIFIED" in lines:
+        return False
+    if "s VERIFIED" in lines:
+        return True
+    raise Uncertified(f"drat-trim gave no answer, and ended with status {done.returncode}")

@@ -2,22 +2,28 @@
 
 import os
 import signal
-import sys
+import threading
 import time
-from collections.abc import Callable, Generator, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from gadgetry.puzzles.errors import InputError
+from gadgetry.encoders.options import OPTIONS, Options
+from gadgetry.puzzles.errors import InputError, InputWarning
+from gadgetry.puzzles.files import reason_of
 from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.processes import become_worker_of, end_adopted, end_family
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 T = TypeVar("T")
 
-_PR_SET_PDEATHSIG = 1
 _POLL_SECONDS = 0.1
+_STARTING = threading.RLock()
 
 
 def last_report(
@@ -49,19 +55,13 @@ def last_report(
 
 
 def _from_child(work: Callable[[], Iterator[T]], timeout: float) -> Iterator[T]:
-    import multiprocessing
-
     deadline = time.monotonic() + timeout
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-    arguments = (work, sender, os.getpid())
-    if sys.platform == "win32":
-        child = multiprocessing.get_context("spawn").Process(target=_serve, args=arguments)
-    else:
-        child = multiprocessing.get_context("fork").Process(target=_serve, args=arguments)
+    try:
+        child, receiver = _start(work)
+    except OSError as error:
+        raise Undecided(f"no process can be started: {reason_of(error)}") from None
     item = None
     try:
-        child.start()
-        sender.close()
         while (remaining := deadline - time.monotonic()) > 0:
             if not receiver.poll(min(remaining, _POLL_SECONDS)):
                 continue
@@ -72,38 +72,95 @@ def _from_child(work: Callable[[], Iterator[T]], timeout: float) -> Iterator[T]:
                 raise Undecided(f"the solver crashed with status {child.exitcode}") from None
             if isinstance(item, StopIteration):
                 return
-            if isinstance(item, BaseException):
+            if isinstance(item, Warning):
+                warnings.warn(item, stacklevel=1)
+            elif isinstance(item, BaseException):
                 raise item
-            yield item
+            else:
+                yield item
         raise Undecided(f"the time limit of {timeout:g} s was reached")
     finally:
-        if child.pid is not None:
-            child.kill()
-            child.join()
-            if not isinstance(item, StopIteration):
-                from gadgetry.solvers.programs import clear_up_after
-
-                clear_up_after(child.pid)
+        _stop(child, has_finished=isinstance(item, StopIteration))
         receiver.close()
 
 
+def _start(work: Callable[[], Iterator[object]]) -> tuple["BaseProcess", "Connection"]:
+    """Fork, which is far quicker, unless the system cannot or the program has chosen otherwise."""
+    import multiprocessing
+    import pickle
+
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    child: BaseProcess
+    if hasattr(os, "fork") and multiprocessing.get_start_method(allow_none=True) in (None, "fork"):
+        process = multiprocessing.get_context("fork").Process
+        child = process(target=_serve, args=(work, sender, os.getpid()))
+    else:
+        from gadgetry.puzzles.plugins import plugin_files
+
+        work = partial(_restored, plugin_files(), OPTIONS.get(), pickle.dumps(work))
+        child = multiprocessing.get_context("spawn").Process(
+            target=_serve, args=(work, sender, os.getpid())
+        )
+    # A pool's workers are daemons, which may have no children lest they leave orphans. Ours dies
+    # with its parent.
+    with _STARTING, sender:
+        current = multiprocessing.current_process()
+        was_daemon, current.daemon = current.daemon, False
+        try:
+            child.start()
+        finally:
+            current.daemon = was_daemon
+    return child, receiver
+
+
+def _restored(plugins: Sequence[str], options: Options, pickled_work: bytes) -> Iterator[object]:
+    """Give a spawned child what a forked one inherits. The work may hold a plug-in's objects."""
+    import pickle
+
+    from gadgetry.puzzles.plugins import load_file
+
+    for path in plugins:
+        load_file(path)
+    OPTIONS.set(options)
+    yield from pickle.loads(pickled_work)()
+
+
+def _stop(child: "BaseProcess", has_finished: bool) -> None:
+    assert child.pid is not None
+    if not has_finished and child.is_alive():
+        end_family(child.pid)
+    child.kill()
+    child.join()
+    if not has_finished:
+        from gadgetry.solvers.programs import clear_up_after
+
+        with suppress(OSError):
+            clear_up_after(child.pid)
+
+
 def _serve(work: Callable[[], Iterator[object]], sender: "Connection", parent: int) -> None:
+    from pickle import PickleError
+
+    def pass_on(message: object, category: type[Warning], *_: object, **__: object) -> None:
+        # A library's own class may not survive pickling.
+        kind = next(c for c in category.__mro__ if c is InputWarning or c.__module__ == "builtins")
+        sender.send(kind(str(message)))
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    die_with(parent)
+    become_worker_of(parent)
+    warnings.simplefilter("always", InputWarning)  # the parent's filters decide
+    warnings.showwarning = pass_on
+    ending: BaseException = StopIteration()
     try:
         for item in work():
             sender.send(item)
-        sender.send(StopIteration())
+    except Warning as error:  # a filter has made it an error, and it must not pass for news
+        ending = Undecided(f"{type(error).__name__}: {error}")
     except BaseException as error:
-        with suppress(OSError):
-            sender.send(error)
-
-
-def die_with(parent: int) -> None:
-    """On Linux, end even when the parent is killed too abruptly to clean up."""
-    if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        if os.getppid() != parent:
-            os._exit(1)
+        ending = error
+    end_adopted()
+    with suppress(OSError):
+        try:
+            sender.send(ending)
+        except (PickleError, AttributeError, TypeError):
+            sender.send(RuntimeError(repr(ending)))

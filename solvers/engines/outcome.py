@@ -46,10 +46,14 @@ class Limits:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Solvable if it has moves, and unsolvable if it has a proof. Otherwise it is interim news."""
+    """Solvable if it has moves, and unsolvable if it has a proof. Otherwise it is interim news.
+
+    ``checked`` says how the engine has had its proof checked. Otherwise ``--certify`` does that.
+    """
 
     engine: str
     moves: tuple[str, ...] | None = None
     shortest: bool = False
     proof: str | None = None
     news: str = ""
+    checked: str | None = None

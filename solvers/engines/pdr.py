@@ -3,11 +3,9 @@
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
 
 from gadgetry.encoders.games.export import sequential_aiger, smt_term, with_gates
 from gadgetry.encoders.games.system import FALSE, TRUE, System
@@ -16,7 +14,7 @@ from gadgetry.solvers.backend import Undecided, WrongAnswer
 from gadgetry.solvers.catalogue import open_backend
 from gadgetry.solvers.engines.bmc import bmc
 from gadgetry.solvers.engines.outcome import Limits, Outcome
-from gadgetry.solvers.supervision import die_with
+from gadgetry.solvers.programs import run_program
 
 _BAD_INVARIANT = "the engine's invariant does not hold"
 
@@ -30,13 +28,17 @@ def pdr(system: System, solver: str) -> Iterator[Outcome]:
     abc = find_abc()
     yield Outcome("pdr", news=f"running {'ABC' if abc else 'Spacer'}")
     if system.goal == FALSE:
+        # A trivial invariant says no more than the encoder did, so it does not count as checked.
+        if not is_invariant(system, [], solver):
+            raise WrongAnswer(_BAD_INVARIANT)
         yield Outcome("pdr", proof="no state at all is a solution")
     elif concrete_frame(system, dict.fromkeys(system.latches, FALSE), None).holds(system.goal):
         yield Outcome("pdr", (), shortest=True)
     elif abc:
         yield _by_abc(system, abc, solver)
     elif _spacer_refutes(system):
-        yield Outcome("pdr", proof="inductive invariant from Spacer, rechecked")
+        checked = "inductive invariant from Spacer, rechecked by z3 with no DRAT proof"
+        yield Outcome("pdr", proof="inductive invariant from Spacer, rechecked", checked=checked)
     else:  # Spacer says that there is a solution, and leaves its moves to be found
         yield from bmc(system, solver, Limits())
 
@@ -48,14 +50,9 @@ def _by_abc(system: System, abc: str, solver: str) -> Outcome:
         circuit, invariant, trace = (f"/dev/fd/{file.fileno()}" for file in files)
         files[0].write(sequential_aiger(system, binary=True))
         files[0].seek(0)
-        done = subprocess.run(
+        done = run_program(
             [abc, "-s", "-c", f"read_aiger {circuit}; pdr -d -I {invariant}; write_cex -a {trace}"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
             pass_fds=[file.fileno() for file in files],
-            preexec_fn=partial(die_with, os.getpid()),
         )
         for file in files:
             file.seek(0)
@@ -63,7 +60,8 @@ def _by_abc(system: System, abc: str, solver: str) -> Outcome:
     if "Property proved" in done.stdout:
         if not is_invariant(system, _parse_cubes(system, cubes), solver):
             raise WrongAnswer(_BAD_INVARIANT)
-        return Outcome("pdr", proof="inductive invariant from ABC, rechecked")
+        proof = "inductive invariant from ABC, rechecked"
+        return Outcome("pdr", proof=proof, checked=proof)
     if "was asserted in frame" not in done.stdout:
         raise Undecided(f"ABC gave no answer (status {done.returncode})")
     # The latches' first values, then the inputs of each frame; the last frame takes no step.
