@@ -151,6 +151,11 @@ def gadget_check(
     work = partial(checking, subject, solver, cap, bound)
     blank = GadgetReport(subject.name, subject.puzzle)
     report, reason = Certify(certify, proofs, subject.name).run(work, blank, timeout, progress)
+    # Only a gadget that is too loose is shown so by a filling; the other verdicts need a "no".
+    if not is_game and (
+        report.correct or any(fault.kind == "too strict" for fault in report.counterexamples)
+    ):
+        report = report._trusting_encoder(subject.puzzle)
     if output is not None:
         _save(subject, report, output)
     return replace(report, reason=reason or report.reason)

@@ -67,5 +67,5 @@ def report_page(
         with suppress(InputError):
             if picture := picture_of(gadget, part):
                 figures[part.name] = to_svg(picture)
-    checked = replace(report, reason=reason)
+    checked = replace(report, reason=reason or report.reason)
     return referee_page(trip, text.content, drawn.board, drawn.moves, checked, figures)

@@ -20,6 +20,7 @@ from gadgetry.solvers.backend import Undecided, Verdict
 from gadgetry.solvers.catalogue import DEFAULT_SOLVER, SOLVERS, SolverInfo, solver_named
 from gadgetry.solvers.certification import Certifiable, Certify
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY, Limits
+from gadgetry.solvers.ledger import note_check
 from gadgetry.solvers.pencil import decide, solutions
 
 _REPORT_SECONDS = 0.1
@@ -81,7 +82,7 @@ class SolveResult(Certifiable):
     def _retracted(self) -> Self:
         verdict: Verdict = "solvable" if self.solved else "unknown"
         unique = False if self.second else None
-        return replace(self, verdict=verdict, unique=unique, count=None, method=None)
+        return replace(self, verdict=verdict, unique=unique, count=None, shortest=None, method=None)
 
     def _repr_svg_(self) -> str | None:
         return self.solved.svg() if self.solved else None
@@ -114,13 +115,22 @@ def solve(
     started = time.perf_counter()
     solver_named(solver or DEFAULT_SOLVER)
     wishes = _Wishes(
-        unique, count, engine.lower(), Limits(shortest, bound, memory), solver, at_most_one
+        unique,
+        count,
+        engine.lower(),
+        Limits(shortest, bound, memory),
+        solver,
+        at_most_one,
+        certify or proofs is not None,
     )
     fetched = fetch(puzzle)
     blank = SolveResult(name_of(fetched))
     work = partial(_deciding, blank, fetched, wishes)
     with blaming(blank.input), at_most_one_by(at_most_one):
         result, reason = Certify(certify, proofs, blank.input).run(work, blank, timeout, progress)
+    is_by_invariant = result.engine == "pdr" and result.verdict == "unsolvable"
+    if result.puzzle and (result.count is not None or is_by_invariant):
+        result = result._trusting_encoder(result.puzzle)
     return replace(result, reason=reason, seconds=time.perf_counter() - started)
 
 
@@ -131,6 +141,7 @@ class _Wishes(NamedTuple):
     limits: Limits
     solver: str | None
     at_most_one: str | None
+    certify: bool
 
 
 def _deciding(blank: SolveResult, fetched: Fetched, wishes: _Wishes) -> Iterator[SolveResult]:
@@ -150,6 +161,7 @@ def _deciding(blank: SolveResult, fetched: Fetched, wishes: _Wishes) -> Iterator
 
 
 def _playing(result: SolveResult, level: Level, wishes: _Wishes) -> Iterator[SolveResult]:
+    from gadgetry.solvers.engines.closed_set import confirm_shortest, is_plainly_shortest
     from gadgetry.solvers.games import check_options, play
 
     check_options(wishes.engine, wishes.limits, wishes.solver)
@@ -158,9 +170,16 @@ def _playing(result: SolveResult, level: Level, wishes: _Wishes) -> Iterator[Sol
         result = replace(result, engine=outcome.engine, news=outcome.news)
         if outcome.moves is not None:
             solved = replace(level, moves=outcome.moves)
-            result = replace(
-                result, verdict="solvable", solved=solved, shortest=outcome.shortest or None
-            )
+            result = replace(result, verdict="solvable", solved=solved)
+            if outcome.shortest and wishes.certify and not wishes.limits.shortest:
+                # Nobody asked for this claim, so it is made only if it is cheap to confirm.
+                yield result
+                result = replace(
+                    result, shortest=is_plainly_shortest(level._game, outcome.moves) or None
+                )
+            elif outcome.shortest:
+                note_check(partial(confirm_shortest, level._game, outcome.moves))
+                result = replace(result, shortest=True)
         elif outcome.proof:
             result = replace(result, verdict="unsolvable", method=outcome.proof)
         yield result

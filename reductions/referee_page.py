@@ -10,14 +10,15 @@ from gadgetry.reductions.report import AUDITED, LIFTED, WHOLE_BOARD, Verificatio
 
 _LONGEST_LISTING = 200_000
 _METHODS = {
-    WHOLE_BOARD: "The board was written out, read back, and decided on the puzzle's own rules,"
-    " with no hint of the reduction.",
+    WHOLE_BOARD: "The board was written out, read back, and decided as any other board of the"
+    " puzzle would be, with no hint of the reduction.",
     LIFTED: "The board was not decided whole. A solution of the source was lifted to it, and"
     " replayed on the puzzle's rules.",
     AUDITED: "The board was not decided whole. Its gadgets were checked, and it was audited to be"
     " exactly those gadgets, properly joined. This is not an independent solve.",
     None: "The board was not decided.",
 }
+_VERDICTS = {True: "correct", False: "INCORRECT", None: "unknown"}
 _WORDS = {True: "yes", False: "no", None: "-"}
 
 
@@ -55,6 +56,8 @@ def _verdict(trip: Verification, gadgets: GadgetReport) -> Iterator[str]:
     yield from (tag("p", f"{fault.direction}: {fault.detail}", "bad") for fault in trip.failures)
     if gadgets.correct is False:
         yield tag("p", "The gadgets fail their check; see below.", "bad")
+    elif gadgets.correct is None:
+        yield tag("p", "The gadgets' check is undecided; see below.", "open")
     yield tag("h2", "What the verdict rests on")
     yield tag(
         "p", _METHODS[trip.method] + (f" Stopped early: {trip.reason}." if trip.reason else "")
@@ -63,6 +66,12 @@ def _verdict(trip: Verification, gadgets: GadgetReport) -> Iterator[str]:
         yield tag("p", f"{'Certified' if trip.certified else 'Not certified'}: {trip.certificate}.")
     elif trip.target == "unsolvable" or trip.source == "no":
         yield tag("p", "No separate checker was asked to confirm the negative answers (--certify).")
+    for assumption in trip.assumptions:
+        yield tag(
+            "p",
+            'A solver\'s "no" and its proof are about a formula. That the board has no solution'
+            f" also rests on {assumption}.",
+        )
     yield tag(
         "p",
         "This is one instance. That the reduction is right for all of them rests on the"
@@ -88,7 +97,7 @@ def _solution(trip: Verification, moves: Sequence[str]) -> Iterator[str]:
 def _gadgets(report: GadgetReport, figures: dict[str, str]) -> Iterator[str]:
     yield tag("h2", "The gadgets")
     if report.reason:
-        yield tag("p", f"Their check stopped early: {report.reason}.", "open")
+        yield tag("p", f"Their check is undecided: {report.reason}.", "open")
     conditions = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]
     yield table(("condition", "verdict", "statement"), conditions)
     for part in report.gadgets:
@@ -100,7 +109,7 @@ def _gadgets(report: GadgetReport, figures: dict[str, str]) -> Iterator[str]:
         effort = f"Orientations checked: {part.orientations}."
         body = tag("p", effort + (f" States explored: {part.states:,}." if part.states else ""))
         body += figures.get(part.name, "") + table((*names, "claimed", "found"), rows)
-        yield folded(f"{part.name}: {'correct' if part.correct else 'INCORRECT'}", body)
+        yield folded(f"{part.name}: {_VERDICTS[part.correct]}", body)
     for fault in report.counterexamples:
         yield tag("p", f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}", "bad")
         yield "".join(tag("pre", x) for x in ("; ".join(fault.moves or ()), fault.picture) if x)

@@ -1,6 +1,7 @@
 """Running work so that every "no" it relies on is confirmed by a separate checker."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import dataclass, replace
@@ -13,23 +14,48 @@ from gadgetry.encoders.export import dimacs_text, variables_in
 from gadgetry.encoders.options import OPTIONS
 from gadgetry.puzzles.errors import printable
 from gadgetry.puzzles.files import StrPath
+from gadgetry.puzzles.registry import BUILT_IN_GENRES, GAMES
 from gadgetry.puzzles.writing import make_folder, write_atomically
 from gadgetry.solvers.backend import Undecided, WrongAnswer
-from gadgetry.solvers.ledger import LEDGER, Ledger, Uncertified
+from gadgetry.solvers.ledger import LEDGER, Ledger, Refutation, Uncertified
 from gadgetry.solvers.supervision import last_report
+
+_PROVED, _TRIVIAL = "proved", "trivial"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Certifiable(ABC):
-    """``certified`` is None unless it was asked for. ``certificate`` says how, or why not."""
+    """``certified`` is None unless it was asked for. ``certificate`` says how, or why not.
+
+    ``assumptions`` names what the result takes on trust, whether or not it is certified.
+    """
 
     certified: bool | None = None
     certificate: str | None = None
+    assumptions: tuple[str, ...] = ()
 
     def _certification(self, reason: str | None) -> dict[str, object]:
         """JSON fields. A missing certificate is a reason, if there is no other."""
         reason = reason or (self.certificate if self.certified is False else None)
-        return {"certified": self.certified, "certificate": self.certificate, "reason": reason}
+        return {
+            "certified": self.certified,
+            "certificate": self.certificate,
+            "assumptions": self.assumptions,
+            "reason": reason,
+        }
+
+    def _trusting_encoder(self, puzzle: str) -> Self:
+        """A solver's "no" is about the formula, and a proof cannot show that this is the puzzle."""
+        if any(genre.name == puzzle for genre in (*BUILT_IN_GENRES, *GAMES)):
+            encoder = f"the built-in {puzzle} encoder"
+        else:
+            encoder = (
+                f"the {puzzle} plug-in's encoder, which this run has not compared with its rules"
+            )
+        certificate = self.certificate
+        if self.certified:
+            certificate = f"{certificate}; it also rests on {encoder}"
+        return replace(self, assumptions=(encoder,), certificate=certificate)
 
     @abstractmethod
     def _gap(self) -> str | None:
@@ -59,6 +85,8 @@ class Certify(NamedTuple):
         self, work: Work[R], blank: R, timeout: float | None, progress: Callable[[R], object] | None
     ) -> tuple[R, str | None]:
         """As ``last_report``."""
+        if self.folder is not None:
+            make_folder(self.folder, must_be_empty=False)
         if self.wanted or self.folder is not None:
             work, blank = partial(_certifying, work, self.subject, self.folder), _unconfirmed(blank)
         return last_report(work, blank, timeout, progress)
@@ -66,8 +94,6 @@ class Certify(NamedTuple):
 
 def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator[R]:
     """The verdict comes first, so that it stands if time runs out during the check."""
-    if folder is not None:
-        make_folder(folder, must_be_empty=False)
     context, ledger = copy_context(), Ledger()
     context.run(LEDGER.set, ledger)
     context.run(OPTIONS.set, OPTIONS.get()._replace(infers=False))
@@ -92,21 +118,54 @@ def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator
 
 
 def _confirm(ledger: Ledger, subject: str, folder: StrPath | None) -> str:
+    """A check that cannot finish does not stop the others, since one of them may refute a claim."""
+    names = None if folder is None else _unused_names(folder)
+    refutations: list[Callable[[], str]] = [
+        partial(_check_proof, claim, subject, names) for claim in ledger.refutations
+    ]
+    facts, gaps = Counter[str](), []
+    for check in [*ledger.checks, *refutations]:
+        try:
+            facts[check()] += 1
+        except Uncertified as error:
+            gaps.append(str(error))
+        except MemoryError:
+            gaps.append("the check ran out of memory")
+    if gaps:
+        raise Uncertified(gaps[0])
+    proved, trivial = facts.pop(_PROVED, 0), facts.pop(_TRIVIAL, 0)
+    told = list(facts)
+    if proved:
+        from gadgetry.solvers.proofs import checker_name
+
+        told.append(f"{_counted(proved, 'DRAT proof')} checked by {checker_name()}")
+    if trivial:
+        told.append(
+            f"{_counted(trivial, 'formula')} with the empty clause, so no DRAT step to check"
+        )
+    if told and folder is not None and not refutations:
+        told.append("there is no DRAT proof to save")
+    return "; ".join(told) or "replayed on the plain rules"
+
+
+def _counted(amount: int, thing: str) -> str:
+    return f"1 {thing}" if amount == 1 else f"{amount:,} {thing}s"
+
+
+def _unused_names(folder: StrPath) -> Iterator[Path]:
+    names = (Path(folder, f"refutation-{number}") for number in count(1))
+    return (name for name in names if not name.with_suffix(".cnf").exists())
+
+
+def _check_proof(claim: Refutation, subject: str, names: Iterator[Path] | None) -> str:
     from gadgetry.solvers import proofs
 
-    names = (Path(folder or "", f"refutation-{number}") for number in count(1))
-    for refutation in ledger.refutations:
-        proof = proofs.prove(clauses := refutation.formula())
-        if folder is not None:
-            name = next(name for name in names if not name.with_suffix(".cnf").exists())
-            text = dimacs_text(variables_in(clauses), clauses, [f"from {printable(subject)}"])
-            write_atomically(name.with_suffix(".cnf"), text)
-            write_atomically(name.with_suffix(".drat"), proof)
-        if not proofs.is_refutation(clauses, proof):
-            raise WrongAnswer(f"{proofs.checker_name()} rejects the proof")
-    facts = list(dict.fromkeys(check() for check in ledger.checks))
-    if amount := len(ledger.refutations):
-        facts.append(
-            f"{amount:,} DRAT proof{'s' * (amount > 1)} checked by {proofs.checker_name()}"
-        )
-    return "; ".join(facts) or "replayed on the plain rules"
+    proof = proofs.prove(clauses := claim.formula())
+    if names is not None:
+        name = next(names)
+        text = dimacs_text(variables_in(clauses), clauses, [f"from {printable(subject)}"])
+        write_atomically(name.with_suffix(".cnf"), text)
+        write_atomically(name.with_suffix(".drat"), proof)
+    if not proofs.is_refutation(clauses, proof):
+        raise WrongAnswer(f"{proofs.checker_name()} rejects the proof")
+    return _PROVED if all(clauses) else _TRIVIAL
