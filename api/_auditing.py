@@ -13,7 +13,7 @@ from gadgetry._reducing import reduce
 from gadgetry._verifying import verify
 from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.files import StrPath, Text
-from gadgetry.puzzles.writing import make_folder, write_atomically
+from gadgetry.puzzles.writing import check_folder, make_folder, write_atomically
 from gadgetry.reductions.auditing import ENDINGS, shrunk, source_text, trial_sources
 from gadgetry.reductions.catalogue import chosen_set
 from gadgetry.reductions.machines.game_set import GameSet
@@ -81,8 +81,8 @@ def audit(
         raise InputError("there must be at least one trial")
     chosen = chosen_set(to, construction, gadgets, None)
     name = None if gadgets is not None else chosen.construction
-    if output is not None and Path(output).exists():
-        make_folder(output)
+    if output is not None:
+        check_folder(output)
     if isinstance(chosen, GameSet) and (timeout or inf) < inf:
         warm_up(chosen.puzzle)
 

@@ -1,5 +1,6 @@
 """Running benchmark suites, and reporting on their results."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
@@ -15,7 +16,15 @@ from gadgetry.benchmarks.tables import to_csv
 from gadgetry.encoders.export import WRITERS
 from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.files import StrPath
-from gadgetry.puzzles.writing import ending_of, make_folder, write_atomically
+from gadgetry.puzzles.writing import (
+    check_folder,
+    check_writable,
+    ending_of,
+    make_folder,
+    write_atomically,
+)
+
+REPORT_ENDINGS = (".csv", ".html")
 
 
 @dataclass(frozen=True)
@@ -60,8 +69,8 @@ class BenchReport:
 
     def save(self, path: StrPath) -> None:
         """Write ``.csv`` or ``.html``."""
-        writers = {".csv": self.csv, ".html": self.html}
-        write_atomically(path, writers[ending_of(path, writers)]())
+        is_table = ending_of(path, REPORT_ENDINGS) == ".csv"
+        write_atomically(path, self.csv() if is_table else self.html())
 
     def to_json(self) -> dict[str, object]:
         lists = {
@@ -103,6 +112,8 @@ def bench_run(
     """
     if jobs is not None and (jobs < 1 or scheduler is not None):
         raise InputError("give either a positive number of jobs, or a scheduler")
+    if not os.path.isfile(output):  # one that exists is added to, and needs no draft beside it
+        check_writable(output)
     wishes = Choices(_listed(solver), _listed(engine), _listed(at_most_one), timeout, memory)
     wanted = {job.key: job for job in load_suite(suite).jobs(wishes)}
     with Journal(output) as journal:
@@ -123,6 +134,8 @@ def bench_report(
     results: StrPath, *, against: StrPath | None = None, output: StrPath | None = None
 ) -> BenchReport:
     """Read a result file, and perhaps an earlier one. ``output`` saves ``.csv`` or ``.html``."""
+    if output is not None:
+        ending_of(output, REPORT_ENDINGS)
     if not (records := judged(read_results(results))):
         raise InputError("there are no results in it", source=str(results))
     report = BenchReport(records, None if against is None else judged(read_results(against)))
@@ -148,6 +161,7 @@ def bench_export(
         raise InputError(f"there is no format {quoted(unknown[0])}; try cnf, smt2, aag or aig")
     if (bound or 0) < 0:
         raise InputError("the bound must be at least 0")
+    check_folder(output)
     loaded, files = load_suite(suite), []
     make_folder(output)
     for file in export_suite(loaded, Path(output), endings, bound):

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gadgetry._checking import check
-from gadgetry._level import Level, level_endings
-from gadgetry._puzzle import WRITERS, Puzzle, PuzzleInput, load
+from gadgetry._level import Level
+from gadgetry._puzzle import Puzzle, PuzzleInput, load
 from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.files import StrPath, Text, read_text
 from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.registry import GAMES
 from gadgetry.reductions.catalogue import AnySet, chosen_set, shipped_names
 from gadgetry.reductions.checking.verdicts import check_set
 from gadgetry.reductions.games.reduction import GameReduction, describe_game_stage, game_stages
@@ -37,18 +36,22 @@ def constructions() -> dict[str, list[str]]:
     return found
 
 
-def endings_of(puzzle: str) -> Iterable[str]:
-    """The kinds of file that a puzzle can be saved as."""
-    return level_endings(puzzle) if any(game.name == puzzle for game in GAMES) else WRITERS
-
-
 def insist_on_correct(own: AnySet, solver: str) -> None:
-    for report in (
-        check_game_set(own) if isinstance(own, GameSet) else check_set(own, solver, cap=0)
-    ):
-        if fault := report.counterexample:
-            cause = f"{fault.kind} in {fault.gadget}; see 'gadgetry gadget check', or use --force"
-            raise InputError(f"the set fails its check: {cause}", source=own.name)
+    """Refuse a set that is incorrect, or whose check cannot tell."""
+    advice = "see 'gadgetry gadget check', or use --force"
+    reports = check_game_set(own) if isinstance(own, GameSet) else check_set(own, solver, cap=0)
+    try:
+        for report in reports:
+            if fault := report.counterexample:
+                cause = f"the set fails its check: {fault.kind} in {fault.gadget}; {advice}"
+                raise InputError(cause, source=own.name)
+        reason = report.reason or "a gadget has no claim"
+    except Undecided as error:
+        reason = str(error)
+    else:
+        if report.correct:
+            return
+    raise InputError(f"the set's check gives unknown: {reason}; {advice}", source=own.name)
 
 
 @dataclass(frozen=True, repr=False)
@@ -157,12 +160,7 @@ def reduce(
         chosen = chosen_set(to, construction, gadgets, kind_of(text))
         parsed = parse_source(text, output_pin)
         if gadgets is not None and not force:
-            try:
-                insist_on_correct(chosen, DEFAULT_SOLVER)
-            except Undecided as error:
-                raise InputError(
-                    f"the set cannot be checked: {error}", source=chosen.name
-                ) from None
+            insist_on_correct(chosen, DEFAULT_SOLVER)
         stages: Iterable[tuple[object, tuple[str, str]]]
         if isinstance(chosen, GameSet):
             stages = ((x, describe_game_stage(x)) for x in game_stages(problem_of(parsed), chosen))

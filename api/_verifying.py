@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple, TypedDict, Unpack, overload
 
-from gadgetry._reducing import Reduction, endings_of, insist_on_correct
+from gadgetry._outputs import endings_of
+from gadgetry._reducing import Reduction, insist_on_correct
 from gadgetry._reporting import PAGE, Drawn, drawing_of, is_page, report_page
 from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.files import StrPath, Text, read_text
@@ -13,7 +14,7 @@ from gadgetry.puzzles.writing import ending_of, write_atomically
 from gadgetry.reductions.catalogue import AnySet, chosen_set, targets
 from gadgetry.reductions.games.round_trip import GameTrip
 from gadgetry.reductions.machines.game_set import GameSet
-from gadgetry.reductions.report import Verification
+from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import problem_of
@@ -99,6 +100,12 @@ def verify(
             result, reason = Certify(certify, proofs, f"{text.name} to {chosen.name}").run(
                 work, blank, timeout, partial(drawn.note, progress)
             )
+            if (
+                result.target == "unsolvable"
+                and result.method == WHOLE_BOARD
+                and result.engine in (None, "pdr")
+            ):
+                result = result._trusting_encoder(chosen.puzzle)
             results.append(replace(result, reason=reason, _drawing=None))
             if output is not None and is_page(output):
                 write_atomically(
