@@ -1,8 +1,11 @@
 """Result files: one JSON object a line, each complete in itself."""
 
+import codecs
 import json
 import os
+import re
 import sys
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
@@ -12,12 +15,15 @@ from types import UnionType
 from typing import Any, Self, get_origin
 
 from gadgetry.benchmarks.jobs import Setup
-from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.files import StrPath, Text, read_text
+from gadgetry.puzzles.errors import InputError, InputWarning, blaming
+from gadgetry.puzzles.files import StrPath, Text, read_text, reason_of
+from gadgetry.puzzles.limits import MAX_FILE_BYTES
 
 FORMAT_VERSION = 1
 OUTCOMES = ("correct", "wrong", "unknown", "out of time", "out of memory", "crashed")
-_OPENING = f'{{"format": {FORMAT_VERSION}, '
+_FIRST_FIELDS = f'{{"format": {FORMAT_VERSION}, "job": "'
+# Before a record, and round a run of null bytes.
+_BOUNDARY = re.compile(r'(?=\{"format": )|(\x00+)')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +76,7 @@ def _fits(value: object, kind: Any) -> bool:
     return isinstance(value, options)
 
 
-def _record(line: str) -> BenchRecord:
-    entries = json.loads(line)
+def _record(entries: object) -> BenchRecord:
     if not isinstance(entries, dict) or not isinstance(version := entries.get("format"), int):
         raise ValueError
     if version != FORMAT_VERSION:
@@ -84,26 +89,58 @@ def _record(line: str) -> BenchRecord:
     return record
 
 
-def parse_results(text: Text) -> tuple[list[BenchRecord], bool]:
-    """The records, and whether a last line was torn off in the middle."""
-    records, lines = [], text.lines()
-    for number, line in lines:
-        try:
-            records.append(_record(line))
-        except InputError as error:
-            raise InputError(error.cause, number, text.name) from None
-        except (ValueError, TypeError, RecursionError) as error:
-            is_begun = line.startswith(_OPENING) or _OPENING.startswith(line)
-            is_ended = line.endswith("}") and text.content.endswith("\n")
-            is_torn = isinstance(error, json.JSONDecodeError) and is_begun and not is_ended
-            if is_torn and number == lines[-1][0]:
-                return records, True
-            raise InputError("this is not a line of benchmark results", number, text.name) from None
-    return records, False
+def _whole_record(text: str) -> BenchRecord | None:
+    try:
+        return _record(json.loads(text))
+    except InputError:
+        raise
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def _records_in(line: str) -> list[BenchRecord | None]:
+    """None stands for damage. A torn record has no line end, so the next one may follow it."""
+    if record := _whole_record(line):
+        return [record]
+    return [_whole_record(part) for part in _BOUNDARY.split(line) if part]
+
+
+def parse_results(text: Text) -> list[BenchRecord]:
+    """Warn of damaged records, and keep the others. Refuse a file of another kind."""
+    records: list[BenchRecord] = []
+    damaged: dict[int, str] = {}
+    for number, line in text.lines():
+        with blaming(text.name, number):
+            found = _records_in(line)
+        records += filter(None, found)
+        if None in found:
+            damaged[number] = line.strip("\0")
+    if not records:
+        for number, line in damaged.items():
+            if not _FIRST_FIELDS.startswith(line[: len(_FIRST_FIELDS)]):
+                raise InputError("this is not a line of benchmark results", number, text.name)
+    if damaged:
+        first, *others = damaged
+        cause = "a damaged record is left out"
+        if others:
+            cause += f", and so are those on {len(others):,} more of the lines"
+        warnings.warn(str(InputError(cause, first, text.name)), InputWarning, stacklevel=1)
+    return records
 
 
 def read_results(path: StrPath) -> list[BenchRecord]:
-    return parse_results(read_text(path))[0]
+    # A crash may leave null bytes, which would be taken for a sign of UTF-16 or of binary data.
+    if os.path.isfile(path) and os.path.getsize(path) <= MAX_FILE_BYTES:
+        with suppress(OSError):
+            if _is_plain(data := Path(path).read_bytes()):
+                return parse_results(Text(os.fspath(path), data.decode("utf-8-sig", "replace")))
+    return parse_results(read_text(path))
+
+
+def _is_plain(data: bytes) -> bool:
+    """Whether results, whole or torn, are stored as UTF-8 and not compressed."""
+    key = b'"format"'
+    return key in data or (b"{" + key).startswith(data.strip(b"\0\r\n "))
 
 
 class Journal:
@@ -116,7 +153,7 @@ class Journal:
         try:
             self._file = self._path.open("a+b")
         except OSError as error:
-            raise self._error(f"cannot be written: {str(error.strerror).lower()}") from None
+            raise self._error(f"cannot be written: {reason_of(error)}") from None
         try:
             self._lock()
             self._mend()
@@ -138,21 +175,29 @@ class Journal:
                 raise self._error("another run is writing to it") from None
 
     def _mend(self) -> None:
-        self.records, is_torn = parse_results(read_text(self._path))
+        self.records = read_results(self._path)
         self._file.seek(0)
         data = self._file.read()
-        if data.strip() and (b"\0" in data or _OPENING.encode()[:1] not in data[:100]):
+        if data.strip() and not _is_plain(data.removeprefix(codecs.BOM_UTF8)):
             raise self._error("results can only be added to plain UTF-8")
-        if is_torn:
-            self._file.truncate(data.rstrip().rfind(b"\n") + 1)
-        elif data and not data.endswith(b"\n"):
-            self._file.write(b"\n")
+        last = data.rpartition(b"\n")[2]
+        if any(_records_in(last.decode("utf-8-sig", "replace"))):
+            self._write(b"\n")
+        elif last:
+            self._file.truncate(len(data) - len(last))
+
+    def _write(self, data: bytes) -> None:
+        try:
+            self._file.write(data)
+            self._file.flush()
+            os.fsync(self._file.fileno())
+        except OSError as error:
+            raise self._error(f"cannot be written: {reason_of(error)}") from None
 
     def append(self, record: BenchRecord) -> None:
-        self._file.write(json.dumps(record.to_json()).encode() + b"\n")
-        self._file.flush()
-        os.fsync(self._file.fileno())
+        self._write(json.dumps(record.to_json()).encode() + b"\n")
         self.records.append(record)
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        with suppress(OSError):  # a write that failed has been reported
+            self._file.close()
