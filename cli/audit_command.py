@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry.cli.console import Spinner, Status, refusing, run_jobs, say, say_verdict
+from gadgetry.cli.console import Spinner, say, say_verdict
+from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import Construction, Gadgets, Json, Plugins, Solver
-from gadgetry.puzzles.errors import printable
+from gadgetry.cli.status import Status
+from gadgetry.puzzles.writing import check_folder
 
 
 def audit(
@@ -31,8 +33,14 @@ def audit(
     """Try a reduction on small and random sources, and shrink any disagreement."""
     from gadgetry.reductions.catalogue import targets
 
+    def folder_for(puzzle: str, name: str | None) -> str | None:
+        return f"{output}-{puzzle}-{name}" if output and chosen[1:] else output
+
     with refusing(as_json):
         chosen = targets(to, construction, gadgets, None)
+        for puzzle, name in chosen:
+            if (folder := folder_for(puzzle, name)) is not None:
+                check_folder(folder)
 
     def job(puzzle: str, name: str | None) -> gadgetry.AuditResult:
         with Spinner(puzzle) as spinner:
@@ -44,11 +52,11 @@ def audit(
                 seed=seed,
                 solver=solver,
                 timeout=timeout,
-                output=f"{output}-{puzzle}-{name}" if output and chosen[1:] else output,
+                output=folder_for(puzzle, name),
                 progress=lambda interim: spinner(f"{interim.yes + interim.no} sources agree"),
             )
 
-    jobs = (partial(job, puzzle, name) for puzzle, name in chosen)
+    jobs = ((puzzle, partial(job, puzzle, name)) for puzzle, name in chosen)
     run_jobs(jobs, lambda result: Status.of(result.passed), _show, as_json)
 
 
@@ -58,8 +66,8 @@ def _show(result: gadgetry.AuditResult) -> None:
     say(f"  Agreed: {result.yes} yes and {result.no} no. Undecided: {result.undecided}.")
     if result.source and result.verification:
         for failure in result.verification.failures:
-            say(printable(f"  {failure.direction}: {failure.detail}"))
+            say(f"  {failure.direction}: {failure.detail}")
         say("  A minimal source:")
         for line in result.source.splitlines():
             say(f"    {line}")
-        say(printable(f"  Saved: {', '.join(result.files) or 'nothing; give -o DIR'}"))
+        say(f"  Saved: {', '.join(result.files) or 'nothing; give -o DIR'}")

@@ -11,17 +11,18 @@ import typer
 import gadgetry
 from gadgetry.cli.console import (
     Spinner,
-    Status,
     counted,
-    refusing,
-    run_jobs,
     say,
     say_json,
     say_table,
     say_verdict,
 )
+from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import Json, Plugins
-from gadgetry.puzzles.errors import InputError, printable
+from gadgetry.cli.status import Status
+from gadgetry.cli.streams import tell
+from gadgetry.puzzles.errors import InputError
+from gadgetry.puzzles.writing import ending_of
 
 app = typer.Typer(no_args_is_help=True, help="Run benchmark suites, and compare back ends.")
 
@@ -76,8 +77,7 @@ def run(
             def progress(record: gadgetry.BenchRecord, left: int) -> None:
                 spinner(f"{left:,} jobs left")
                 if record.outcome == "wrong":
-                    message = f"WRONG: {record.instance} by {record.setup}: {record.reason}"
-                    typer.echo(printable(message), err=True)
+                    tell(f"WRONG: {record.instance} by {record.setup}: {record.reason}")
 
             return gadgetry.bench_run(
                 suite,
@@ -92,7 +92,7 @@ def run(
                 progress=progress,
             )
 
-    run_jobs([job], _status, partial(_show, output), as_json)
+    run_jobs([(suite, job)], _status, partial(_show, output), as_json)
 
 
 @app.command()
@@ -110,14 +110,18 @@ def report(
     """Make tables and plots from stored results."""
 
     def job() -> gadgetry.BenchReport:
+        from gadgetry._benching import REPORT_ENDINGS
+
         if len(results) > 2:
             raise InputError("give one result file, or two to compare")
+        for path in output or ():
+            ending_of(path, REPORT_ENDINGS)
         made = gadgetry.bench_report(results[-1], against=results[0] if results[1:] else None)
         for path in output or ():
             made.save(path)
         return made
 
-    run_jobs([job], _status, partial(_show, results[-1]), as_json)
+    run_jobs([(results[-1], job)], _status, partial(_show, results[-1]), as_json)
 
 
 def _status(made: gadgetry.BenchReport) -> Status:
@@ -164,7 +168,7 @@ def export(
             output,
             formats=formats or ("cnf", "smt2", "aig"),
             bound=bound,
-            progress=lambda file: spinner(printable(file.instance)),
+            progress=lambda file: spinner(file.instance),
         )
     if as_json:
         for file in files:
@@ -172,4 +176,4 @@ def export(
         return
     say_verdict(output, f"{sum(bool(file.file) for file in files):,} files", Status.YES)
     for reason, amount in Counter(file.reason for file in files if file.reason).items():
-        say(printable(f"  {amount:,} left out: {reason}"))
+        say(f"  {amount:,} left out: {reason}")

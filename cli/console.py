@@ -1,17 +1,16 @@
-"""Printing, progress and exit statuses, shared by all commands."""
+"""Printing and progress, shared by all commands. Control characters are escaped here."""
 
 import json
+import re
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from enum import IntEnum
-from functools import cache
-from typing import TYPE_CHECKING, NoReturn, Protocol, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import typer
 
-from gadgetry.puzzles.errors import InputError, printable
+from gadgetry.cli.status import Status
+from gadgetry.puzzles.errors import printable
 from gadgetry.puzzles.terminal import PLAIN_ASCII
 
 if TYPE_CHECKING:
@@ -21,48 +20,44 @@ if TYPE_CHECKING:
 
 _QUIET_SECONDS = 0.5
 _MOVES_IN_A_LINE = 5
-
-
-class Status(IntEnum):
-    YES = 0
-    NO = 1
-    BAD_INPUT = 2
-    UNKNOWN = 3
-
-    @staticmethod
-    def of(answer: bool | None) -> "Status":
-        return {True: Status.YES, False: Status.NO, None: Status.UNKNOWN}[answer]
-
-
-_PRECEDENCE = (Status.YES, Status.NO, Status.UNKNOWN, Status.BAD_INPUT)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {Status.YES: "green", Status.NO: "red", Status.UNKNOWN: "yellow"}
 
 
-class Result(Protocol):
-    def to_json(self) -> Mapping[str, object]: ...
-
-
-R = TypeVar("R", bound=Result)
-
-
-def say(text: str = "") -> None:
+def _write(text: str) -> None:
+    if sys.stdout is None:
+        raise OSError("standard output is closed")
     encoding = sys.stdout.encoding or "ascii"
     if not encoding.lower().startswith("utf"):
         text = text.translate(PLAIN_ASCII)
     typer.echo(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
+def say(text: str = "") -> None:
+    """One line."""
+    _write(printable(text))
+
+
+def say_lines(text: str) -> None:
+    """A picture or a file's content, which keeps its line breaks and tabs."""
+    _write(_CONTROL.sub(lambda found: printable(found[0]), text.rstrip("\n")))
+
+
 def say_verdict(subject: str, verdict: str, status: Status) -> None:
-    say(f"{printable(subject)}: {typer.style(printable(verdict), fg=_COLOURS[status], bold=True)}")
+    coloured = typer.style(printable(verdict), fg=_COLOURS[status], bold=True)
+    _write(f"{printable(subject)}: {coloured}")
 
 
 def say_certificate(result: "Certifiable") -> None:
     if result.certified is not None:
-        say(
-            printable(
-                f"  {'Certified' if result.certified else 'NOT certified'}: {result.certificate}."
-            )
-        )
+        say(f"  {'Certified' if result.certified else 'NOT certified'}: {result.certificate}.")
+
+
+def say_assumptions(result: "Certifiable") -> None:
+    """A certificate that holds has named them already."""
+    if not result.certified:
+        for assumption in result.assumptions:
+            say(f"  This rests on {assumption}.")
 
 
 def counted(amount: int, thing: str) -> str:
@@ -75,11 +70,11 @@ def described(sizes: Mapping[str, int]) -> str:
 
 def say_moves(moves: Sequence[str]) -> None:
     for at in range(0, len(moves), _MOVES_IN_A_LINE):
-        say(printable(f"{at + 1:4}. {'; '.join(moves[at : at + _MOVES_IN_A_LINE])}"))
+        say(f"{at + 1:4}. {'; '.join(moves[at : at + _MOVES_IN_A_LINE])}")
 
 
 def say_json(fields: Mapping[str, object]) -> None:
-    typer.echo(json.dumps(fields))
+    _write(json.dumps(fields))
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -89,7 +84,7 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     table = Table(box=None, header_style="dim", padding=(0, 0, 0, 2))
     for heading in headings:
         table.add_column(
-            heading, justify="right" if heading == "seconds" else "left", overflow="fold"
+            printable(heading), justify="right" if heading == "seconds" else "left", overflow="fold"
         )
     for row in rows:
         table.add_row(*map(printable, row))
@@ -97,56 +92,7 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     console = Console(markup=False, emoji=False, highlight=False, width=width)
     with console.capture() as captured:
         console.print(table)
-    say("\n".join(line.rstrip() for line in captured.get().splitlines()))
-
-
-@cache
-def _warn_once(message: str) -> None:
-    """One bad source fails for every puzzle that it is reduced to."""
-    typer.echo(f"error: {message}", err=True)
-
-
-def complain(error: InputError, as_json: bool) -> Status:
-    _warn_once(str(error))
-    if as_json:
-        say_json({"error": str(error)})
-    return Status.BAD_INPUT
-
-
-@contextmanager
-def refusing(as_json: bool) -> Iterator[None]:
-    """End the command with one line if its arguments are bad."""
-    try:
-        yield
-    except InputError as error:
-        raise typer.Exit(complain(error, as_json)) from None
-
-
-def fail(error: InputError) -> NoReturn:
-    """The job for an input that is known to be bad."""
-    raise error
-
-
-def run_jobs(
-    jobs: Iterable[Callable[[], R]],
-    status_of: Callable[[R], Status],
-    show: Callable[[R], None],
-    as_json: bool,
-) -> NoReturn:
-    """Report each job in turn, go on after bad input, and exit with the gravest status."""
-    statuses = [Status.YES]
-    for job in jobs:
-        try:
-            result = job()
-        except InputError as error:
-            statuses.append(complain(error, as_json))
-            continue
-        statuses.append(status_of(result))
-        if as_json:
-            say_json(result.to_json())
-        else:
-            show(result)
-    raise typer.Exit(max(statuses, key=_PRECEDENCE.index))
+    _write("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 class Spinner:
@@ -162,10 +108,10 @@ class Spinner:
         self._display: Progress | None = None
 
     def __call__(self, message: str) -> None:
-        self._message = f"{self._subject}: {message}"
+        self._message = f"{self._subject}: {printable(message)}"
         if self._display:
             self._display.update(self._display.task_ids[0], description=self._message)
-        elif not self._timer and sys.stderr.isatty():
+        elif not self._timer and sys.stderr and sys.stderr.isatty():
             self._timer = threading.Timer(_QUIET_SECONDS, self._show)
             self._timer.start()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -13,16 +13,16 @@ import typer
 import gadgetry
 from gadgetry.cli.console import (
     Spinner,
-    Status,
-    refusing,
-    run_jobs,
     say,
+    say_assumptions,
     say_certificate,
     say_json,
+    say_lines,
     say_moves,
     say_table,
     say_verdict,
 )
+from gadgetry.cli.jobs import FAILURES, Job, fail, refusing, run_jobs
 from gadgetry.cli.options import (
     Certify,
     Json,
@@ -31,7 +31,8 @@ from gadgetry.cli.options import (
     Solver,
     Timeout,
 )
-from gadgetry.puzzles.errors import InputError, printable
+from gadgetry.cli.status import Status
+from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.registry import GAMES
 
 app = typer.Typer(no_args_is_help=True, help="List, export, check and find gadgets.")
@@ -44,7 +45,8 @@ def list_gadgets(
     as_json: Json = False,
 ) -> None:
     """List the shipped gadgets."""
-    listed = gadgetry.gadget_list(sets=sets)
+    with refusing(as_json):
+        listed = gadgetry.gadget_list(sets=sets)
     if as_json:
         for info in listed:
             say_json(info.to_json())
@@ -68,7 +70,7 @@ def export(
     with refusing(as_json=False):
         text = gadgetry.gadget_export(name, output)
     if output is None:
-        say(text.rstrip("\n"))
+        say_lines(text)
 
 
 @app.command()
@@ -104,7 +106,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Compare what a gadget does with its claim; for a set, also check that its tiles compose."""
-    with refusing(as_json):
+    with refusing(as_json, len(gadgets) if gadgets else 1):
         if everything == bool(gadgets):
             raise InputError("name some gadgets, or give --all")
         if output is not None and len(gadgets or ()) != 1:
@@ -125,19 +127,29 @@ def check(
                 progress=lambda interim: spinner(f"{len(interim.gadgets)} gadgets checked"),
             )
 
-    def shipped() -> Iterator[Callable[[], gadgetry.GadgetReport]]:
+    def shipped() -> Iterator[Job[gadgetry.GadgetReport]]:
         """A set's report holds its gadgets', which JSON also gives on lines of their own."""
         games = [game.name for game in GAMES]
-        for info in gadgetry.gadget_list(sets=True):
+        with refusing(as_json):
+            sets = gadgetry.gadget_list(sets=True)
+        for info in sets:
             if engine.lower() == "bmc" and info.puzzle not in games:
                 continue
-            with refusing(as_json):
+            try:
                 report = job(info.name)
+            except FAILURES as error:
+                yield info.name, partial(fail, error)
+                continue
             for part in (*(report.gadgets if as_json else ()), report):
-                told = replace(part, certified=report.certified, certificate=report.certificate)
-                yield partial(_identity, told)
+                told = replace(
+                    part,
+                    certified=report.certified,
+                    certificate=report.certificate,
+                    assumptions=report.assumptions,
+                )
+                yield part.name, partial(_identity, told)
 
-    jobs = shipped() if everything else (partial(job, given) for given in gadgets or ())
+    jobs = shipped() if everything else ((x, partial(job, x)) for x in gadgets or ())
     run_jobs(jobs, _status, _show, as_json)
 
 
@@ -161,6 +173,7 @@ def _verdict(report: gadgetry.GadgetReport) -> str:
 def _show(report: gadgetry.GadgetReport) -> None:
     say_verdict(report.name, _verdict(report), _status(report))
     say_certificate(report)
+    say_assumptions(report)
     if report.relation:
         _show_relation(report)
     if report.gadgets:
@@ -179,14 +192,14 @@ def _show(report: gadgetry.GadgetReport) -> None:
         lines = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]
         say_table(("condition", "verdict", "statement"), lines)
     for fault in report.counterexamples:
-        say(printable(f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}"))
+        say(f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}")
         if fault.moves:
             say_moves(fault.moves)
             say("After these moves (-o FILE.html replays them):")
         elif fault.cells and fault.kind == "too strict":
             say("The bracketed cells are in conflict:")
         if fault.picture:
-            say(fault.picture)
+            say_lines(fault.picture)
     say()
 
 
@@ -252,7 +265,9 @@ def find(
                 progress=lambda interim: spinner(f"{interim.rounds:,} grids tried"),
             )
 
-    run_jobs([job], _find_status, partial(_show_found, is_saved=output is not None), as_json)
+    run_jobs(
+        [(template, job)], _find_status, partial(_show_found, is_saved=output is not None), as_json
+    )
 
 
 def _find_status(result: gadgetry.FindResult) -> Status:
@@ -271,8 +286,8 @@ def _show_found(result: gadgetry.FindResult, is_saved: bool) -> None:
     notes += [f"Stopped early: {result.reason}"] * bool(result.reason)
     if result.gadget and not is_saved:  # then all that is printed is a gadget file
         for line in (f"{result.input}: {verdict}", *notes):
-            say(printable(f"# {line}"))
-        say(result.gadget.rstrip("\n"))
+            say(f"# {line}")
+        say_lines(result.gadget)
         return
     say_verdict(result.input, verdict, _find_status(result))
     for note in notes:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gadgetry.cli.console import refusing
+from gadgetry.cli.jobs import refusing
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Solver = Annotated[

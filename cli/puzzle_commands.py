@@ -10,20 +10,21 @@ from typing import Annotated
 import typer
 
 import gadgetry
+from gadgetry._outputs import endings_of
 from gadgetry.cli.console import (
     Spinner,
-    Status,
     counted,
     described,
-    refusing,
-    run_jobs,
     say,
+    say_assumptions,
     say_certificate,
     say_json,
+    say_lines,
     say_moves,
     say_table,
     say_verdict,
 )
+from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import (
     AtMostOne,
     Certify,
@@ -34,8 +35,9 @@ from gadgetry.cli.options import (
     Solver,
     Timeout,
 )
-from gadgetry.puzzles.errors import InputError, printable
-from gadgetry.puzzles.writing import ending_of
+from gadgetry.cli.status import Status
+from gadgetry.puzzles.errors import InputError
+from gadgetry.puzzles.writing import check_writable, ending_of
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 
 _LARGEST_SIDE_SHOWN = 60
@@ -83,13 +85,20 @@ def solve(
 ) -> None:
     """Decide each puzzle or level, and show a solution."""
     if output is not None:
-        with refusing(as_json):
+        with refusing(as_json, len(inputs)):
             ending_of(output, (".pzprv3", ".moves", ".html", ".svg", ".png"))
             if len(inputs) > 1:
                 raise InputError("an output file needs a single input")
 
     def job(given: str) -> gadgetry.SolveResult:
         with Spinner("solving") as spinner:
+
+            def progress(interim: gadgetry.SolveResult) -> None:
+                spinner(interim.news or "working")
+                # The first report comes before the work, and says what the input is.
+                if output is not None and interim.puzzle and not interim.news:
+                    ending_of(output, endings_of(interim.puzzle))
+
             result = gadgetry.solve(
                 given,
                 unique=unique,
@@ -103,13 +112,13 @@ def solve(
                 certify=certify,
                 proofs=proofs,
                 timeout=timeout,
-                progress=lambda interim: spinner(interim.news or "working"),
+                progress=progress,
             )
         if output is not None and result.solved:
             result.solved.save(output)
         return result
 
-    jobs = (partial(job, given) for given in inputs)
+    jobs = ((given, partial(job, given)) for given in inputs)
     run_jobs(jobs, _solve_status, partial(_show_solved, is_counted=count), as_json)
 
 
@@ -133,6 +142,8 @@ def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
     reason = f" ({result.reason})" if result.reason else ""
     say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
     say_certificate(result)
+    if result.verdict == "unsolvable" or result.certified is not None:
+        say_assumptions(result)
     if isinstance(result.solved, gadgetry.Level):
         say_moves(result.solved.moves)
     if result.solved and _show_board(result.solved, result.differences) and result.second:
@@ -146,7 +157,7 @@ def _show_board(
     if max(puzzle.sizes.values()) <= _LARGEST_SIDE_SHOWN:
         text = puzzle.text(bracketed) if isinstance(puzzle, gadgetry.Puzzle) else puzzle.text()
         if not sys.stdout.isatty() or text.find("\n") <= shutil.get_terminal_size().columns:
-            say(text)
+            say_lines(text)
             return True
     say(f"With {described(puzzle.sizes)}, it is too large to show; save a picture.")
     return False
@@ -161,7 +172,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Judge a filled-in pzprv3 file, or a level with a move list, by the rules alone."""
-    jobs = [partial(gadgetry.check, puzzle, moves)]
+    jobs = [(puzzle, partial(gadgetry.check, puzzle, moves))]
     run_jobs(jobs, lambda result: Status.of(result.valid), _show_checked, as_json)
 
 
@@ -170,7 +181,7 @@ def _show_checked(result: gadgetry.CheckResult) -> None:
     if result.faults:
         _show_board(result.puzzle, [fault.cell for fault in result.faults if fault.cell])
     for fault in result.faults[:_MOST_FAULTS_SHOWN]:
-        say(printable(f"  {fault}"))
+        say(f"  {fault}")
     if len(result.faults) > _MOST_FAULTS_SHOWN:
         say(f"  and {len(result.faults) - _MOST_FAULTS_SHOWN:,} more; --json lists them all")
 
@@ -209,6 +220,7 @@ def convert(
 ) -> None:
     """Write a puzzle in another format, or as a picture."""
     with refusing(as_json), Spinner(output) as spinner:
+        check_writable(output)
         spinner("converting")
         done = gadgetry.convert(puzzle, output)
     _report_file(output, {"puzzle": done.kind}, done.sizes, as_json)
@@ -249,8 +261,4 @@ def example(
     from gadgetry._examples import example_names
 
     with refusing(as_json=False):
-        say(
-            gadgetry.example(name).read_text("utf-8").rstrip("\n")
-            if name
-            else "\n".join(example_names())
-        )
+        say_lines(gadgetry.example(name).read_text("utf-8") if name else "\n".join(example_names()))

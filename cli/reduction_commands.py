@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from math import inf
 from typing import Annotated
@@ -12,17 +12,16 @@ import typer
 import gadgetry
 from gadgetry.cli.console import (
     Spinner,
-    Status,
     described,
-    fail,
-    refusing,
-    run_jobs,
     say,
+    say_assumptions,
     say_certificate,
     say_json,
+    say_lines,
     say_table,
     say_verdict,
 )
+from gadgetry.cli.jobs import FAILURES, Job, fail, refusing, run_jobs
 from gadgetry.cli.options import (
     Certify,
     Construction,
@@ -33,9 +32,10 @@ from gadgetry.cli.options import (
     Solver,
     Timeout,
 )
-from gadgetry.puzzles.errors import InputError, blaming, printable
+from gadgetry.cli.status import Status
+from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.files import Text, read_text
-from gadgetry.puzzles.writing import ending_of, write_atomically
+from gadgetry.puzzles.writing import check_writable, ending_of, write_atomically
 
 _MOST_LITERALS_SHOWN = 100
 
@@ -65,7 +65,7 @@ def reduce(
     as_json: Json = False,
 ) -> None:
     """Turn a formula, a circuit or a constraint graph into a puzzle."""
-    from gadgetry._reducing import endings_of
+    from gadgetry._outputs import endings_of
     from gadgetry.reductions.catalogue import targets
 
     with refusing(as_json), Spinner(source) as spinner:
@@ -125,13 +125,15 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Reduce each source, solve source and puzzle apart, and check that they agree."""
-    from gadgetry.reductions.catalogue import targets
-    from gadgetry.reductions.sources.reading import kind_of
+    with refusing(as_json, len(sources)):
+        from gadgetry.reductions.catalogue import targets
+        from gadgetry.reductions.sources.reading import kind_of
 
-    with refusing(as_json):
         targets(to, construction, gadgets, None)
         if output is not None and len(sources) > 1:
             raise InputError("an output file needs a single source and a single puzzle")
+        if output is not None:
+            check_writable(output)
 
     def job(text: Text, puzzle: str, name: str | None) -> gadgetry.Verification:
         with Spinner(f"{text.name} to {puzzle}") as spinner:
@@ -151,7 +153,7 @@ def verify(
                 progress=lambda interim: spinner(f"done: {interim.stages[-1].name}"),
             )
 
-    def jobs() -> Iterator[Callable[[], gadgetry.Verification]]:
+    def jobs() -> Iterator[Job[gadgetry.Verification]]:
         for source in sources:
             try:
                 text = read_text(source)
@@ -159,10 +161,11 @@ def verify(
                     chosen = targets(to, construction, gadgets, kind_of(text))
                 if output is not None and len(chosen) > 1:
                     raise InputError("an output file needs a single source and a single puzzle")
-            except InputError as error:
-                yield partial(fail, error)
+            except FAILURES as error:
+                yield source, partial(fail, error)
             else:
-                yield from (partial(job, text, puzzle, name) for puzzle, name in chosen)
+                for puzzle, name in chosen:
+                    yield f"{text.name} to {puzzle}", partial(job, text, puzzle, name)
 
     run_jobs(jobs(), lambda result: Status.of(result.equivalent), _show_verified, as_json)
 
@@ -176,11 +179,12 @@ def _show_verified(result: gadgetry.Verification) -> None:
         say_table(("stage", "result", "seconds"), rows)
     say(f"  {result.summary()}")
     say_certificate(result)
+    say_assumptions(result)
     if read := result.reading():
         more = " ..." * (len(read) > _MOST_LITERALS_SHOWN)
-        say(printable(f"  Read back: {' '.join(read[:_MOST_LITERALS_SHOWN])}{more}"))
+        say(f"  Read back: {' '.join(read[:_MOST_LITERALS_SHOWN])}{more}")
     for failure in result.failures:
-        say(printable(f"  {failure.direction}: {failure.detail}"))
+        say(f"  {failure.direction}: {failure.detail}")
     if result.reason:
         say(f"  Stopped early: {result.reason}.")
     say()
@@ -207,9 +211,11 @@ def generate(
 ) -> None:
     """Make a seeded formula, circuit or planar AND/OR graph, or a hard board."""
     with refusing(as_json=False), Spinner(kind) as spinner:
+        if output is not None:
+            check_writable(output)
         spinner("generating")
         text = gadgetry.generate(kind, size=size, seed=seed, answer=answer)
         if output is not None:
             write_atomically(output, text)
     if output is None:
-        say(text.rstrip("\n"))
+        say_lines(text)

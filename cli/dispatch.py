@@ -1,0 +1,80 @@
+"""From the arguments to the command that they call."""
+
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import gadgetry
+from gadgetry.cli.console import say_json
+from gadgetry.cli.options import Plugins
+from gadgetry.cli.status import Status
+from gadgetry.cli.streams import tell
+
+# Each command's module. Only the one that is called is loaded, which starts it sooner.
+_COMMANDS = {
+    "verify": "reduction_commands",
+    "reduce": "reduction_commands",
+    "audit": "audit_command",
+    "generate": "reduction_commands",
+    **dict.fromkeys(
+        ("solve", "check", "encode", "convert", "solvers", "example"), "puzzle_commands"
+    ),
+}
+_GROUPS = {"gadget": "gadget_commands", "bench": "bench_commands"}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"gadgetry {gadgetry.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+    plugin: Plugins = None,
+) -> None:
+    """Run puzzle hardness proofs: turn a formula into a puzzle, solve both, and compare.
+
+    Exit status: 0 yes or done, 1 no, 2 bad input, 3 unknown.
+    """
+
+
+def _app(called: str) -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    homes = _COMMANDS | _GROUPS
+    for name in [called] if called in homes else homes:
+        module = import_module(f"gadgetry.cli.{homes[name]}")
+        if name in _GROUPS:
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
+
+
+def dispatch(arguments: list[str]) -> int:
+    """Return the exit status. Left to itself, Typer would give 1 for several errors."""
+    app = _app("".join(arguments[:1]))
+    try:
+        status = app(arguments, prog_name="gadgetry", standalone_mode=False)
+    except Exception as error:
+        # The class of usage errors is Click's or Typer's, by the version, and is not exported.
+        if not hasattr(error, "format_message"):
+            raise
+        if message := error.format_message():  # there is none if the help was shown instead
+            context = getattr(error, "ctx", None)
+            command = context.command_path if context else "gadgetry"
+            tell(f"error: {message.removesuffix('.')}; see '{command} --help'")
+            if "--json" in arguments:
+                say_json({"error": message})
+        return Status.BAD_INPUT
+    return Status.YES if status is None else int(status)
