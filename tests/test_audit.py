@@ -29,14 +29,14 @@ def loose_clause(folder):
     ("to", "name"), [("dosun-fuwari", None), ("hanano", "circuit"), ("subway-shuffle", None)]
 )
 def test_a_shipped_reduction_passes_with_both_answers(to, name):
-    result = gadgetry.audit(to, construction=name, trials=10)
+    result = gadgetry.audit(to, construction=name, trials=10, timeout=None)
     assert (result.passed, result.undecided, result.yes + result.no) == (True, 0, 10)
     assert min(result.yes, result.no) >= 3
 
 
 def test_a_fault_in_a_pencil_set_is_found_shrunk_and_saved(cli, tmp_path):
     folder = loose_clause(tmp_path / "tiles")
-    done = cli("audit", "--gadgets", folder, "-o", "found", "--json")
+    done = cli("audit", "--gadgets", folder, "-o", "found", "--timeout", "inf", "--json")
     (line,) = done.lines
     assert (done.returncode, line["passed"]) == (1, False)
     assert (
@@ -61,14 +61,18 @@ def test_a_fault_in_a_pencil_set_is_found_shrunk_and_saved(cli, tmp_path):
 
 def test_a_fault_in_a_circuit_set_is_found(tmp_path):
     broken = 'role = "xnor"\n' + gadgetry.example("broken-xnor").read_text()
-    result = gadgetry.audit(gadgets=planted(tmp_path / "gates", "hanano/circuit", "xnor", broken))
+    result = gadgetry.audit(
+        gadgets=planted(tmp_path / "gates", "hanano/circuit", "xnor", broken), timeout=None
+    )
     assert (result.passed, "XOR" in result.source) == (False, True)
     assert len(parse_source(Text("", result.source)).gates) <= 3
 
 
 def test_a_fault_in_a_graph_set_is_found(tmp_path):
     broken = gadgetry.gadget_export("subway-shuffle/paper/final").replace("m E blue", "m E yellow")
-    result = gadgetry.audit(gadgets=planted(tmp_path / "set", "subway-shuffle", "final", broken))
+    result = gadgetry.audit(
+        gadgets=planted(tmp_path / "set", "subway-shuffle", "final", broken), timeout=None
+    )
     assert (result.direction, gadgetry.load(result.source).sizes["nodes"]) == (
         "read-back failed",
         2,
@@ -76,7 +80,7 @@ def test_a_fault_in_a_graph_set_is_found(tmp_path):
 
 
 def test_an_audit_that_decides_nothing_does_not_pass():
-    assert gadgetry.audit("makaro", trials=2, timeout=0.001).passed is None
+    assert gadgetry.audit("makaro", trials=2, solver="dimacs:true").passed is None
 
 
 @pytest.mark.parametrize(

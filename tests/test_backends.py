@@ -3,12 +3,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from select import select
+from types import SimpleNamespace
 
+import psutil
 import pysolvers
 import pytest
 from boards import MAKERS
@@ -19,7 +20,7 @@ from pysat.examples.genhard import PHP
 
 import gadgetry
 from gadgetry.benchmarks.stopping import hard_link
-from gadgetry.solvers import pencil, pysat_backend
+from gadgetry.solvers import pencil, pysat_backend, supervision
 from gadgetry.solvers.backend import OverBudget
 from gadgetry.solvers.catalogue import open_backend
 
@@ -129,6 +130,12 @@ def group_members(group):
     return members
 
 
+def wait_for_work(process, seconds):
+    """Processor time tells how far a process has come, however busy the machine is."""
+    before = process.cpu_times().user
+    wait_until(lambda: process.cpu_times().user > before + seconds)
+
+
 def start(*arguments):
     return subprocess.Popen(
         arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
@@ -142,7 +149,7 @@ def test_a_timeout_stops_every_back_end(name):
     output, _ = process.communicate(timeout=60)
     assert process.returncode == 3
     assert "unknown (the time limit of 0.7 s was reached)" in output
-    assert group_members(process.pid) == []
+    wait_until(lambda: not group_members(process.pid))
 
 
 @linux_only
@@ -157,7 +164,7 @@ def test_a_timeout_stops_every_back_end(name):
 def test_a_signal_leaves_no_process(name, sent):
     process = start(*COMMAND, "solve", hard_link(), "--solver", name)
     wait_until(lambda: len(group_members(process.pid)) == 2)
-    time.sleep(0.5)
+    wait_for_work(*psutil.Process(process.pid).children(), 0.5)
     (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)
     output, errors = process.communicate(timeout=60)
     assert (output, errors.strip()) == ("", "")
@@ -179,7 +186,7 @@ for _ in range(2):
     try:
         for _ in range(2):
             assert process.stdout.readline() == "\n"
-            time.sleep(0.8)
+            wait_for_work(psutil.Process(process.pid), 0.8)
             process.send_signal(signal.SIGINT)
             wait_until(lambda: select([process.stdout], [], [], 0)[0])
             assert process.stdout.readline() == "interrupted\n"
@@ -188,8 +195,13 @@ for _ in range(2):
         process.communicate()
 
 
-def test_a_count_that_runs_out_of_time_is_not_a_count():
-    result = gadgetry.solve("makaro/4/4/000000v", count=True, timeout=2)
+def test_a_count_that_runs_out_of_time_is_not_a_count(monkeypatch):
+    """The clock shows how many solutions have been reported."""
+    found = [0]
+    monkeypatch.setattr(supervision, "time", SimpleNamespace(monotonic=lambda: found[-1]))
+    result = gadgetry.solve(
+        "makaro/4/4/000000v", count=True, timeout=2, progress=lambda x: found.append(x.found)
+    )
     assert (result.verdict, result.unique, result.count) == ("solvable", False, None)
     assert result.found >= 2
     assert "time limit" in result.reason

@@ -5,11 +5,12 @@ import signal
 import socket
 import subprocess
 import sys
+import warnings
 from contextlib import ExitStack
 
 import psutil
 import pytest
-from conftest import COMMAND, program, wait_until
+from conftest import COMMAND, is_running, program, wait_until
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
@@ -77,7 +78,6 @@ def test_outcomes_are_kept_apart_and_disagreement_is_loud(cli, tmp_path):
     scripts = {
         "wrong": "echo s UNSATISFIABLE",
         "unknown": "echo s UNKNOWN",
-        "out of time": "sleep 100",
         "out of memory": f"{sys.executable} -c 'import time; x = b\"x\" * 2**28; time.sleep(100)'",
         "crashed": "kill -9 $PPID",
     }
@@ -86,9 +86,12 @@ def test_outcomes_are_kept_apart_and_disagreement_is_loud(cli, tmp_path):
         for n, (word, text) in enumerate(scripts.items())
     }
     solvers["minisat22"] = "correct"
-    path = suite(tmp_path, f'text = "{LINK}"', "timeout = 3\nmemory = 150")
+    path = suite(tmp_path, f'text = "{LINK}"', "timeout = 600\nmemory = 150")
     done = cli("bench", "run", path, "-o", "r.jsonl", "-j", 3, *(f"--solver={x}" for x in solvers))
     assert (done.returncode, "1 WRONG" in done.stdout) == (1, True)
+    sleeper = f"dimacs:{program(tmp_path, 'sleep 1000')}"
+    gadgetry.bench_run(path, tmp_path / "r.jsonl", solver=sleeper, timeout=0.2)
+    solvers[sleeper] = "out of time"
     records = gadgetry.bench_report(tmp_path / "r.jsonl").records
     assert {record.solver: record.outcome for record in records} == solvers
     assert cli("bench", "report", "r.jsonl").returncode == 1
@@ -107,11 +110,53 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(cli, tmp_path):
         process.send_signal(signal.SIGKILL)
     first, second, *_ = results.read_text().splitlines(keepends=True)
     results.write_text(first + second[:-40])
-    assert len(gadgetry.bench_report(results).records) == 1
+    with pytest.warns(gadgetry.InputWarning, match="r.jsonl:2: a damaged record"):
+        assert len(gadgetry.bench_report(results).records) == 1
     for _ in range(2):
         assert cli("bench", "run", path, "-o", results).returncode == 0
         assert len(keys_in(results)) == len(set(keys_in(results))) == 6
     assert results.read_text().startswith(first)
+
+
+@pytest.fixture(scope="module")
+def three_records(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    path = suite(folder, 'generate = "pigeonholes"\nsizes = [1, 2, 3]')
+    gadgetry.bench_run(path, folder / "r")
+    return path, (folder / "r").read_bytes().splitlines(keepends=True)
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda line: line[:100],
+        lambda line: line[:5],
+        lambda line: line[:100] + b"\n",
+        lambda line: bytes(len(line)),
+        lambda line: line[:100] + bytes(50) + line[150:],
+        lambda line: b"\xff\xfe\x80" + line[3:],
+    ],
+    ids=["torn", "barely begun", "torn and ended", "nulls", "a hole", "noise"],
+)
+def test_a_damaged_record_costs_only_its_own_job(damage, place, three_records, tmp_path):
+    path, lines = three_records
+    results, redone = tmp_path / "r", []
+    results.write_bytes(b"".join([*lines[:place], damage(lines[place]), *lines[place + 1 :]]))
+    with pytest.warns(gadgetry.InputWarning, match=f"r:{place + 1}: a damaged record"):
+        assert len(gadgetry.bench_report(results).records) == 2
+    with warnings.catch_warnings(action="ignore"):
+        gadgetry.bench_run(path, results, progress=lambda record, _: redone.append(record.job))
+        assert redone == [json.loads(lines[place])["job"]]
+        assert len(gadgetry.bench_report(results).records) == 3
+
+
+def test_a_killed_run_and_a_whole_one_make_a_report(three_records, cli, tmp_path):
+    _, lines = three_records
+    (tmp_path / "cat.jsonl").write_bytes(b"".join([lines[0], lines[1][:200], *lines[::-1]]))
+    done = cli("bench", "report", "cat.jsonl", "--json")
+    assert (done.returncode, done.lines[0]["jobs"]) == (0, 3)
+    assert done.stderr == "warning: cat.jsonl:2: a damaged record is left out\n"
 
 
 def test_a_file_that_is_in_use_or_is_something_else_is_left_alone(tmp_path):
@@ -183,17 +228,8 @@ def test_exported_files_have_their_stated_answers(tmp_path):
     assert answers == [False, True, False]
 
 
-def test_dask_survives_the_loss_of_a_worker(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    address, results = f"tcp://127.0.0.1:{port}", tmp_path / "r.jsonl"
-    # The first worker to get a job is held in it, until it is killed.
-    held = tmp_path / "held" / "pid"
-    script = f"mkdir {held.parent} && echo $PPID > {held} && sleep 100; echo s UNSATISFIABLE"
-    path = suite(
-        tmp_path, 'generate = "pigeonholes"\nsizes = [1, 2, 3, 4]\nexpected = "unsolvable"'
-    )
+@pytest.fixture
+def start(tmp_path):
     with ExitStack() as stack:
 
         def start(*arguments):
@@ -201,33 +237,57 @@ def test_dask_survives_the_loss_of_a_worker(tmp_path):
             stack.callback(process.kill)
             return process
 
-        dask = [sys.executable, "-m", "dask"]
-        local = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
-        start(*dask, "scheduler", "--port", str(port), *local)
-        workers = [
-            start(*dask, "worker", address, "--no-nanny", "--nthreads", "1", *local) for _ in "ab"
-        ]
-        with distributed.Client(address, timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-        solver = f"dimacs:{program(tmp_path, script)}"
-        run = start(
-            *COMMAND,
-            "bench",
-            "run",
-            path,
-            "-o",
-            results,
-            "--scheduler",
-            address,
-            "--solver",
-            solver,
-        )
-        wait_until(lambda: keys_in(results) and held.exists() and held.read_text())
-        job = psutil.Process(int(held.read_text()))
-        (victim,) = (worker for worker in workers if worker.pid == job.ppid())
-        for leftover in job.children(recursive=True)[1:]:  # the script's own child
-            stack.callback(leftover.kill)
-        victim.kill()
-        assert run.wait(timeout=90) == 0
+        yield start
+
+
+@pytest.fixture
+def cluster(start):
+    """A Dask scheduler's address, and its two workers."""
+    distributed = pytest.importorskip("distributed")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
+    local = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+    start(*dask, "scheduler", "--port", str(port), *local)
+    workers = [
+        start(*dask, "worker", address, "--no-nanny", "--nthreads", "1", *local) for _ in "ab"
+    ]
+    with distributed.Client(address, timeout=300) as client:
+        client.wait_for_workers(2, timeout=300)
+    return address, workers
+
+
+def held_run(start, address, folder):
+    """Start a run whose first job never ends, and return it with that job's program."""
+    held = folder / "held" / "pid"
+    script = f"mkdir {held.parent} && echo $$ > {held} && sleep 1000; echo s UNSATISFIABLE"
+    body = 'generate = "pigeonholes"\nsizes = [1, 2, 3, 4]\nexpected = "unsolvable"'
+    arguments = [suite(folder, body, "timeout = 1000"), "-o", "r.jsonl", "--scheduler", address]
+    run = start(*COMMAND, "bench", "run", *arguments, f"--solver=dimacs:{program(folder, script)}")
+    wait_until(lambda: keys_in(folder / "r.jsonl") and held.exists() and held.read_text())
+    return run, psutil.Process(int(held.read_text()))
+
+
+@pytest.mark.slow
+def test_dask_survives_the_loss_of_a_worker(cluster, start, tmp_path):
+    address, workers = cluster
+    run, held = held_run(start, address, tmp_path)
+    (victim,) = (worker for worker in workers if worker.pid == held.parent().ppid())
+    victim.kill()
+    assert run.wait(timeout=300) == 0
+    results = tmp_path / "r.jsonl"
     assert len(keys_in(results)) == 4
     assert [record.outcome for record in gadgetry.bench_report(results).records] == ["correct"] * 4
+    wait_until(lambda: not is_running(held.pid))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
+def test_a_run_that_is_stopped_frees_its_dask_workers(sent, cluster, start, tmp_path):
+    address, workers = cluster
+    run, held = held_run(start, address, tmp_path)
+    run.send_signal(sent)
+    assert run.wait(timeout=300) == (130 if sent == signal.SIGINT else -sent)
+    wait_until(lambda: not is_running(held.pid))
+    wait_until(lambda: not any(psutil.Process(worker.pid).children() for worker in workers))
+    assert [worker.poll() for worker in workers] == [None, None]

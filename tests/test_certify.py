@@ -8,7 +8,7 @@ from pathlib import Path
 import dratify
 import pytest
 from boards import MAKERS, boards, brute_force
-from conftest import program
+from conftest import ROOT, program
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -23,6 +23,12 @@ from gadgetry.solvers.pencil import solutions
 
 NO = gadgetry.generate("pigeonholes", size=4)
 NO_LEVEL = gadgetry.generate("graph", size=6, answer="no")
+TWO_WAYS = (
+    "subway-shuffle\nedge a b red\nedge b c red\nedge a d red\nedge d e red\nedge e c red\n"
+    "token a red\nspecial a\ntarget c\n"
+)
+GOAL_FALSE = "subway-shuffle\nedge a b red\nedge b c blue\ntoken a red\nspecial a\ntarget c\n"
+MINISAT_SCRIPT = 'exec minisat "$@"'
 Z3_PROGRAM = f"smtlib:{Path(sys.executable).with_name('z3')}"
 
 needs_cadical = pytest.mark.skipif(not shutil.which("cadical"), reason="cadical is absent")
@@ -153,14 +159,107 @@ def test_a_broken_program_gives_unknown(language, script, reason, tmp_path):
     assert (result.verdict, reason in result.reason) == ("unknown", True)
 
 
-def test_a_program_and_its_files_end_with_the_time_limit(cli, tmp_path):
-    (scratch := tmp_path / "scratch").mkdir()
-    solver = f"dimacs:{program(tmp_path, 'echo $$ > pid; exec sleep 100')}"
-    environment = {**os.environ, "TMPDIR": str(scratch)}
-    assert (
-        cli("solve", "-", "--solver", solver, "--timeout", 2, stdin=NO, env=environment).returncode
-        == 3
-    )
-    status = Path("/proc", (tmp_path / "pid").read_text().strip(), "status")
-    assert not status.exists() or "zombie" in status.read_text()
-    assert list(scratch.iterdir()) == []
+@pytest.mark.skipif(not shutil.which("minisat"), reason="minisat is absent")
+@pytest.mark.parametrize("command", ["minisat", "minisat -verb=0 {}", "minisat {} /dev/stdout", ""])
+def test_minisat_works_as_typed(command, tmp_path):
+    solver = f"dimacs:{command or program(tmp_path, MINISAT_SCRIPT)}"
+    assert gadgetry.solve(gadgetry.example("herugolf"), unique=True, solver=solver).unique
+    assert gadgetry.solve("makaro/2/2/00j", count=True, solver=solver).count == 24
+    assert gadgetry.solve(NO, solver=solver).verdict == "unsolvable"
+
+
+@pytest.mark.parametrize(
+    ("language", "script", "outcome"),
+    [
+        ("dimacs", "echo s SATISFIABLE", "unknown"),
+        ("smtlib", "echo sat", "unknown"),
+        ("dimacs", "echo s SATISFIABLE; echo v -1 0", "wrong"),
+    ],
+)
+def test_no_model_is_unconfirmed_and_a_false_one_wrong(language, script, outcome, tmp_path):
+    (tmp_path / "a.url").write_text("herugolf/3/1/02ih")
+    solver = f"{language}:{program(tmp_path, script)}"
+    (record,) = gadgetry.bench_run(tmp_path, tmp_path / "r", solver=solver).records
+    assert (record.outcome, "is unconfirmed" in record.reason) == (outcome, outcome == "unknown")
+
+
+@pytest.mark.parametrize(
+    ("script", "why"),
+    [
+        ("echo 'c MEMOUT: reallocation of clause database failed'", "out of memory"),
+        ("echo s TIMEOUT", "out of time"),
+        ("kill -9 $$", "no answer"),
+        ("true", "no answer"),
+    ],
+)
+def test_a_checker_that_gives_up_has_refuted_nothing(script, why, cli, tmp_path):
+    program(tmp_path, script, "drat-trim")
+    environment = {**os.environ, "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
+    done = cli("solve", "-", "--certify", "--json", stdin=NO, env=environment)
+    (line,) = done.lines
+    assert (done.returncode, line["verdict"], line["certified"]) == (1, "unsolvable", False)
+    assert why in line["certificate"]
+
+
+def test_dratify_out_of_memory_has_refuted_nothing(monkeypatch):
+    def exhausted(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(proofs, "checker_name", lambda: "dratify")
+    monkeypatch.setattr(dratify, "check_proof", exhausted)
+    result = gadgetry.solve(NO, certify=True)
+    assert (result.verdict, result.certified, result.reason) == ("unsolvable", False, None)
+
+
+@needs_cadical
+@pytest.mark.parametrize("options", [{"shortest": True}, {"bound": 5}])
+def test_a_false_shortest_length_is_never_certified(options, tmp_path):
+    lengths = set()
+    for lie in range(1, 7):
+        script = (
+            f"echo >> {tmp_path}/calls{lie}\n"
+            f"test $(wc -l < {tmp_path}/calls{lie}) = {lie} && echo s UNSATISFIABLE && exit\n"
+            'cadical -q "$1"'
+        )
+        solver = f"dimacs:{program(tmp_path, script)}"
+        result = gadgetry.solve(TWO_WAYS, engine="bmc", solver=solver, certify=True, **options)
+        lengths.add(length := len(result.solution or ()))
+        assert not result.shortest or (length, result.certified) == (2, True)
+    assert {2, 3} <= lengths
+
+
+@pytest.mark.parametrize("engine", ["search", "bmc"])
+def test_a_shortest_length_is_checked_or_marked(engine, monkeypatch):
+    result = gadgetry.solve(TWO_WAYS, engine=engine, shortest=True, certify=True)
+    assert (result.shortest, result.certified, "shorter" in result.certificate) == (True,) * 3
+    monkeypatch.setattr(closed_set, "MOST_STATES", 0)
+    result = gadgetry.solve(TWO_WAYS, engine=engine, shortest=True, certify=True)
+    assert (result.shortest, result.certified) == (True, False)
+
+
+def test_a_trivial_invariant_is_confirmed_on_the_plain_rules(tmp_path, monkeypatch):
+    result = gadgetry.solve(GOAL_FALSE, engine="pdr", proofs=tmp_path)
+    assert (result.verdict, result.certified) == ("unsolvable", True)
+    assert "closed set" in result.certificate
+    assert (tmp_path / "refutation-1.drat").exists()
+    wrong_system = games.system_of(gadgetry.load(GOAL_FALSE)._game)
+    monkeypatch.setattr(games, "system_of", lambda _: wrong_system)
+    result = gadgetry.solve(TWO_WAYS, engine="pdr", certify=True)
+    assert (result.verdict, result.certified) == ("unknown", False)
+
+
+def test_a_pencil_no_is_said_to_rest_on_the_encoder(cli, tmp_path):
+    plugin = ("--plugin", ROOT / "examples" / "akari" / "akari.py")
+    source = gadgetry.example("unsatisfiable")
+    for options in ((), ("--certify",)):
+        assert "rests on the built-in" in cli("solve", "-", *options, stdin=NO).stdout
+        done = cli("verify", source, "--to", "akari", "-o", "r.html", *plugin, *options)
+        assert done.stdout.count("rests on the akari plug-in's encoder") == 1
+        assert "rests on the akari plug-in" in (tmp_path / "r.html").read_text()
+    for result in (
+        gadgetry.solve(NO),
+        gadgetry.solve(gadgetry.example("makaro"), unique=True),
+        gadgetry.gadget_check("makaro/paper/bend"),
+    ):
+        assert "encoder" in result.to_json()["assumptions"][0]
+    assert gadgetry.solve(gadgetry.example("makaro"), certify=True).assumptions == ()

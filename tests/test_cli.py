@@ -1,8 +1,10 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from conftest import program
 
 import gadgetry
 from gadgetry.benchmarks.stopping import hard_link
@@ -37,10 +39,11 @@ def test_verify_shows_its_stages_and_reads_standard_input_once(cli):
     ("inputs", "status"),
     [([YES], 0), ([YES, NO], 1), ([NO, "hard", YES], 3), (["hard", "missing", NO], 2)],
 )
-def test_the_gravest_status_wins_and_every_input_gets_a_line(cli, inputs, status):
-    done = cli(
-        "solve", *(hard_link() if i == "hard" else i for i in inputs), "--timeout", 2, "--json"
-    )
+def test_the_gravest_status_wins_and_every_input_gets_a_line(cli, inputs, status, tmp_path):
+    (tmp_path / "hard").write_text(hard_link())
+    z3 = Path(sys.executable).with_name("z3")
+    gives_up = program(tmp_path, f'test $(wc -l < "$1") -gt 100 && echo unknown || {z3} "$1"')
+    done = cli("solve", *inputs, "--solver", f"smtlib:{gives_up}", "--json")
     verdicts = {YES: "solvable", NO: "unsolvable", "hard": "unknown", "missing": None}
     assert [line.get("verdict") for line in done.lines] == [verdicts[given] for given in inputs]
     assert done.returncode == status
@@ -110,9 +113,9 @@ def test_a_terminal_without_unicode(cli):
 
 
 def test_solving_imports_nothing_heavy():
-    program = (
+    script = (
         "import sys, gadgetry, gadgetry.cli.app\n"
         f"assert gadgetry.solve({YES!r}).solved\n"
         "print({'networkx', 'z3', 'PIL', 'numpy', 'rich'} & sys.modules.keys())"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -22,7 +22,7 @@ def test_a_plug_in_gets_every_command(cli, tmp_path):
         ("solvable", True, True),
         ("unsolvable", True, True),
     ]
-    assert cli("audit", "--to", "akari", *PLUGIN, "--json").lines[0]["passed"]
+    assert cli("audit", "--to", "akari", "--timeout", "inf", *PLUGIN, "--json").lines[0]["passed"]
     (tmp_path / "mine").mkdir()
     cli("reduce", gadgetry.example("paper"), "--to", "akari", "-o", "mine/a.pzprv3", *PLUGIN)
     run = cli("bench", "run", "mine", "-o", "r.jsonl", *PLUGIN, "--json")
