@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from math import inf
 from typing import Any
 
 from gadgetry.encoders.games.space import RowSpace, space_of, system_of
@@ -65,14 +64,12 @@ def _search(game: Game[Any], limits: Limits) -> Iterator[Outcome]:
     size, unit = (
         (len(game.pieces), "pieces") if isinstance(game, Hanano) else (game.sizes["nodes"], "nodes")
     )
-    if limits.seconds < inf and size > _MOST_FOR_A_SHORT_SEARCH[unit]:
+    if limits.steps is not None and size > _MOST_FOR_A_SHORT_SEARCH[unit]:
         raise OutOfRoom(f"with {size:,} {unit}, the board is beyond a short search")
     space = space_of(game)
     if isinstance(space, RowSpace):
         from gadgetry.solvers.engines.row_search import row_search
 
-        if limits.seconds < inf:
-            warm_up(game.puzzle)
         yield from row_search(space, limits)
     else:
         yield from search(space, limits)

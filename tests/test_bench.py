@@ -33,7 +33,7 @@ def keys_in(path):
 
 
 def test_the_smoke_suite(cli):
-    done = cli("bench", "run", "smoke", "-o", "smoke.jsonl", "--jobs", 2, "--json")
+    done = cli("bench", "run", "smoke", "-o", "smoke.jsonl", "-j", 2, "--timeout", 600, "--json")
     assert done.returncode == 0
     assert all(row["outcomes"]["correct"] == row["jobs"] for row in done.lines[0]["rows"])
     assert "virtual best" in cli("bench", "report", "smoke.jsonl").stdout

@@ -16,7 +16,7 @@ from gadgetry.solvers.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.games import play
 
-SECONDS_FOR_SEARCH = 15  # with the engine "auto"
+STEPS_FOR_SEARCH = 20_000_000  # with the engine "auto"
 
 
 class GameTrip(Trip):
@@ -79,7 +79,7 @@ class GameTrip(Trip):
     def _solve(self, reduction: GameReduction, level: Game[Any]) -> Iterator[Verification]:
         engine, limits = self._engine, Limits()
         if engine == "auto":
-            engine, limits = "search", Limits(seconds=SECONDS_FOR_SEARCH)
+            engine, limits = "search", Limits(steps=STEPS_FOR_SEARCH)
         try:
             *_, outcome = play(level, engine, limits, self._engine_solver)
         except InputError as error:

@@ -14,7 +14,14 @@ from gadgetry.puzzles.games.hanano import Pieces
 
 # What falls through one cut in one play, sorted.
 Load = tuple[Drop, ...]
-Check = Callable[[int], None]
+# Takes the states that are kept, and the steps since the last call, as Meter.check does.
+Check = Callable[[int, int], None]
+STEPS_FOR_A_NODE = 25
+
+
+def steps_for(state: Pieces) -> int:
+    """Each piece is tried, and each try lays out all of them."""
+    return STEPS_FOR_A_NODE + 2 * len(state) ** 2
 
 
 def confirm_cuts(layers: Layers, cuts: Sequence[int], check: Check) -> int:
@@ -35,7 +42,7 @@ def confirm_cuts(layers: Layers, cuts: Sequence[int], check: Check) -> int:
             options = [cached(room, tuple(filter(room.receives, load))) for room in rooms]
             for parts in product(*options):
                 below.add(tuple(sorted(chain(*parts))))
-                check(len(below))
+                check(len(below), STEPS_FOR_A_NODE)
         loads = _largest(below, check)
     return seen
 
@@ -52,7 +59,7 @@ def _dropped_in_each_state(room: Layer, load: Load, check: Check) -> list[Load]:
             if node not in known:
                 known.add(node)
                 nodes.append(node)
-        check(len(nodes))
+        check(len(nodes), steps_for(state))
     return [dropped for _, _, dropped in nodes]
 
 
@@ -63,5 +70,5 @@ def _largest(loads: Iterable[Load], check: Check) -> list[Load]:
         counts = Counter(load)
         if not any(counts <= other for other in kept.values()):
             kept[load] = counts
-        check(len(kept))
+        check(len(kept), STEPS_FOR_A_NODE + len(kept))
     return list(kept)

@@ -5,7 +5,6 @@ solved. Those orders are kept as a minimal automaton, so moves in different laye
 interleaved.
 """
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -14,8 +13,8 @@ from typing import NamedTuple
 
 from gadgetry.encoders.games.hanano_layers import BadCut, Drop, Layer, Layers, TooTangled
 from gadgetry.puzzles.games.hanano import Hanano, Pieces
-from gadgetry.solvers.engines.layer_cuts import Check, confirm_cuts
-from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.engines.layer_cuts import STEPS_FOR_A_NODE, Check, confirm_cuts, steps_for
+from gadgetry.solvers.engines.outcome import Limits, Meter, Outcome
 
 _BYTES_FOR_A_NODE = 900
 
@@ -59,7 +58,7 @@ class _Product:
                 if numbers.setdefault((then, after), len(nodes)) == len(nodes):
                     nodes.append((then, after))
                 self.events[-1].append(Event(cause, drop, numbers[then, after]))
-            check(len(nodes))
+            check(len(nodes), steps_for(state))
         self.size = len(nodes)
         self.ends = {
             n for n, (up, state) in enumerate(nodes) if above[up].may_end and layer.is_solved(state)
@@ -92,7 +91,7 @@ class _Product:
 
         @cache
         def number(nodes: frozenset[int]) -> int:
-            check(0)
+            check(0, STEPS_FOR_A_NODE + len(nodes))
             by_drop = defaultdict(set)
             for event in (event for node in nodes for event in self.events[node]):
                 if event.drop:
@@ -125,7 +124,7 @@ def layer_search(level: Hanano, limits: Limits) -> Iterator[Outcome]:
     """Yields no answer if the level does not fall into small layers."""
     layers = Layers(level)
     cuts = [0, *layers.cuts(), level.terrain.rows]
-    check = partial(limits.check_room, bytes_each=_BYTES_FOR_A_NODE, started=time.monotonic())
+    check = partial(Meter(limits).check, bytes_each=_BYTES_FOR_A_NODE)
     automata: list[Automaton] = [[Orders(True, frozenset())]]
     states = 0
     while layers.are_spread(cuts):
@@ -159,7 +158,7 @@ def _solution(
     script: list[str | Drop] = []
     for index in reversed(range(len(cuts) - 1)):
         layer = layers.between(cuts[index], cuts[index + 1])
-        product = _Product(layer, automata[index], check=lambda _: None)
+        product = _Product(layer, automata[index], check=lambda *_: None)
         events = product.play([item for item in script if isinstance(item, Drop)])
         script = list(_merged(events, script))
     return tuple(map(str, script))

@@ -1,8 +1,6 @@
 """What an engine is asked for, and what it reports."""
 
-import time
 from dataclasses import dataclass
-from math import inf
 
 from gadgetry.solvers.backend import Undecided
 
@@ -23,7 +21,8 @@ class Limits:
     bound: int | None = None
     memory: int = DEFAULT_MEMORY  # in MiB
     states: int | None = None  # the most that search may keep
-    seconds: float = inf  # for search
+    # The most work for a search. Work is weighed so that a step takes about a microsecond.
+    steps: int | None = None
 
     @property
     def by_length(self) -> bool:
@@ -33,14 +32,25 @@ class Limits:
         if self.bound is not None and moves > self.bound:
             raise OutOfBound(f"there is no solution of at most {self.bound} moves")
 
-    def check_room(self, states: int, bytes_each: int, started: float) -> None:
-        if self.states is not None and states > self.states:
-            raise OutOfRoom(f"search passed {self.states:,} states")
-        if time.monotonic() > started + self.seconds:
-            raise OutOfRoom(f"search was given {self.seconds:g} s")
-        if states * bytes_each > self.memory << 20:
+
+class Meter:
+    """Holds one search to its limits. It counts work and not time, so load changes no answer."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._steps = 0
+
+    def check(self, states: int, steps: int, bytes_each: int) -> None:
+        """Take the states that are kept now, and the steps since the last call."""
+        limits = self._limits
+        self._steps += steps
+        if limits.states is not None and states > limits.states:
+            raise OutOfRoom(f"search passed {limits.states:,} states")
+        if limits.steps is not None and self._steps > limits.steps:
+            raise OutOfRoom(f"search was given {limits.steps:,} steps")
+        if states * bytes_each > limits.memory << 20:
             raise OutOfRoom(
-                f"the memory limit of {self.memory:,} MiB was reached at {states:,} states"
+                f"the memory limit of {limits.memory:,} MiB was reached at {states:,} states"
             )
 
 

@@ -1,17 +1,17 @@
 """Explicit search. Running out of states proves that there is no solution."""
 
 import sys
-import time
 from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
 from typing import TypeVar
 
 from gadgetry.encoders.games.space import Space
-from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.engines.outcome import Limits, Meter, Outcome
 
 State = TypeVar("State", bound=Hashable)
 
 _NEWS_EVERY = 2**15
+_STEPS_FOR_A_STATE = 3
 # What a state costs besides itself: its entry among the parents and in the queue.
 _BYTES_OF_BOOKKEEPING = 260
 # Among equally urgent states the oldest goes first, for short solutions; later the newest does.
@@ -20,7 +20,8 @@ _STATES_BEFORE_DIVING = 2**20
 
 def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
     """Breadth-first if the length matters, and best-first otherwise."""
-    by_length, started = limits.by_length, time.monotonic()
+    by_length = limits.by_length
+    meter = Meter(limits)
     parents: dict[State, State | None] = {space.start: None}
     if space.is_goal(space.start):
         yield Outcome("search", (), shortest=True)
@@ -30,7 +31,8 @@ def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
     )
     while queue:
         rank, _, state = heappop(queue)
-        for _, after in space.successors(state):
+        successors = list(space.successors(state))
+        for _, after in successors:
             if after in parents:
                 continue
             parents[after] = state
@@ -45,7 +47,8 @@ def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
             heappush(queue, (rank + 1 if by_length else space.urgency(after), order, after))
             if len(parents) % _NEWS_EVERY == 0:
                 yield Outcome("search", news=f"{len(parents):,} states")
-        limits.check_room(len(parents), sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING, started)
+        steps = _STEPS_FOR_A_STATE * (1 + len(successors))
+        meter.check(len(parents), steps, sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING)
     yield Outcome("search", proof=f"complete search of {len(parents):,} states")
 
 

@@ -1,0 +1,65 @@
+"""Internal limits count work, so neither the clock nor the hash seed changes an answer."""
+
+import itertools
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+import gadgetry
+from gadgetry.reductions.games import round_trip
+from gadgetry.solvers.engines import closed_set
+
+NO_GRAPH = gadgetry.generate("graph", size=4, answer="no", seed=1)
+NO_CIRCUIT = gadgetry.generate("circuit", size=3, answer="no")
+# One for each kind of search.
+TRIPS = [
+    pytest.param(NO_GRAPH, "subway-shuffle", id="plain"),
+    pytest.param(NO_GRAPH, "hanano", id="compiled", marks=pytest.mark.slow),
+    pytest.param(NO_CIRCUIT, "hanano", id="layers"),
+]
+
+
+@pytest.fixture
+def hours_pass(monkeypatch):
+    """Each look at a clock finds it an hour later."""
+    hours = itertools.count(0, 3600)
+    for clock in ("monotonic", "perf_counter", "process_time"):
+        monkeypatch.setattr(time, clock, lambda: next(hours))
+
+
+@pytest.mark.parametrize(("source", "to"), TRIPS)
+def test_the_short_search_is_limited_by_steps_alone(source, to, hours_pass, monkeypatch):
+    assert gadgetry.verify(source, to).method == "whole-board solve"
+    monkeypatch.setattr(round_trip, "STEPS_FOR_SEARCH", 100)
+    result = gadgetry.verify(source, to)
+    assert (result.target, result.reason) == ("unsolvable", "search was given 100 steps")
+    assert result.method == "checked gadgets and board audit"
+
+
+def test_a_closed_set_is_limited_by_steps_alone(hours_pass, monkeypatch):
+    assert gadgetry.solve(NO_GRAPH, certify=True).certified
+    monkeypatch.setattr(closed_set, "_MOST_STEPS", 1)
+    result = gadgetry.solve(NO_GRAPH, certify=True)
+    assert (result.verdict, result.certified) == ("unsolvable", False)
+
+
+@pytest.mark.parametrize(("source", "to"), TRIPS)
+def test_a_search_takes_the_same_steps_under_any_hash_seed(source, to, tmp_path):
+    (path := tmp_path / "level").write_text(gadgetry.reduce(source, to).puzzle.source())
+    script = f"""
+import gadgetry
+from gadgetry.solvers.engines.outcome import Meter
+steps = []
+Meter.check = lambda self, states, more, bytes_each: steps.append(more)
+print(gadgetry.solve({str(path)!r}).method, sum(steps))
+"""
+    printed = {
+        subprocess.check_output(
+            [sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": seed}
+        )
+        for seed in "123"
+    }
+    assert len(printed) == 1
