@@ -1,5 +1,6 @@
 """The one error and the one warning that a user's input can cause."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,6 +24,10 @@ class InputError(ValueError):
 
 class InputWarning(UserWarning):
     """Input that was read, but may not be what was meant. Reads as an InputError does."""
+
+
+def warn_about(cause: str, line: int | None, source: str) -> None:
+    warnings.warn(str(InputError(cause, line, source)), InputWarning, stacklevel=2)
 
 
 @contextmanager

@@ -1,26 +1,20 @@
 """Reading text as people really save it."""
 
-import codecs
-import io
+import json
 import os
+import re
 import sys
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from gadgetry.puzzles.binary_aiger import ascii_aiger, is_binary_aiger
+from gadgetry.puzzles.compression import decompressed
 from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.limits import MAX_FILE_BYTES
 
 StrPath = str | os.PathLike[str]
 
-_COMPRESSORS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _INVISIBLE = "\ufeff\u200b\x1a"
 
 
@@ -30,11 +24,36 @@ class Text:
 
     name: str
     content: str
+    _first_statements: dict[str | None, str] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def lines(self) -> list[tuple[int, str]]:
         """The stripped lines that are not blank, with their numbers."""
-        stripped = map(str.strip, self.content.split("\n"))
-        return [(number, line) for number, line in enumerate(stripped, 1) if line]
+        return list(self.statements())
+
+    def statements(self, comment: str | None = None) -> Iterator[tuple[int, str]]:
+        """The same, one at a time, and each cut off at the mark that starts a comment."""
+        # The pattern passes over blank lines and comments, which is far quicker than a loop.
+        no_comment = f"(?!{re.escape(comment)})" if comment else ""
+        pattern = re.compile(rf"\n{no_comment}(?!\n)[^\S\n]*+{no_comment}(\S.*)")
+        content = "\n" + self.content
+        number = counted = 0
+        for found in pattern.finditer(content):
+            number += content.count("\n", counted, found.end())
+            counted = found.end()
+            line = found[1].partition(comment)[0] if comment else found[1]
+            yield number, line.rstrip()
+
+    def first_statement(self, comment: str | None = None) -> str:
+        """It tells the kind of file, and is kept because many comments may come before it."""
+        if comment not in self._first_statements:
+            self._first_statements[comment] = next(self.statements(comment), (0, ""))[1]
+        return self._first_statements[comment]
+
+    def refuse_binary(self) -> None:
+        if "\0" in self.content:
+            raise InputError("this is not a text file", source=self.name)
 
 
 def read_text(given: StrPath | Text) -> Text:
@@ -55,7 +74,10 @@ def read_text(given: StrPath | Text) -> Text:
             if isinstance(error, InputError):
                 raise
             raise InputError(f"cannot be read: {reason_of(error)}") from None
-        return Text(name, _tidied(_decoded(_decompressed(data))))
+        data = _within_limit(decompressed(data, MAX_FILE_BYTES + 1))
+        if is_binary_aiger(data):
+            data = ascii_aiger(data)
+        return Text(name, _tidied(data.decode(json.detect_encoding(data), "backslashreplace")))
 
 
 def reason_of(error: Exception) -> str:
@@ -66,31 +88,6 @@ def _within_limit(data: bytes) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"too large: the limit for a file is {MAX_FILE_BYTES >> 20} MiB")
     return data
-
-
-def _decompressed(data: bytes) -> bytes:
-    for magic, module in _COMPRESSORS.items():
-        if data.startswith(magic):
-            try:
-                with import_module(module).open(io.BytesIO(data)) as file:
-                    data = file.read(MAX_FILE_BYTES + 1)
-            except Exception as error:  # each library has error classes of its own
-                raise InputError(f"the compressed data is damaged: {error}") from None
-            return _within_limit(data)
-    return data
-
-
-def _decoded(data: bytes) -> str:
-    encoding = next((e for mark, e in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and data[:2].count(0) == 1:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise InputError("this is not a text file")
-    return text
 
 
 def _tidied(text: str) -> str:

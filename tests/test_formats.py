@@ -31,6 +31,8 @@ SAVED_FORMS = {
     "no final newline": lambda text: text.rstrip().encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),
+    "lzma": lambda text: lzma.compress(text.encode(), lzma.FORMAT_ALONE),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "bzip2": lambda text: bz2.compress(text.encode()),
 }
 
