@@ -20,7 +20,7 @@ def parse(text):
         ("p cnf 2 1\n1 2 0\n%\n0\n", 2, [(1, 2)]),
         ("p cnf 2 2\n1\n-2\n0 +2 0", 2, [(1, -2), (2,)]),
         ("c a\np  cnf 3 1 \nc b\n1 0 c why\n", 3, [(1,)]),
-        ("p cnf 2 1\n1 -2\n", 2, [(1, -2)]),
+        ("p cnf 2 1 c why\n1 -2 0\n", 2, [(1, -2)]),
     ],
 )
 def test_good_files(text, variables, clauses):
