@@ -1,86 +1,91 @@
-"""ASCII AIGER circuits."""
+"""AIGER circuits, up to version 1.9. A binary file arrives here as ASCII."""
 
 import re
 from collections.abc import Iterator
 
-from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.puzzles.errors import InputError, quoted, warn_about
 from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.limits import MAX_FORMULA_VARIABLES, natural, refuse_above
-from gadgetry.reductions.sources.circuit import (
-    SEQUENTIAL,
-    Circuit,
-    Definition,
-    Pin,
-    Use,
-    assemble,
-    chosen_pin,
-)
+from gadgetry.reductions.sources.netlist import SEQUENTIAL, Definition, Netlist, Pin, Use
 
-_SYMBOL = re.compile(r"([ilob])([0-9]{1,9})\s+(.*)", re.IGNORECASE)
+_SYMBOL = re.compile(r"([ilobc])([0-9]{1,9})\s+(.*)", re.IGNORECASE)
 
 
 def is_aiger(text: Text) -> bool:
-    return bool(re.match(r"\s*a[ai]g\s", text.content, re.IGNORECASE))
+    return bool(re.match(r"\s*+(aag|aig2?)\s+[^\s=]", text.content, re.IGNORECASE))
 
 
 def _use(literal: int) -> Use:
     return str(literal & ~1), bool(literal & 1)
 
 
-def parse_aiger(text: Text, output_pin: str | None) -> Circuit:
-    (first, header), *rest = text.lines()
-    largest, input_count, output_count, gate_count, bad_count = _header(first, header)
-    lines = iter(rest)
+def read_aiger(text: Text) -> Netlist:
+    lines = text.statements()
+    number, header = next(lines)
+    largest, input_count, output_count, gate_count, bad_count, constraint_count = _header(
+        number, header
+    )
+    literals: list[int] = []
 
-    def section(count: int, width: int, what: str) -> Iterator[tuple[int, list[int]]]:
+    def section(count: int, width: int, what: str) -> Iterator[list[int]]:
+        nonlocal number, literals
         for _ in range(count):
-            number, line = next(lines, ((rest or [(first, "")])[-1][0], ""))
-            literals = [x for word in line.split() if (x := natural(word)) is not None]
-            if not len(literals) == len(line.split()) == width:
+            number, line = next(lines, (number, ""))
+            words = line.split()
+            literals = [x for word in words if (x := natural(word)) is not None]
+            if not len(literals) == len(words) == width:
                 found = quoted(line) if line else "the end of the file"
                 raise InputError(f"expected {what}, found {found}", number)
             if max(literals) > 2 * largest + 1:
                 raise InputError(f"a literal is beyond the {largest} declared variables", number)
-            yield number, literals
+            yield literals
 
-    inputs: dict[str, str] = {}
-    definitions = {"0": Definition(first, "xor", ())}
+    netlist = Netlist()
+    netlist.define("0", Definition(number, "xor", ()))
 
-    def fresh(number: int, literal: int) -> str:
-        if literal & 1 or str(literal) in inputs or str(literal) in definitions:
+    def fresh(literal: int) -> str:
+        if literal & 1 or str(literal) in netlist:
             raise InputError(f"the literal {literal} is odd, constant or defined already", number)
         return str(literal)
 
-    for index, (number, (literal,)) in enumerate(section(input_count, 1, "an input")):
-        inputs[fresh(number, literal)] = f"i{index}"
+    for index, (literal,) in enumerate(section(input_count, 1, "an input")):
+        netlist.inputs[fresh(literal)] = f"i{index}"
     labels = [f"o{i}" for i in range(output_count)] + [f"b{i}" for i in range(bad_count)]
-    outputs = list(section(len(labels), 1, "an output"))
-    for number, (literal, *operands) in section(gate_count, 3, "an AND gate"):
-        definitions[fresh(number, literal)] = Definition(number, "and", list(map(_use, operands)))
+    outputs = [(_use(literal), number) for (literal,) in section(len(labels), 1, "an output")]
+    netlist.constraints = [_use(x) for (x,) in section(constraint_count, 1, "a constraint")]
+    for literal, *operands in section(gate_count, 3, "an AND gate"):
+        netlist.define(fresh(literal), Definition(number, "and", list(map(_use, operands))))
+    ends_in_a_literal = number > text.content.count("\n") and text.content[-1].isdigit()
+    if literals and ends_in_a_literal and 0 < 10 * literals[-1] <= 2 * largest + 1:
+        warn_about("the last line has no end, so the file may be cut short", number, text.name)
+
     symbols = _symbols(lines)
-    pins = [
-        Pin((symbols.get(label, label), label, str(index)), _use(literal), number)
-        for index, (label, (number, (literal,))) in enumerate(zip(labels, outputs, strict=True))
+    netlist.pins = [
+        Pin((symbols.get(label, label), label, str(index)), *output)
+        for index, (label, output) in enumerate(zip(labels, outputs, strict=True))
     ]
-    named = {key: symbols.get(label, label) for key, label in inputs.items()}
-    distinct = named if len(set(named.values())) == len(named) else inputs
-    return assemble(distinct, definitions, chosen_pin(pins, output_pin))
+    named = {key: symbols.get(label, label) for key, label in netlist.inputs.items()}
+    if len(set(named.values())) == len(named):
+        netlist.inputs = named
+    return netlist
 
 
-def _header(line: int, header: str) -> tuple[int, int, int, int, int]:
+def _header(line: int, header: str) -> tuple[int, int, int, int, int, int]:
     kind, *words = header.lower().split()
-    if kind == "aig":
-        raise InputError("this is binary AIGER; convert it to ASCII, as with aigtoaig", line)
+    if kind == "aig2":
+        raise InputError("this is ABC's compact AIGER; write it without the option -c", line)
     counts = [count for word in words if (count := natural(word)) is not None]
     if not 5 <= len(counts) == len(words) <= 9:
-        raise InputError(f"expected 'aag M I L O A', found {quoted(header)}", line)
-    largest, inputs, latches, outputs, gates, bad, *others = [*counts, 0]
+        raise InputError(f"expected '{kind} M I L O A', found {quoted(header)}", line)
+    if kind == "aig":
+        raise InputError("binary AIGER must be given as a file, and not be saved as text", line)
+    largest, inputs, latches, outputs, gates, bad, constraints, *liveness = [*counts, 0, 0]
     if latches:
         raise InputError(f"with its latches, {SEQUENTIAL}", line)
-    if any(others):
-        raise InputError("constraints, justice and fairness properties are not supported", line)
-    refuse_above(MAX_FORMULA_VARIABLES, inputs + outputs + gates + bad, "inputs, outputs and gates")
-    return largest, inputs, outputs, gates, bad
+    if any(liveness):
+        raise InputError(f"with its justice or fairness properties, {SEQUENTIAL}", line)
+    refuse_above(MAX_FORMULA_VARIABLES, sum(counts[1:]), "inputs, outputs and gates")
+    return largest, inputs, outputs, gates, bad, constraints
 
 
 def _symbols(lines: Iterator[tuple[int, str]]) -> dict[str, str]:

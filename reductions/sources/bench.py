@@ -1,22 +1,23 @@
 """ISCAS .bench circuits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import cache
 
-from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.puzzles.errors import InputError, quoted, warn_about
 from gadgetry.puzzles.files import Text
-from gadgetry.reductions.sources.circuit import (
-    SEQUENTIAL,
-    Circuit,
-    Definition,
-    Pin,
-    assemble,
-    chosen_pin,
-)
+from gadgetry.puzzles.limits import MAX_LUT_INPUTS, refuse_above
+from gadgetry.reductions.sources.circuit import Circuit
+from gadgetry.reductions.sources.netlist import SEQUENTIAL, Definition, Netlist, Use, negation
 
-_NAME = r"[^\s(),=]+"
+_NAME = r"[^\s(),=]++"
 _DECLARATION = re.compile(rf"(INPUT|OUTPUT)\s*\(\s*({_NAME})\s*\)", re.IGNORECASE)
-_DEFINITION = re.compile(rf"({_NAME})\s*=\s*(\w+)\s*(?:\(([^()]*)\))?")
+_DEFINITION = re.compile(
+    rf"({_NAME})\s*=\s*(?:LUT\s*0x([0-9a-f]+)|(\w+))\s*(?:\(([^()]*)\))?", re.IGNORECASE
+)
+_OPENING = re.compile(
+    rf"(INPUT|OUTPUT)\s*\(|{_NAME}\s*=\s*(\w+\s*\(|LUT\s|(VDD|GND|CONST[01])$)", re.IGNORECASE
+)
 _ANY = range(1, 2**31)
 # Each gate's operation, whether it negates its operands and its result, and how many it takes.
 _GATES = {
@@ -25,57 +26,94 @@ _GATES = {
     "OR": ("and", True, True, _ANY),
     "NOR": ("and", True, False, _ANY),
     "XOR": ("xor", False, False, _ANY),
-    "XNOR": ("xor", False, True, _ANY),
+    **dict.fromkeys(("XNOR", "NXOR"), ("xor", False, True, _ANY)),
     **dict.fromkeys(("NOT", "INV"), ("and", False, True, range(1, 2))),
-    **dict.fromkeys(("BUF", "BUFF"), ("and", False, False, range(1, 2))),
+    **dict.fromkeys(("BUF", "BUFF", "BUFFER"), ("and", False, False, range(1, 2))),
     **dict.fromkeys(("VDD", "CONST1", "1"), ("and", False, False, range(1))),
     **dict.fromkeys(("GND", "CONST0", "0"), ("and", False, True, range(1))),
 }
+_MUX_WARNING = (
+    "MUX(s, a, b) is read as ABC reads it, as a where s is 1;"
+    " logic-locking benchmarks mean a where s is 0"
+)
 
 
-def _statements(text: Text) -> Iterator[tuple[int, str]]:
-    uncommented = ((number, line.partition("#")[0].strip()) for number, line in text.lines())
-    return ((number, line) for number, line in uncommented if line)
+def is_bench(first_statement: str) -> bool:
+    return bool(_OPENING.match(first_statement))
 
 
-def is_bench(text: Text) -> bool:
-    _, first = next(_statements(text), (0, ""))
-    return bool(re.match(rf"(INPUT|OUTPUT)\s*\(|(?!c=){_NAME}\s*=\s*\w+\s*\(", first, re.I))
-
-
-def parse_bench(text: Text, output_pin: str | None) -> Circuit:
-    inputs: dict[str, str] = {}
-    pins: dict[str, Pin] = {}
-    definitions: dict[str, Definition] = {}
-    for number, line in _statements(text):
-        found = _DECLARATION.fullmatch(line)
-        if found and found[1].upper() == "OUTPUT":
-            pins[found[2]] = Pin((found[2],), (found[2], False), number)
+def read_bench(text: Text) -> Netlist:
+    netlist = Netlist()
+    multiplexers = []
+    for number, line in text.statements("#"):
+        if declared := _DECLARATION.fullmatch(line):
+            add = netlist.add_input if declared[1].upper() == "INPUT" else netlist.add_output
+            add(declared[2], number)
             continue
-        gate = _DEFINITION.fullmatch(line)
-        if not (found or gate):
+        defined = _DEFINITION.fullmatch(line)
+        if not defined:
             expected = "expected INPUT(NAME), OUTPUT(NAME) or NAME = GATE(NAMES)"
             raise InputError(f"{expected}, found {quoted(line)}", number)
-        name = gate[1] if gate else found[2] if found else ""
-        if name in inputs or name in definitions:
-            raise InputError(f"the signal {quoted(name)} is defined twice", number)
-        if gate:
-            definitions[name] = _definition(number, gate[2].upper(), gate[3] or "")
+        name, table, gate, arguments = defined.groups("")
+        names = [name.strip() for name in arguments.split(",")] if arguments.strip() else []
+        if table:
+            netlist.connect(name, _lookup_table(netlist, int(table, 16), names, number), number)
+        elif gate.upper() == "MUX":
+            if len(names) != 3:
+                raise InputError(f"MUX cannot take {len(names)} operands", number)
+            selector, if_true, if_false = ((operand, False) for operand in names)
+            netlist.connect(name, netlist.choice(selector, if_true, if_false, number), number)
+            multiplexers.append(number)
         else:
-            inputs[name] = name
-    return assemble(inputs, definitions, chosen_pin(list(pins.values()), output_pin))
+            netlist.define(name, _definition(number, gate.upper(), names))
+    if multiplexers:
+        warn_about(_MUX_WARNING, multiplexers[0], text.name)
+    return netlist
 
 
-def _definition(line: int, gate: str, arguments: str) -> Definition:
+def _definition(line: int, gate: str, names: Sequence[str]) -> Definition:
     if "DFF" in gate or "LATCH" in gate:
         raise InputError(f"with this {gate}, {SEQUENTIAL}", line)
-    if gate not in _GATES:
-        raise InputError(f"unknown gate {quoted(gate)}; the gates are {', '.join(_GATES)}", line)
-    operation, negates_operands, negated, counts = _GATES[gate]
-    names = [name.strip() for name in arguments.split(",")] if arguments.strip() else []
+    # A name may end in the number of operands, as in NAND3.
+    kind = gate if gate in _GATES else gate.removesuffix(str(len(names)))
+    if kind not in _GATES:
+        known = ", ".join([*_GATES, "MUX", "LUT 0xTABLE"])
+        raise InputError(f"unknown gate {quoted(gate)}; the gates are {known}", line)
+    operation, negates_operands, negated, counts = _GATES[kind]
     if len(names) not in counts:
         raise InputError(f"{gate} cannot take {len(names)} operands", line)
     return Definition(line, operation, [(name, negates_operands) for name in names], negated)
+
+
+def _lookup_table(netlist: Netlist, table: int, names: Sequence[str], line: int) -> Use:
+    """Bit r of the table is the value where the inputs spell r, the first as the lowest bit."""
+    refuse_above(MAX_LUT_INPUTS, len(names), f"inputs of the LUT on line {line}")
+    if table >> 2 ** len(names):
+        raise InputError(f"the table has more bits than a LUT of {len(names)} inputs", line)
+
+    @cache
+    def expanded(table: int, inputs: int) -> Use:
+        """By Shannon's expansion on the last input."""
+        if table in (0, 2**2**inputs - 1):
+            return netlist.constant(table != 0, line)
+        half = 2 ** (inputs - 1)
+        ones = 2**half - 1
+        high, low = table >> half, table & ones
+        last = (names[inputs - 1], False)
+        if high == low:
+            return expanded(low, inputs - 1)
+        if (high, low) in ((ones, 0), (0, ones)):
+            return last if high else negation(last)
+        if high == low ^ ones:
+            return netlist.gate("xor", [last, expanded(low, inputs - 1)], line)
+        for selector, case, other in ((last, high, low), (negation(last), low, high)):
+            if other == 0:
+                return netlist.gate("and", [selector, expanded(case, inputs - 1)], line)
+            if other == ones:
+                return netlist.gate("or", [negation(selector), expanded(case, inputs - 1)], line)
+        return netlist.choice(last, expanded(high, inputs - 1), expanded(low, inputs - 1), line)
+
+    return expanded(table, len(names))
 
 
 def bench_text(circuit: Circuit) -> str:

@@ -1,14 +1,10 @@
 """Combinational circuits with one output."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gadgetry.puzzles.errors import InputError, quoted, shortened
-from gadgetry.puzzles.limits import MAX_FORMULA_VARIABLES, refuse_above
 from gadgetry.reductions.sources.formula import Assignment, Clause, Formula, is_true
-
-SEQUENTIAL = "the circuit is sequential, and only combinational ones can be reduced"
 
 
 class Gate(NamedTuple):
@@ -63,60 +59,3 @@ class Circuit:
 
     def __str__(self) -> str:
         return f"{len(self.inputs):,} inputs, {len(self.gates):,} gates"
-
-
-# A signal's name, and whether it is negated.
-Use = tuple[str, bool]
-
-
-class Definition(NamedTuple):
-    line: int
-    operation: str
-    operands: Sequence[Use]
-    negated: bool = False
-
-
-class Pin(NamedTuple):
-    names: tuple[str, ...]
-    signal: Use
-    line: int
-
-
-def chosen_pin(pins: Sequence[Pin], wanted: str | None) -> Pin:
-    listed = shortened(", ".join(pin.names[0] for pin in pins), 200)
-    if not pins:
-        raise InputError("the circuit has no output")
-    if wanted is None and len(pins) > 1:
-        raise InputError(f"the circuit has {len(pins)} outputs; give --output-pin: {listed}")
-    exact = [pin for pin in pins if wanted in (None, pin.names[0])]
-    loose = [pin for pin in pins if str(wanted).lower() in map(str.lower, pin.names)]
-    if not exact and len(loose) != 1:
-        raise InputError(f"there is no output {quoted(str(wanted))}; the outputs are {listed}")
-    return (exact or loose)[0]
-
-
-def assemble(inputs: Mapping[str, str], definitions: Mapping[str, Definition], pin: Pin) -> Circuit:
-    """Put gates given in any order into one. ``inputs`` has each input's name for the user."""
-    refuse_above(MAX_FORMULA_VARIABLES, len(inputs) + len(definitions), "inputs and gates")
-    literal_of = {name: signal for signal, name in enumerate(inputs, 1)}
-    gates: list[Gate] = []
-
-    def literal(use: Use, line: int) -> int:
-        if use[0] not in literal_of:
-            raise InputError(f"the signal {quoted(use[0])} is not defined", line)
-        return -literal_of[use[0]] if use[1] else literal_of[use[0]]
-
-    opened: set[str] = set()
-    stack = [(name, False) for name in reversed(list(definitions))]
-    while stack:
-        name, is_ready = stack.pop()
-        line, operation, operands, negated = definitions[name]
-        if is_ready:
-            gates.append(Gate(operation, tuple(literal(use, line) for use in operands)))
-            literal_of[name] = (len(inputs) + len(gates)) * (-1 if negated else 1)
-        elif name not in literal_of:
-            if name in opened:
-                raise InputError(f"{quoted(name)} depends on itself, so {SEQUENTIAL}", line)
-            opened.add(name)
-            stack += [(name, True), *((x, False) for x, _ in operands if x in definitions)]
-    return Circuit(tuple(inputs.values()), tuple(gates), literal(pin.signal, pin.line))

@@ -1,15 +1,44 @@
 """Recognising a source by its content."""
 
+from collections.abc import Callable
+
 from gadgetry.puzzles.errors import InputError, blaming
 from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.games.game import named_game, parse_game
 from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.reductions.sources.aiger import is_aiger, parse_aiger
-from gadgetry.reductions.sources.bench import is_bench, parse_bench
+from gadgetry.reductions.sources.aiger import is_aiger, read_aiger
+from gadgetry.reductions.sources.bench import is_bench, read_bench
 from gadgetry.reductions.sources.circuit import Circuit
-from gadgetry.reductions.sources.formula import Formula, parse_dimacs
+from gadgetry.reductions.sources.covers import is_blif, is_pla, read_blif, read_pla
+from gadgetry.reductions.sources.expressions import (
+    is_equations,
+    is_verilog,
+    read_equations,
+    read_verilog,
+)
+from gadgetry.reductions.sources.formula import Formula, is_dimacs, parse_dimacs
+from gadgetry.reductions.sources.netlist import Netlist
 
 Source = Formula | Circuit | Ncl
+
+# Each format's comment mark, the test of its first statement, and its reader.
+_NETLIST_FORMATS = (
+    ("#", is_equations, read_equations),
+    ("#", is_bench, read_bench),
+    ("#", is_blif, read_blif),
+    ("#", is_pla, read_pla),
+    ("//", is_verilog, read_verilog),
+)
+
+
+def _circuit_reader(text: Text) -> Callable[[Text], Netlist] | None:
+    if is_aiger(text):
+        return read_aiger
+    for comment, recognises, reader in _NETLIST_FORMATS:
+        if recognises(text.first_statement(comment)):
+            # A DIMACS comment can look like a gate, as "c = f(x)" does.
+            return None if is_dimacs(text) else reader
+    return None
 
 
 def kind_of(text: Text) -> str:
@@ -19,14 +48,14 @@ def kind_of(text: Text) -> str:
             cause = f"this is a level of {game.name}, and a source is a formula, circuit or graph"
             raise InputError(cause, source=text.name)
         return "graph"
-    return "circuit" if is_aiger(text) or is_bench(text) else "formula"
+    return "circuit" if _circuit_reader(text) else "formula"
 
 
 def parse_source(text: Text, output_pin: str | None = None) -> Source:
-    kind = kind_of(text)
     with blaming(text.name):
-        if kind == "circuit":
-            return (parse_aiger if is_aiger(text) else parse_bench)(text, output_pin)
+        if reader := _circuit_reader(text):
+            return reader(text).circuit(output_pin)
+        kind = kind_of(text)
         source = parse_dimacs(text) if kind == "formula" else parse_game(text)
         if output_pin is not None:
             raise InputError(f"this is a {kind}, and only a circuit has an output pin")
