@@ -9,6 +9,8 @@ from gadgetry.encoders.games.system import FALSE, System
 from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 
+_NODES_PER_TOKEN_IF_SPARSE = 4
+
 
 def _distances(level: SubwayShuffle, colour: str, sources: list[str]) -> dict[str, int]:
     """How far each node is from the sources along one colour, where it can be reached at all."""
@@ -144,5 +146,56 @@ class SubwaySpace(Space[int]):
         return self._distance(state) or 0
 
 
+class SparseSubwaySpace(Space[tuple[int, ...]]):
+    """A state lists the tokens' nodes, so its size does not grow with the empty ones.
+
+    The special token comes first, and the nodes of each other kind are sorted.
+    """
+
+    def __init__(self, level: SubwayShuffle) -> None:
+        self._names = level.nodes
+        index = {node: place for place, node in enumerate(level.nodes)}
+        beside: defaultdict[str, dict[int, list[int]]] = defaultdict(dict)
+        for source, goal, colour in sorted(level.tracks):
+            beside[colour].setdefault(index[source], []).append(index[goal])
+        kinds = _kinds(level)
+        special = kinds.pop(SPECIAL)
+        start: list[int] = []
+        # For each kind: its part of a state, and where its tokens can go from each node.
+        self._kinds: list[tuple[int, int, dict[int, list[int]]]] = []
+        for colour, nodes in (special, *kinds.values()):
+            self._kinds.append((len(start), len(start) + len(nodes), beside[colour]))
+            start += sorted(index[node] for node in nodes)
+        self.start = tuple(start)
+        to_go = _distances(level, special[0], [level.target])
+        self._to_go = [to_go.get(node) for node in index]
+
+    def successors(self, state: tuple[int, ...]) -> Iterator[tuple[str, tuple[int, ...]]]:
+        taken = set(state)
+        for first, end, beside in self._kinds:
+            alike = state[first:end]
+            for source in alike:
+                for goal in beside.get(source, ()):
+                    if goal not in taken:
+                        moved = sorted(goal if node == source else node for node in alike)
+                        after = (*state[:first], *moved, *state[end:])
+                        yield f"{self._names[source]} {self._names[goal]}", after
+
+    def is_goal(self, state: tuple[int, ...]) -> bool:
+        return self._to_go[state[0]] == 0
+
+    def is_dead(self, state: tuple[int, ...]) -> bool:
+        return self._to_go[state[0]] is None
+
+    def urgency(self, state: tuple[int, ...]) -> float:
+        return self._to_go[state[0]] or 0
+
+
+def subway_space(level: SubwayShuffle) -> SubwaySpace | SparseSubwaySpace:
+    """Moves are found from the empty nodes, unless those far outnumber the tokens."""
+    is_sparse = len(level.nodes) > _NODES_PER_TOKEN_IF_SPARSE * len(level.tokens.colours)
+    return SparseSubwaySpace(level) if is_sparse else SubwaySpace(level)
+
+
 SYSTEM = subway_system
-SPACE = SubwaySpace
+SPACE = subway_space

@@ -1,8 +1,8 @@
 """Nondeterministic Constraint Logic: reverse edges, keeping every vertex's minimum inflow."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, NamedTuple, Self
 
 from gadgetry.puzzles.canvas import Picture, Point
@@ -77,11 +77,11 @@ class Ncl(Game[Reversed]):
                 found[vertex].append(name)
         return found
 
-    def arc(self, state: Reversed, name: str) -> Arc:
+    def arc(self, state: Container[str], name: str) -> Arc:
         tail, head, weight = arc = self.edges[name]
         return Arc(head, tail, weight) if name in state else arc
 
-    def _shortfall(self, state: Reversed, vertex: str) -> str | None:
+    def _shortfall(self, state: Container[str], vertex: str) -> str | None:
         arcs = (self.arc(state, name) for name in self.incident[vertex])
         inflow, needed = sum(arc.weight for arc in arcs if arc.head == vertex), self.minimum[vertex]
         return (
@@ -94,12 +94,24 @@ class Ncl(Game[Reversed]):
         return move.strip()
 
     def play(self, state: Reversed, move: str) -> Reversed:
+        flipped = set(state)
+        self._flip(flipped, move)
+        return frozenset(flipped)
+
+    def _flip(self, flipped: set[str], move: str) -> None:
+        """Make the move in place, if it is legal."""
         name = self.check_notation(move)
         if name not in self.edges:
             raise IllegalMove("no-edge", "there is no such edge")
-        if shortfall := self._shortfall(state ^ {name}, self.arc(state, name).head):
+        head = self.arc(flipped, name).head
+        flipped ^= {name}
+        if shortfall := self._shortfall(flipped, head):
+            flipped ^= {name}
             raise IllegalMove("inflow", shortfall)
-        return state ^ {name}
+
+    def _session(self) -> tuple[Callable[[str], object], Callable[[], Reversed]]:
+        flipped: set[str] = set()
+        return partial(self._flip, flipped), lambda: frozenset(flipped)
 
     def conceivable_moves(self, state: Reversed) -> list[str]:
         return list(self.edges)

@@ -1,6 +1,6 @@
 """Subway Shuffle: slide tokens along edges of their own colour."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
@@ -89,8 +89,13 @@ class SubwayShuffle(Game[Tokens]):
         return move.split()
 
     def play(self, state: Tokens, move: str) -> Tokens:
-        source, goal = self.check_notation(move)
         colours = dict(state.colours)
+        special = self._slide(colours, state.special, move)
+        return Tokens(frozenset(colours.items()), special)
+
+    def _slide(self, colours: dict[str, str], special: str, move: str) -> str:
+        """Make the move in place, and return where the special token is then."""
+        source, goal = self.check_notation(move)
         if source not in colours:
             raise IllegalMove("no-token", f"there is no token on {source}")
         if goal in colours:
@@ -98,9 +103,16 @@ class SubwayShuffle(Game[Tokens]):
         if (source, goal, colours[source]) not in self.tracks:
             raise IllegalMove("no-edge", f"no {colours[source]} edge joins {source} and {goal}")
         colours[goal] = colours.pop(source)
-        return Tokens(
-            frozenset(colours.items()), goal if state.special == source else state.special
-        )
+        return goal if special == source else special
+
+    def _session(self) -> tuple[Callable[[str], object], Callable[[], Tokens]]:
+        colours, special = dict(self.start.colours), self.start.special
+
+        def advance(move: str) -> None:
+            nonlocal special
+            special = self._slide(colours, special, move)
+
+        return advance, lambda: Tokens(frozenset(colours.items()), special)
 
     @cached_property
     def _neighbours(self) -> dict[str, list[str]]:
