@@ -13,8 +13,11 @@ from gadgetry.puzzles.pzpr import FileBody, LinkBody, cut_short
 from gadgetry.puzzles.registry import genre_named
 
 _LINK = re.compile(
-    r"[<\"']?(?:\S*(?:\?|%3f)\S|https?:|[\w-]+(?:/|%2f)(?:\S:?/)?\d+(?:/|%2f)\d)", re.I
+    r"[<\"']?(?:\S*(?:\?|%3f)\S|https?:|[\w-]+(?:/|%2f)(?:\S:?/)?\d+(?:/|%2f)\d"
+    r"|pzprv3(?:\.\d+)?(?:/|%2f)[\w-]+(?:/|%2f)\d)",
+    re.I,
 )
+_FILE = re.compile(r"pzprv3(\.\d+)?\s*(/|$)", re.I)
 _NAME_WIDTH = 72
 
 
@@ -26,12 +29,13 @@ def read_input(given: StrPath | Text) -> Text:
 
 
 def starts_like_a_puzzle(text: Text) -> bool:
-    first = text.content.lstrip().partition("\n")[0].strip()
+    first = text.first_statement()
     return bool(_LINK.match(first)) or first.lower().startswith(("pzprv3", "[internetshortcut]"))
 
 
 def parse_pencil(text: Text) -> tuple[Board, Answer]:
     """The board, and whatever is filled in on it."""
+    text.refuse_binary()
     lines = text.lines()
     if lines and lines[0][1].lower() == "[internetshortcut]":
         lines = [(number, line[4:]) for number, line in lines if line.lower().startswith("url=")]
@@ -39,8 +43,8 @@ def parse_pencil(text: Text) -> tuple[Board, Answer]:
         if not lines:
             raise InputError("the input is empty")
         number, first = lines[0]
-        if re.fullmatch(r"pzprv3(\.\d+)?", first.lower()):
-            return _parse_file(FileBody(lines))
+        if _FILE.match(first):
+            return _parse_file(FileBody(_split_at_slashes(lines) if "/" in first else lines))
         if not _LINK.match(first):
             cause = f"expected a puzz.link URL, a pzprv3 file or a level, found {quoted(first)}"
             raise InputError(cause, number)
@@ -48,6 +52,12 @@ def parse_pencil(text: Text) -> tuple[Board, Answer]:
             raise InputError("there is more text after the link", lines[1][0])
     with blaming(text.name, number if "\n" in text.content else None):
         return _parse_link(first)
+
+
+def _split_at_slashes(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """puzz.link passes a file round with slashes for its line ends."""
+    parts = ((number, part.strip()) for number, line in lines for part in line.split("/"))
+    return [(number, part) for number, part in parts if part]
 
 
 def _board_class(name: str) -> type[Board]:
@@ -70,6 +80,7 @@ def _parse_file(body: FileBody) -> tuple[Board, Answer]:
             body.number("the number of rows"), body.number("the number of columns")
         )
         board, answer = board_class.from_file(grid, body)
+        body.skip_greyed_clues(grid)
         if not body.finished:
             raise InputError(f"unexpected text after the board: {quoted(body.line('its end'))}")
     except InputError as error:
@@ -82,10 +93,11 @@ def _parse_link(link: str) -> tuple[Board, Answer]:
     address = unquote(link.strip("<>\"'")).lower()
     if "?" not in address and address.startswith("http"):
         raise InputError("this address holds no puzzle; a puzz.link URL has one after its '?'")
-    parameters = address.split("?", 1)[-1].split("&")
+    query = address if _FILE.match(address) else address.split("?", 1)[-1]
+    parameters = query.split("&")
     name, *parts = next((p for p in parameters if "/" in p), parameters[0]).split("/")
     if name.startswith("pzprv3"):
-        return _parse_file(FileBody([(1, part) for part in [name, *parts] if part.strip()]))
+        return _parse_file(FileBody(_split_at_slashes([(1, "/".join([name, *parts]))])))
     board_class = _board_class(re.sub(r"_(edit|play)$", "", name))
     if parts and parts[0] and not parts[0].isdigit():
         raise InputError(f"the link has the flag {quoted(parts[0])}; variants are not supported")

@@ -14,7 +14,7 @@ T = TypeVar("T")
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _BITS_OF_DIGIT = {DIGITS[n]: bytes(n >> shift & 1 for shift in range(4, -1, -1)) for n in range(32)}
 _DIGIT_OF_BITS = {bits: digit for digit, bits in _BITS_OF_DIGIT.items()}
-_FILE_TRAILER = re.compile(r"info:|history:|__history__|trialdata|https?://")
+_FILE_TRAILER = re.compile(r"info:|history:|__history__|trialdata|https?:")
 
 
 def cut_short() -> InputError:
@@ -24,6 +24,12 @@ def cut_short() -> InputError:
 def unexpected(character: str) -> InputError:
     hint = " (a hidden number, which is not supported)" if character == "." else ""
     return InputError(f"the link has an unexpected {quoted(character)}{hint}")
+
+
+def refuse_hidden_number(token: str) -> None:
+    if token in ("-", "-2", "?"):
+        cause = f"{quoted(token)} is a hidden number, which puzz.link shows as '?'"
+        raise InputError(f"{cause}; hidden numbers are not supported")
 
 
 class LinkBody:
@@ -139,6 +145,11 @@ class FileBody:
                 known[token] = value
             values += map(known.__getitem__, tokens)
         return values
+
+    def skip_greyed_clues(self, grid: Grid) -> None:
+        """After the answer, the editor may list the clues that the player has greyed out."""
+        if not self.finished and set(self._lines[self._at][1].split()) <= {".", "-"}:
+            self.block(grid, "greyed clues", {".": False, "-": True}.get)
 
     def room_labels(self, grid: Grid) -> list[str]:
         self.number("the number of rooms")
