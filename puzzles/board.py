@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.grid import Grid, Position
+from gadgetry.puzzles.terminal import PLAIN_ASCII, plain_entries
 
 if TYPE_CHECKING:
     from gadgetry.puzzles.canvas import Canvas
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 # What is written into each cell, in reading order. Each puzzle says what the numbers mean.
 Answer = list[int]
 UNMARKED = 0
+_MOST_MARKS = 100
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,25 @@ class Board(Grid, ABC):
     @abstractmethod
     def text(self, answer: Answer, bracketed: Collection[int] = ()) -> str:
         """The board for a terminal."""
+
+    def answer_in(self, lines: Sequence[str]) -> Answer | None:
+        """The reverse of ``text``. This one finds the mark that gives each cell its entry."""
+        entries = plain_entries("\n".join(lines))
+        if len(entries) != self.size:
+            return None
+        found: dict[int, int] = {}
+        trials = ([mark] * self.size for mark in range(_MOST_MARKS))
+        for trial in chain([self.blank_answer()], trials):
+            try:
+                drawn = plain_entries(self.text(trial))
+            except (LookupError, ValueError):  # the puzzle has no such mark
+                continue
+            for cell, (entry, shown) in enumerate(zip(entries, drawn, strict=False)):
+                if entry in (shown, shown.translate(PLAIN_ASCII)):
+                    found.setdefault(cell, trial[cell])
+            if len(found) == self.size:
+                return [found[cell] for cell in range(self.size)]
+        return None
 
     def blank_answer(self) -> Answer:
         return [UNMARKED] * self.size

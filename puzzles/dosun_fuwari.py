@@ -1,6 +1,6 @@
 """Dosun-Fuwari: a balloon and an iron ball in each room. An answer holds each cell's piece."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -11,13 +11,14 @@ from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.grid import Grid, Side, where
 from gadgetry.puzzles.painting import paint_rooms
 from gadgetry.puzzles.rooms import BLACK, Rooms, Walls
-from gadgetry.puzzles.terminal import rooms_text
+from gadgetry.puzzles.terminal import rooms_entries, rooms_text
 
 BALLOON = 1
 IRON = 2
 
 _PIECES = {BALLOON: ("balloon", Side.N), IRON: ("iron", Side.S)}
 _FILE_ENTRIES = {"1": BALLOON, "2": IRON, **dict.fromkeys(".0+-=%", UNMARKED)}
+_PRINTED_PIECES = {"○": BALLOON, "o": BALLOON, "●": IRON, "@": IRON}
 _LONGEST_GAP = 36
 _SMALLEST_REAL_PUZZLE = 25
 
@@ -129,6 +130,9 @@ class DosunFuwari(Board):
             for room, piece in zip(self.rooms.of_cell, answer, strict=True)
         ]
         return rooms_text(self, self.rooms, entries, bracketed)
+
+    def answer_in(self, lines: Sequence[str]) -> Answer:
+        return [_PRINTED_PIECES.get(entry, UNMARKED) for entry in rooms_entries(self, lines)]
 
 
 BOARD = DosunFuwari

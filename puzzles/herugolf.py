@@ -1,7 +1,7 @@
 """Herugolf: hit each ball into a hole. An answer holds the sides where lines leave a cell."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
@@ -12,7 +12,7 @@ from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.grid import SIDES, Grid, Side, where
 from gadgetry.puzzles.limits import natural
 from gadgetry.puzzles.painting import paint_cells, paint_frame, paint_grid, paint_tip
-from gadgetry.puzzles.terminal import lines_text
+from gadgetry.puzzles.terminal import drawn_lines, lines_text
 
 _FIRST_GAP = "i"
 _LARGEST_LINK_BALL = 255
@@ -216,10 +216,14 @@ class Herugolf(Board):
     def text(self, answer: Answer, bracketed: Collection[int] = ()) -> str:
         return lines_text(self, self._entries("·", "≈"), answer, bracketed)
 
+    def answer_in(self, lines: Sequence[str]) -> Answer:
+        return drawn_lines(self, lines)
+
 
 def _token(token: str) -> str | None:
     if token == ".":
         return ""
+    pzpr.refuse_hidden_number(token)
     return token if token in ("h", "i") or natural(token) is not None else None
 
 

@@ -1,7 +1,7 @@
 """Makaro: fill each room with 1 to its size. An answer holds each cell's number."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import eq
 from typing import ClassVar, Self
@@ -14,11 +14,12 @@ from gadgetry.puzzles.grid import Grid, Side, where
 from gadgetry.puzzles.limits import natural
 from gadgetry.puzzles.painting import paint_arrow, paint_rooms
 from gadgetry.puzzles.rooms import BLACK, Rooms, Walls
-from gadgetry.puzzles.terminal import rooms_text
+from gadgetry.puzzles.terminal import rooms_entries, rooms_text
 
 _LINK_ARROWS = {"a": None, "b": Side.N, "c": Side.S, "d": Side.W, "e": Side.E}
 _FILE_ARROWS = {"#": None, "t": Side.N, "b": Side.S, "l": Side.W, "r": Side.E}
 _TEXT_ARROWS = {None: "█", Side.N: "▲", Side.S: "▼", Side.W: "◀", Side.E: "▶"}
+_NOTES = (".", "+", "-", "=", "%", "-2")  # the last is a pencilled question mark
 _FIRST_GAP = "g"
 _LARGEST_LINK_CLUE = 99
 
@@ -157,16 +158,20 @@ class Makaro(Board):
         ]
         return rooms_text(self, self.rooms, entries, bracketed)
 
+    def answer_in(self, lines: Sequence[str]) -> Answer:
+        return [natural(entry) or UNMARKED for entry in rooms_entries(self, lines)]
+
 
 def _clue(token: str) -> str | None:
     if token == ".":
         return ""
+    pzpr.refuse_hidden_number(token)
     return token if token in _FILE_ARROWS or natural(token) else None
 
 
 def _entry(token: str) -> int | None:
     number = re.sub(r"\[[\d,]*\]$", "", token)  # candidates pencilled into the corners
-    return UNMARKED if number in (".", "+", "-", "=", "%") else natural(number)
+    return UNMARKED if number in _NOTES else natural(number)
 
 
 BOARD = Makaro

@@ -1,4 +1,4 @@
-"""Boards as lines of text."""
+"""Boards as lines of text, and the way back."""
 
 from collections.abc import Collection, Sequence
 
@@ -69,3 +69,43 @@ def plain_text(grid: Grid, entries: Sequence[str], bracketed: Collection[int] = 
     cells = [_cell(entry, width, cell in bracketed) for cell, entry in enumerate(entries)]
     rows = (cells[first : first + grid.columns] for first in grid.border(Side.W))
     return "\n".join("".join(row).rstrip() for row in rows)
+
+
+def plain_entries(text: str) -> list[str]:
+    """The reverse of plain_text."""
+    return text.replace("[", " ").replace("]", " ").split()
+
+
+def _fields(line: str, columns: int, pitch: int, width: int) -> list[str]:
+    return [line[start : start + width].ljust(1) for start in range(1, columns * pitch, pitch)]
+
+
+def rooms_entries(grid: Grid, lines: Sequence[str]) -> list[str]:
+    """The reverse of rooms_text."""
+    pitch = max(2, (len(lines[0]) - 1) // grid.columns)
+    rows = (_fields(line, grid.columns, pitch, pitch - 1) for line in lines[1::2])
+    return [field.strip(" []") for row in rows for field in row]
+
+
+def drawn_lines(grid: Grid, lines: Sequence[str]) -> list[int]:
+    """The reverse of lines_text: the sides where a line leaves each cell."""
+    pitch = max(3, (len(lines[0]) - 2) // grid.columns)
+    rows = [_fields(line.translate(PLAIN_ASCII), grid.columns, pitch, pitch) for line in lines]
+    fields = [field for row in rows[1::2] for field in row]
+    below = [field for row in rows[2:-1:2] for field in row]
+    sides = [0] * grid.size
+    for cell, field in enumerate(fields):
+        if cell < len(below) and "|" in below[cell]:
+            sides[cell] |= Side.S
+            sides[cell + grid.columns] |= Side.N
+        if (cell + 1) % grid.columns == 0:
+            continue
+        gap = field[-1] + fields[cell + 1][0]
+        # Brackets hide the gap. A line crosses it if the cell lacks one: a letter or number has
+        # one line, and a piece of line has two ends.
+        entry = field[1:-1].strip(" -") or field[-2:-1]
+        wanted = 1 if entry.isalnum() else 2 if entry in ("-", "+") else 0
+        if "-" in gap or (gap == "][" and sides[cell].bit_count() < wanted):
+            sides[cell] |= Side.E
+            sides[cell + 1] |= Side.W
+    return list(map(int, sides))

@@ -7,6 +7,7 @@ import random
 import re
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,20 @@ ODD_WORDS = [
     "\t",
 ]
 AIGER = "aag 3 2 0 1 1\n2\n4\n7\n6 3 5\ni0 x\no0 out\nc\nan OR\n"
+OTHER_SOURCES = [
+    "p inccnf\n1 -2 0\na 1 0\na 2 3 0\n",
+    "aig 3 2 0 0 1 1 1\n6\n2\n\2\2i0 x\nc\n",
+    "INPUT(a)\nINPUT(b)\nOUTPUT(y)\nx = LUT 0x6 ( a, b )\ny = MUX(x, a, b)\n",
+    ".model m\n.inputs a \\\n b\n.outputs y\n.names a b y\n1- 1\n01 1\n.end\n",
+    ".i 2\n.o 1\n.ilb a b\n.ob y\n.p 2\n1- 1\n01 1\n.e\n",
+    "INORDER = a b;\nOUTORDER = y;\ny = (!a * b) + 0;\n",
+    "module m(a, y);\ninput a;\noutput y;\nnot g(n, a);\nassign y = n ? a : 1'b1;\nendmodule\n",
+]
+MOVES = [
+    "3,2 right\n3,3 left\n",
+    "x: solvable, 2 moves\n   1. 3,2 right; 3,3 left\n",
+    '{"solution": ["3,2 right"], "counterexamples": [{"moves": null}]}\n',
+]
 GADGETS = [
     "makaro/compact/bend",
     "dosun-fuwari/compact/clause-ws",
@@ -68,9 +83,13 @@ def samples():
         "inputs": (lambda path: gadgetry.load(path).svg(), puzzles + levels + solved),
         "sources": (
             lambda p: parse_source(read_text(p)),
-            [example("paper"), example("majority"), AIGER],
+            [example("paper"), example("majority"), AIGER, *OTHER_SOURCES],
         ),
-        "moves": (lambda path: gadgetry.check(levels[0], path), ["3,2 right\n3,3 left\n"]),
+        "moves": (lambda path: gadgetry.check(levels[0], path), MOVES),
+        **{
+            f"printed {link.kind}": (partial(gadgetry.check, link), [link.text([(1, 1), (1, 2)])])
+            for link in map(gadgetry.load, solved)
+        },
         "gadgets": (find_subject, list(map(gadgetry.gadget_export, GADGETS))),
         "suites": (lambda p: load_suite(p).jobs(Choices()), [(SHIPPED / "smoke.toml").read_text()]),
         "results": (read_results, [(ROOT / "tests" / "stored" / "results-1.jsonl").read_text()]),
@@ -100,7 +119,12 @@ def fuzz(kind, rounds, folder):
     assert [message for message in refused if "\n" in message or "damaged" not in message] == []
 
 
-@pytest.mark.parametrize("kind", ["inputs", "sources", "moves", "gadgets", "suites", "results"])
+@pytest.mark.filterwarnings("ignore::gadgetry.puzzles.errors.InputWarning")
+@pytest.mark.parametrize(
+    "kind",
+    ["inputs", "sources", "moves", "gadgets", "suites", "results"]
+    + [f"printed {puzzle}" for puzzle in ("makaro", "dosun-fuwari", "herugolf")],
+)
 def test_only_clear_errors_come_out(kind, tmp_path):
     fuzz(kind, 200, tmp_path)
 

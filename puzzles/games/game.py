@@ -47,9 +47,7 @@ class Line(NamedTuple):
 
 
 def statements(text: Text) -> Iterator[Line]:
-    for number, line in text.lines():
-        if words := line.partition("//")[0].split():
-            yield Line(number, words)
+    return (Line(number, line.split()) for number, line in text.statements("//"))
 
 
 def by_keyword(lines: Iterable[Line], forms: Sequence[str]) -> dict[str, list[Line]]:
@@ -149,22 +147,14 @@ class Game(ABC, Generic[State]):
     def source(self) -> str:
         return "\n".join([self.puzzle, *self.file_lines(), ""])
 
-    def parse_moves(self, text: Text) -> list[str]:
-        moves = []
-        for line in statements(text):
-            moves.append(" ".join(line.words))
-            with blaming(text.name, line.number):
-                self.check_notation(moves[-1])
-        return moves
-
     @abstractmethod
     def check_notation(self, move: str) -> object:
         """Raises InputError if the text is not a move."""
 
 
 def named_game(text: Text) -> Genre | None:
-    first = next(statements(text), None)
-    return next((g for g in GAMES if first and " ".join(first.words).lower() == g.name), None)
+    first = text.first_statement("//").lower()
+    return next((game for game in GAMES if game.name == first), None)
 
 
 def parse_game(text: Text) -> Game[Any] | None:
@@ -172,6 +162,7 @@ def parse_game(text: Text) -> Game[Any] | None:
     genre = named_game(text)
     if genre is None:
         return None
+    text.refuse_binary()
     first, *lines = statements(text)
     with blaming(text.name, first.number):
         game: Game[Any] = genre.part("puzzles").GAME.parse(lines)

@@ -1,0 +1,100 @@
+"""Moves as users write them and as the commands print them."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from gadgetry.puzzles.errors import InputError, blaming
+from gadgetry.puzzles.files import Text
+from gadgetry.puzzles.games.game import Game
+
+_NUMBERED = re.compile(r"([0-9]{1,18})\.\s+(.*)")
+# What a command prints first, or before a gadget's trace: "level.subway: solvable, 6 moves".
+_HEADING = re.compile(r".*: \w")
+_COMMENT = re.compile(r"(?:^|\s)//")  # but not the slashes of a path
+_SOLVED_AT_THE_START = re.compile(r": solvable, 0 moves\b")
+_ABOUT_A_GRAPH = "The graph is solvable"
+_FLIPS = "Read back:"
+
+
+def move_lists(game: Game[Any], text: Text) -> list[list[str]]:
+    """The one list in a file of moves, or each list in what a command printed."""
+    text.refuse_binary()
+    first = _COMMENT.split(text.first_statement())[0]
+    if _HEADING.match(first) and not _holds_moves(game, first.partition("//")[0]):
+        return _in_printout(game, text)
+    moves = []
+    for number, line in text.statements("//"):
+        try:
+            moves += _on_line(game, line)
+        except InputError as error:
+            raise InputError(error.cause, number, text.name) from None
+    return [moves]
+
+
+def checked_moves(game: Game[Any], moves: Iterable[str]) -> list[str]:
+    tidied = [" ".join(move.split()) for move in moves]
+    for move in tidied:
+        game.check_notation(move)
+    return tidied
+
+
+def _is_move(game: Game[Any], text: str) -> bool:
+    try:
+        game.check_notation(text)
+    except InputError:
+        return False
+    return True
+
+
+def _holds_moves(game: Game[Any], line: str) -> bool:
+    try:
+        _on_line(game, line)
+    except InputError:
+        return False
+    return True
+
+
+def _on_line(game: Game[Any], line: str) -> list[str]:
+    """One move, or a number and then moves with semicolons between them."""
+    line = " ".join(line.split())
+    if _is_move(game, line):
+        return [line]
+    numbered = _NUMBERED.fullmatch(line)
+    moves: list[str] = []
+    pending: list[str] = []
+    for part in (numbered[2] if numbered else line).split("; "):
+        # The first of a move's two names may itself end in a semicolon.
+        pending.append(part)
+        if _is_move(game, move := "; ".join(pending)):
+            moves.append(move)
+            pending.clear()
+        elif len(pending) > 1:
+            break
+    if pending:
+        game.check_notation(pending[0])
+    return moves
+
+
+def _in_printout(game: Game[Any], text: Text) -> list[list[str]]:
+    """The verdicts, tables and pictures round the moves are passed over."""
+    lists: list[list[str]] = []
+    has_flips = _ABOUT_A_GRAPH in text.content
+    for number, line in text.statements():
+        with blaming(text.name, number):
+            if numbered := _NUMBERED.fullmatch(line):
+                if int(numbered[1]) == 1:
+                    lists.append([])
+                if not lists:
+                    raise InputError("the first line of moves is missing")
+                lists[-1] += _on_line(game, line)
+            elif _SOLVED_AT_THE_START.search(line):
+                lists.append([])
+            elif line.startswith(_FLIPS) and has_flips and _is_move(game, line.split()[-1]):
+                if line.endswith(" ..."):
+                    raise InputError("only the first flips were printed; --json gives them all")
+                lists.append(line.removeprefix(_FLIPS).split())
+    if not lists:
+        cause = "this holds no moves of the level; 'solve -o FILE.moves' and 'verify -o' save them"
+        raise InputError(cause, source=text.name)
+    return lists
