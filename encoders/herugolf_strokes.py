@@ -7,8 +7,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.herugolf import Herugolf
-from gadgetry.puzzles.limits import MAX_STROKE_CELLS, refuse_above
+from gadgetry.puzzles.limits import MAX_STROKE_CELLS, MAX_STROKE_OVERLAP, SHORT_STROKE, refuse_above
 
 # Its start, its length, the index of its side, and the cells that it enters.
 Stroke = tuple[int, int, int, range]
@@ -70,11 +71,19 @@ def strokes_of(board: Herugolf, idle: Collection[int], *, useful: bool) -> Itera
         )
         north, east, south, west = north & clear, east & clear, south & clear, west & clear
 
-    resting = 0
+    resting = covered = 0
     for length in range(longest, 0, -1):
         lying, resting = resting & dry | _bits(by_number[length], size), 0
         for side, step in enumerate((-columns, 1, columns, -1)):
             hit, way = lying & starts[length][side], step * length
+            if length > SHORT_STROKE:
+                # The encoding pays for every cell of every stroke, so this bounds its memory.
+                covered += length * hit.bit_count()
+                if covered > size + MAX_STROKE_OVERLAP:
+                    raise InputError(
+                        "too large: the long strokes that the balls could make overlap too often,"
+                        f" and the limit is {MAX_STROKE_OVERLAP:,} times"
+                    )
             resting |= hit << way if way > 0 else hit >> -way
             for start in _cells(hit) if hit else ():
                 yield start, length, side, range(start + step, start + way + step, step)

@@ -170,3 +170,14 @@ def test_strokes_are_found_alike_on_small_and_large_boards(board, useful):
     found = list(herugolf_strokes.strokes_of(board, (), useful=useful))
     with mock.patch.object(herugolf_strokes, "_SMALL_BOARD", 0):
         assert list(herugolf_strokes.strokes_of(board, (), useful=useful)) == found
+
+
+def test_long_strokes_are_refused_only_where_they_overlap_too_much():
+    def lone_ball(rows, columns, ball, hole):
+        board = Herugolf(rows, columns, {0: ball}, frozenset({hole}))
+        return gadgetry.Puzzle(board, board.blank_answer())
+
+    with pytest.raises(gadgetry.InputError, match=r"long strokes .* overlap .* is 2,000,000"):
+        gadgetry.solve(lone_ball(100, 100, 50, 9998))
+    assert gadgetry.solve(lone_ball(40, 40, 20, 1598)).verdict == "solvable"
+    assert gadgetry.solve(lone_ball(1, 3001, 3000, 3000)).verdict == "solvable"
