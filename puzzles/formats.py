@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from urllib.parse import unquote
 
 from gadgetry.puzzles.board import Answer, Board
@@ -36,28 +38,29 @@ def starts_like_a_puzzle(text: Text) -> bool:
 def parse_pencil(text: Text) -> tuple[Board, Answer]:
     """The board, and whatever is filled in on it."""
     text.refuse_binary()
-    lines = text.lines()
-    if lines and lines[0][1].lower() == "[internetshortcut]":
-        lines = [(number, line[4:]) for number, line in lines if line.lower().startswith("url=")]
+    lines = text.statements()
+    if text.first_statement().lower() == "[internetshortcut]":
+        lines = ((number, line[4:]) for number, line in lines if line.lower().startswith("url="))
     with blaming(text.name):
-        if not lines:
+        number, first = next(lines, (1, ""))
+        if not first:
             raise InputError("the input is empty")
-        number, first = lines[0]
         if _FILE.match(first):
+            lines = chain([(number, first)], lines)
             return _parse_file(FileBody(_split_at_slashes(lines) if "/" in first else lines))
         if not _LINK.match(first):
             cause = f"expected a puzz.link URL, a pzprv3 file or a level, found {quoted(first)}"
             raise InputError(cause, number)
-        if len(lines) > 1:
-            raise InputError("there is more text after the link", lines[1][0])
+        if more := next(lines, None):
+            raise InputError("there is more text after the link", more[0])
     with blaming(text.name, number if "\n" in text.content else None):
         return _parse_link(first)
 
 
-def _split_at_slashes(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+def _split_at_slashes(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """puzz.link passes a file round with slashes for its line ends."""
     parts = ((number, part.strip()) for number, line in lines for part in line.split("/"))
-    return [(number, part) for number, part in parts if part]
+    return ((number, part) for number, part in parts if part)
 
 
 def _board_class(name: str) -> type[Board]:

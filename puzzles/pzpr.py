@@ -1,7 +1,7 @@
 """The pieces that puzz.link URLs and pzprv3 files are made of, shared by all genres."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from gadgetry.puzzles.errors import InputError, quoted
@@ -100,26 +100,21 @@ def link_codes(size: int, codes: Mapping[int, str], first_gap: str) -> str:
 class FileBody:
     """The lines of a pzprv3 file, read from top to bottom."""
 
-    def __init__(self, lines: Sequence[tuple[int, str]]) -> None:
-        self._lines = lines
-        self._at = 0
-
-    @property
-    def line_number(self) -> int:
-        """The number of the line read last."""
-        return self._lines[self._at - 1][0]
+    def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
+        self._lines = iter(lines)
+        self._next = next(self._lines, None)
+        self.line_number = 1  # that of the line read last
 
     @property
     def finished(self) -> bool:
-        return self._at == len(self._lines) or bool(
-            _FILE_TRAILER.match(self._lines[self._at][1].lower())
-        )
+        return self._next is None or bool(_FILE_TRAILER.match(self._next[1].lower()))
 
     def line(self, what: str) -> str:
-        if self.finished:
+        if self._next is None or self.finished:
             raise InputError(f"the file ends before {what}", self.line_number)
-        self._at += 1
-        return self._lines[self._at - 1][1].lower()
+        self.line_number, line = self._next
+        self._next = next(self._lines, None)
+        return line.lower()
 
     def number(self, what: str) -> int:
         text = self.line(what)
@@ -148,7 +143,7 @@ class FileBody:
 
     def skip_greyed_clues(self, grid: Grid) -> None:
         """After the answer, the editor may list the clues that the player has greyed out."""
-        if not self.finished and set(self._lines[self._at][1].split()) <= {".", "-"}:
+        if self._next and set(self._next[1].split()) <= {".", "-"}:
             self.block(grid, "greyed clues", {".": False, "-": True}.get)
 
     def room_labels(self, grid: Grid) -> list[str]:

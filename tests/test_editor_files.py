@@ -31,7 +31,8 @@ def test_files_with_notes_on_many_lines_or_one(puzzle, pzpr):
     saved = played(list(map(to_link, boards)))
     verdicts = pzpr([files[0] for files in saved])
     for board, files, verdict in zip(boards, saved, verdicts, strict=True):
-        assert gadgetry.check(files[0]).valid == verdict["complete"]
+        if verdict["broken"] != ["brNoLine"]:  # which pzpr says even of a board with no ball
+            assert gadgetry.check(files[0]).valid == verdict["complete"]
         for file in files:
             loaded = gadgetry.load(file)
             assert loaded._board == board
