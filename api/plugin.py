@@ -3,7 +3,8 @@
 A plug-in is a module that meets the protocol ``Plugin``; docs/plugins.md walks through one.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -26,7 +27,7 @@ from gadgetry.reductions.tiles.findings import Condition, condition_on_cells
 from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port, Symmetry
 from gadgetry.reductions.tiles.kit import Kit, PortValues, Trial
 from gadgetry.reductions.tiles.tile_set import TileSet
-from gadgetry.solvers.catalogue import open_backend
+from gadgetry.solvers.pencil import decoded_models
 
 __all__ = [
     "ANSWER_INK",
@@ -95,15 +96,6 @@ def load(path: StrPath) -> Plugin:
     return cast(Plugin, load_file(path).plugin)
 
 
-def _models(encoding: Encoding) -> Iterator[Answer]:
-    variables = {variable for variable, _, _ in encoding.marks()}
-    with open_backend() as backend:
-        backend.add(encoding.cnf.clauses)
-        while (model := backend.solve()) is not None:
-            yield encoding.decode(model)
-            backend.add([[-x if x in model else x for x in variables]])
-
-
 def check_encoder(
     encoder: Callable[[Any, bool], Encoding],
     boards: Iterable[Board],
@@ -119,13 +111,13 @@ def check_encoder(
         options = [list(marks(board, cell)) for cell in range(board.size)]
         refuse_above(_MOST_ANSWERS, prod(map(len, options)), "answers to try")
         solutions = {x for x in product(*options) if next(board.faults(list(x)), None) is None}
-        found = list(map(tuple, _models(encoder(board, False))))
+        found = Counter(map(tuple, decoded_models(encoder(board, False))))
         wrongs = {
             "the encoding admits this answer, and the rules do not": set(found) - solutions,
             "the rules admit this answer, and the encoding does not": solutions - set(found),
-            "the encoding has this answer twice": {x for x in found if found.count(x) > 1},
+            "the encoding has this answer twice": {x for x in found if found[x] > 1},
         }
-        if solutions and next(_models(encoder(board, True)), None) is None:
+        if solutions and next(decoded_models(encoder(board, True)), None) is None:
             wrongs["the relaxed encoding loses every solution"] = solutions
         for answer in sorted(solutions)[:1]:
             if parse_pencil(Text("its file", to_pzprv3(board, [*answer]))) != (board, [*answer]):

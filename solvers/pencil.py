@@ -1,6 +1,6 @@
-"""Solving pencil puzzles. No answer leaves here without passing the rule checker."""
+"""Solving pencil puzzles. No solution leaves here without passing the rule checker."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator
 from contextlib import closing, suppress
 
 from gadgetry.encoders.encoding import Encoding, encode_board
@@ -27,28 +27,54 @@ def decide(
 
 
 def solutions(
-    board: Board, solver: str = DEFAULT_SOLVER, encoding: Encoding | None = None
+    board: Board,
+    solver: str = DEFAULT_SOLVER,
+    encoding: Encoding | None = None,
+    cells: Collection[int] | None = None,
 ) -> Generator[Answer, None, None]:
-    """Every solution, once. Given an encoding, one solution for each of its models."""
+    """Every solution, once. Given ``cells``, one solution for each way to mark those.
+
+    What a relaxed ``encoding`` leaves out is filled in one way only.
+    """
     encoding = encoding or encode_board(board)
-    variables: frozenset[int] = frozenset()
+    seen: set[tuple[int, ...]] = set()
+    with closing(decoded_models(encoding, solver, cells)) as answers:
+        for answer in answers:
+            marks = tuple(answer if cells is None else (answer[cell] for cell in cells))
+            if marks in seen:
+                continue
+            seen.add(marks)
+            if not encoding.complete(answer):
+                raise _Incomplete("a part that was left out of the encoding cannot be filled in")
+            yield checked(board, answer)
+
+
+def decoded_models(
+    encoding: Encoding, solver: str = DEFAULT_SOLVER, cells: Collection[int] | None = None
+) -> Generator[Answer, None, None]:
+    """An unchecked answer for each assignment to the variables that mark these cells, or any."""
+    variables: list[int] | None = None
     seen: set[frozenset[int]] = set()
     with open_backend(solver) as backend:
         backend.add(encoding.cnf.clauses)
         while (model := backend.solve()) is not None:
-            answer = encoding.decode(model)
-            if not encoding.complete(answer):
-                raise _Incomplete("a part that was left out of the encoding cannot be filled in")
-            if variables & model in seen:
+            if model.intersection(variables or ()) in seen:
                 raise WrongAnswer("the solver gave an answer that it was told to avoid")
-            yield _checked(board, answer)
+            yield encoding.decode(model)
             # Most callers want one solution, so the variables are listed only now, and once.
-            variables = variables or frozenset(variable for variable, _, _ in encoding.marks())
-            seen.add(chosen := variables & model)
-            backend.add([[-variable for variable in sorted(chosen)]])
+            if variables is None:
+                variables = _variables_on(encoding, cells)
+            seen.add(model.intersection(variables))
+            # The false variables count too, as one solution's marks may be among another's.
+            backend.add([[-x if x in model else x for x in variables]])
 
 
-def _checked(board: Board, answer: Answer) -> Answer:
+def _variables_on(encoding: Encoding, cells: Collection[int] | None) -> list[int]:
+    wanted = None if cells is None else set(cells)
+    return sorted({x for x, cell, _ in encoding.marks() if wanted is None or cell in wanted})
+
+
+def checked(board: Board, answer: Answer) -> Answer:
     if fault := next(board.faults(answer), None):
         raise WrongAnswer(f"the solver's answer breaks the rules, at {fault}")
     return answer
