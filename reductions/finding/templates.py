@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from gadgetry.puzzles.grid import Grid
+from gadgetry.reductions.tiles.claims import without_comment
 from gadgetry.reductions.tiles.document import FORMAT_VERSION
 from gadgetry.reductions.tiles.gadget import SYMMETRIES, UNKNOWN, Gadget, Port
 
@@ -60,7 +61,7 @@ def gadget_text(gadget: Gadget, original: Mapping[str, object]) -> str:
     }
     lines = [f"format = {FORMAT_VERSION}", *(f"{k} = {_string(v)}" for k, v in plain.items() if v)]
     if "table" in original:
-        rows = (" ".join(row.split()) for row in str(original["table"]).strip().split("\n"))
-        lines += ['table = """', *rows, '"""']
+        rows = (without_comment(row).split() for row in str(original["table"]).split("\n"))
+        lines += ['table = """', *(" ".join(row) for row in rows if row), '"""']
     lines += ["", 'grid = """', *grid_lines(gadget), '"""', "", "[ports]"]
     return "\n".join([*lines, *(_port_line(gadget, port) for port in gadget.ports), ""])

@@ -1,9 +1,10 @@
 """Claims, as Boolean expressions or truth tables. Both become the set of wanted combinations."""
 
 import ast
+import keyword
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from gadgetry.puzzles.errors import InputError, quoted
@@ -11,6 +12,7 @@ from gadgetry.puzzles.limits import natural
 from gadgetry.reductions.tiles.gadget import Combination, Field
 
 _LONGEST_EXPRESSION = 2000
+_WORDS = ("and", "or", "not", "true", "false")
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
@@ -29,6 +31,17 @@ def combinations_of(fields: Sequence[Field]) -> Iterator[Combination]:
     return product(*(field.values for field in fields))
 
 
+def refuse_clashing_names(names: Iterable[str]) -> None:
+    """A claim would read such a name as its own word, in any letter case, and not as the port."""
+    for name in names:
+        if any(part.lower() in _WORDS for part in name.split(".")):
+            raise InputError(f"a port cannot be named {quoted(name)}, which is a word of claims")
+
+
+def without_comment(line: str) -> str:
+    return line.partition("#")[0]
+
+
 def _index_of(name: str, fields: Sequence[Field]) -> int:
     names = [field.name for field in fields]
     if name not in names:
@@ -41,9 +54,13 @@ def claim_of_expression(expression: str, fields: Sequence[Field]) -> frozenset[C
     """The expression is only parsed by Python; this module interprets the few forms it allows."""
     if len(expression) > _LONGEST_EXPRESSION:
         raise InputError(f"the claim is longer than {_LONGEST_EXPRESSION} characters; use a table")
-    text = re.sub(r"(?i)\b(and|or|not|true|false)\b", lambda word: word[0].lower(), expression)
+    refuse_clashing_names(field.name for field in fields)
+    text = " ".join(map(without_comment, expression.splitlines()))
+    text = re.sub(r"\w+", lambda word: _normal_word(word[0], fields), text)
     try:
-        term = _term(ast.parse(" ".join(text.split()), mode="eval").body, fields, as_truth=True)
+        tree = ast.parse(" ".join(text.split()), mode="eval").body
+        is_bit = isinstance(tree, ast.Constant) and tree.value in (0, 1)
+        term = _term(tree, fields, as_truth=not is_bit)
         return frozenset(filter(term, combinations_of(fields)))
     except SyntaxError as error:
         hint = "; compare with ==" if re.search(r"(?<![=!<>])=(?!=)", text) else ""
@@ -52,8 +69,43 @@ def claim_of_expression(expression: str, fields: Sequence[Field]) -> frozenset[C
         raise InputError("the claim is nested too deeply") from None
 
 
+def _normal_word(word: str, fields: Sequence[Field]) -> str:
+    if keyword.iskeyword(word) and any(word in field.name.split(".") for field in fields):
+        raise InputError(f"a claim cannot use a port named {quoted(word)}; rename it")
+    return word.lower() if word.lower() in _WORDS else word
+
+
+def _is_truth(node: ast.expr) -> bool:
+    match node:
+        case ast.Name(id="true" | "false") | ast.BoolOp() | ast.Compare():
+            return True
+    return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+
+
+def _is_sum_of_truths(node: ast.expr, fields: Sequence[Field]) -> bool:
+    """Such a sum is true if any of its terms is."""
+    match node:
+        case ast.BinOp(left=left, op=ast.Add(), right=right):
+            return _is_sum_of_truths(left, fields) and _is_sum_of_truths(right, fields)
+        case ast.Name() | ast.Attribute() if not _is_truth(node):
+            return fields[_index_of(ast.unparse(node), fields)].values == range(2)
+    return _is_truth(node)
+
+
+def _refuse_unclear_chain(node: ast.Compare) -> None:
+    """Python reads a != b != c as two tests that leave a and c free, and a == 1 == b as both 1."""
+    signs = set(map(type, node.ops))
+    has_inner_number = any(isinstance(side, ast.Constant) for side in node.comparators[:-1])
+    if len(node.ops) > 1 and (ast.NotEq in signs or (ast.Eq in signs and has_inner_number)):
+        raise InputError(f"{quoted(ast.unparse(node))} can be read in two ways; add brackets")
+
+
 def _term(node: ast.expr, fields: Sequence[Field], as_truth: bool = False) -> _Term:
     match node:
+        case ast.Constant(value=int()) | ast.BinOp(op=ast.Add() | ast.Sub()) if (
+            as_truth and not _is_sum_of_truths(node, fields)
+        ):
+            raise InputError(f"{quoted(ast.unparse(node))} is a number, so compare it with another")
         case ast.Constant(value=int(number)):
             return lambda _: number
         case ast.Name(id="true" | "false" as word):
@@ -74,7 +126,14 @@ def _term(node: ast.expr, fields: Sequence[Field], as_truth: bool = False) -> _T
         case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
             return _applied(sign, _term(left, fields), _term(right, fields))
         case ast.Compare(ops=signs) if all(type(sign) in _OPERATORS for sign in signs):
-            sides = [_term(side, fields) for side in (node.left, *node.comparators)]
+            _refuse_unclear_chain(node)
+            operands = [node.left, *node.comparators]
+            # In W == true, a port that takes 1 and 2 would be true at 1.
+            among_truths = any(map(_is_truth, operands))
+            sides = [
+                _term(side, fields, among_truths and isinstance(side, ast.Name | ast.Attribute))
+                for side in operands
+            ]
             tests = list(map(_applied, signs, sides, sides[1:]))
             return lambda combination: all(test(combination) for test in tests)
     raise InputError(
@@ -92,6 +151,8 @@ def claim_of_table(
     rows: Sequence[tuple[int, list[str]]], fields: Sequence[Field]
 ) -> frozenset[Combination]:
     """A line of names, then the wanted rows. A star, or a name left out, stands for any value."""
+    refuse_clashing_names(field.name for field in fields)
+    rows = [(n, kept) for n, words in rows if (kept := without_comment(" ".join(words)).split())]
     if not rows:
         raise InputError("the table needs a first line that names the ports")
     line, names = rows[0]

@@ -1,5 +1,6 @@
 """Reading gadget files. docs/gadgets.md describes the format."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
@@ -10,7 +11,11 @@ from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 from gadgetry.puzzles.limits import refuse_above
 from gadgetry.puzzles.registry import genre_named
-from gadgetry.reductions.tiles.claims import claim_of_expression, claim_of_table
+from gadgetry.reductions.tiles.claims import (
+    claim_of_expression,
+    claim_of_table,
+    refuse_clashing_names,
+)
 from gadgetry.reductions.tiles.document import Table
 from gadgetry.reductions.tiles.gadget import SYMMETRIES, UNKNOWN, Combination, Field, Gadget, Port
 from gadgetry.reductions.tiles.kit import Kit, kit_for
@@ -76,6 +81,7 @@ def _parse_grid(table: Table, kit: Kit[Any], is_template: bool) -> tuple[Grid, t
 def _parse_port(ports: Table, name: str, gadget: Gadget, kit: Kit[Any]) -> Port:
     if not (name.isascii() and name.isidentifier()):
         raise InputError(f"a port's name must be letters, digits and _, not {quoted(name)}")
+    refuse_clashing_names([name])
     table = ports.table(name)
     table.allow_only(_PORT_KEYS)
     only_kind = kit.port_kinds[0] if len(kit.port_kinds) == 1 else None
@@ -117,7 +123,21 @@ def _parse_place(table: Table, name: str, grid: Grid) -> tuple[Side, Position]:
     raise InputError("a port's cell must be [ROW, COLUMN], counted from 1")
 
 
+def _refuse_continued_comments(table: Table) -> None:
+    """TOML joins a line that ends in a backslash to the next, which a comment would then hide."""
+    content = table.text.content
+    strings = r'(?ms)^[ \t]*["\']?(?:claim|table|ends)["\']?\s*=\s*"""(.*?)"""'
+    for string in re.finditer(strings, content):
+        if found := re.search(r"(?m)^[^#\n]*#.*\\\s*$", string[1]):
+            line = content.count("\n", 0, string.start(1) + found.start()) + 1
+            raise InputError("a comment cannot end in a backslash", line, table.text.name)
+
+
 def parse_claim(table: Table, fields: Sequence[Field]) -> frozenset[Combination] | None:
+    """Every kind of gadget file gets its claim here, even one that has none."""
+    with blaming(table.text.name, table.line_of("ports")):
+        refuse_clashing_names(field.name for field in fields)
+    _refuse_continued_comments(table)
     expression = table.optional("claim", str)
     if "table" in table.entries:
         if expression is not None:
