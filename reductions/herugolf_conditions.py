@@ -1,7 +1,7 @@
 """The conditions under which Herugolf tiles compose: ball routes, balance and the terminator."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise, product
 
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 from gadgetry.puzzles.herugolf import Herugolf
@@ -16,9 +16,9 @@ from gadgetry.reductions.tiles.findings import (
 from gadgetry.reductions.tiles.gadget import Gadget
 from gadgetry.reductions.tiles.terminator import Terminator
 from gadgetry.reductions.tiles.tile_set import TileSet
+from gadgetry.solvers.backend import Undecided
 
-TERMINATOR_CHECKED_UP_TO = 10
-
+_MOST_DRAINS = 4
 _SURPLUS = {"variable": 2, "clause": -1}
 _ROUTES = "ball routes"
 
@@ -55,9 +55,8 @@ def herugolf_conditions(tile_set: TileSet) -> Iterator[Condition]:
         )
         yield Condition(
             "terminator",
-            "with k rows it takes any k balls and no other number, for up to"
-            f" {TERMINATOR_CHECKED_UP_TO} inputs",
-            next(_terminator_faults(tile_set, tile_set.terminator), None),
+            "with k rows it takes any k balls and no other number, wherever the drains lie",
+            _terminator_fault(tile_set, tile_set.terminator),
         )
 
 
@@ -100,21 +99,33 @@ def _picture(stray: Stray) -> Counterexample:
     return Counterexample(_ROUTES, tile.name, message, orientation, {}, board, answer, blamed)
 
 
-def _terminator_faults(tile_set: TileSet, terminator: Terminator) -> Iterator[Counterexample]:
-    """Solve it for every choice of inputs. Any other number of balls leaves the counts unequal."""
-    for inputs in range(1, TERMINATOR_CHECKED_UP_TO + 1):
-        columns = 2 * inputs - 1
-        drains = range(0, columns, 2)
-        for surplus in range(1, inputs + 1):
-            cells = terminator.cells(columns, drains, surplus)
-            for used in combinations(drains, surplus):
-                top = ["1" if column in used else "" for column in range(columns)]
-                grid = Grid(1 + terminator.height(surplus), columns)
-                board = Herugolf.from_tokens(grid, top + cells)
-                answer = board.blank_answer()
-                tile_set.kit.finish(board, answer)
-                if next(board.faults(answer), None):
-                    message = f"with {surplus} rows it cannot take the bracketed balls"
-                    yield Counterexample(
-                        "terminator", tile_set.name, message, _board=board, _blamed=used
-                    )
+def _terminator_cases(pitch: int, period: int) -> Iterator[tuple[list[int], tuple[int, ...]]]:
+    """The columns of some drains, and of those that bring a ball.
+
+    A layout puts its drains an even number of tiles apart.
+    """
+    gap = 2 * pitch
+    for inputs in range(1, _MOST_DRAINS + 1):
+        for gaps in product((gap, 2 * gap), repeat=inputs - 1):
+            drains = list(accumulate(gaps, initial=0))
+            for balls in range(1, inputs + 1):
+                yield from ((drains, used) for used in combinations(drains, balls))
+    # A ball at either end of one row moves every ball in it, so this tries the whole pattern.
+    far = gap * (period // gap + 1)
+    yield from (([0, far], (used,)) for used in (0, far))
+
+
+def _terminator_fault(tile_set: TileSet, terminator: Terminator) -> Counterexample | None:
+    """With any other number of balls than of rows, the balls and the holes differ in number."""
+    for drains, used in _terminator_cases(tile_set.pitch, len(terminator.pattern)):
+        grid = Grid(1 + terminator.height(len(used)), drains[-1] + 1)
+        top = ["1" if column in used else "" for column in range(grid.columns)]
+        board = Herugolf.from_tokens(grid, top + terminator.cells(grid.columns, drains, len(used)))
+        answer = board.blank_answer()
+        tile_set.kit.finish(board, answer)
+        if next(board.faults(answer), None):
+            message = f"with {len(used)} rows it cannot take the bracketed balls"
+            return Counterexample("terminator", tile_set.name, message, _board=board, _blamed=used)
+    if not terminator.alternates:
+        raise Undecided("only a terminator that alternates H and 1 is known to work at every size")
+    return None

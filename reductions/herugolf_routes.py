@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from gadgetry.puzzles.grid import SIDES, Position, Side
@@ -42,14 +43,15 @@ def pieces_of(tile: Gadget) -> dict[Position, str]:
 
 
 @lru_cache(maxsize=256)
-def _images(gadget: Gadget) -> list[tuple[Gadget, Pieces, list[Route]]]:
+def _images(gadget: Gadget, overlap: int) -> list[tuple[Gadget, Pieces, list[Route]]]:
     """Each orientation, with its pieces and the routes that do not keep inside it."""
     images: list[tuple[Gadget, Pieces, list[Route]]] = []
     for tile in KIT.orientations(gadget):
         pieces = pieces_of(tile)
         balls = [(start, int(token)) for start, token in pieces.items() if token != HOLE]
         routes = (route for start, ball in balls for route in _routes(pieces, [start], ball))
-        images.append((tile, pieces, [route for route in routes if not _keeps_inside(tile, route)]))
+        leaving = [route for route in routes if not _keeps_inside(tile, route, overlap)]
+        images.append((tile, pieces, leaving))
     return images
 
 
@@ -66,11 +68,15 @@ def _routes(pieces: Pieces, route: Route, length: int) -> Iterator[Route]:
                 yield from _routes(pieces, route + stroke, length - 1)
 
 
-def _keeps_inside(tile: Gadget, route: Route) -> bool:
-    """A claim on a shared port must take its middle cell, so that facing claims always meet."""
-    overlap = tile.overlap
+def _keeps_inside(tile: Gadget, route: Route, overlap: int) -> bool:
+    """A claim on a shared port must take its middle cell, so that facing claims always meet.
+
+    A corner is no port's to give, because four tiles have it in common.
+    """
     rows, columns = (range(overlap, side - overlap) for side in (tile.rows, tile.columns))
     outside = {(row, column) for row, column in route if row not in rows or column not in columns}
+    if any(row not in rows and column not in columns for row, column in outside):
+        return False
     for port in tile.ports:
         if port.kind == "shared" and port.position in outside:
             outside.difference_update(port.positions())
@@ -80,7 +86,8 @@ def _keeps_inside(tile: Gadget, route: Route) -> bool:
 def _neighbours(tile_set: TileSet) -> dict[Position, list[_Neighbour]]:
     """For each position in a tile, everything that can have a hole there."""
     holes: defaultdict[Position, list[_Neighbour]] = defaultdict(list)
-    for tile, pieces, _ in (image for g in tile_set.gadgets if g.role for image in _images(g)):
+    images = (_images(gadget, tile_set.overlap) for gadget in tile_set.gadgets if gadget.role)
+    for tile, pieces, _ in chain.from_iterable(images):
         neighbour = _Neighbour(pieces, frozenset(port.side for port in tile.ports), tile)
         for position, token in pieces.items():
             if token == HOLE:
@@ -105,7 +112,7 @@ def stray_routes(tile_set: TileSet, involving: Gadget | None = None) -> Iterator
     }
     for gadget in tile_set.gadgets:
         is_involved = involving is None or gadget is involving
-        for tile, pieces, routes in _images(gadget):
+        for tile, pieces, routes in _images(gadget, tile_set.overlap):
             for route in routes:
                 if is_involved and route[-1] in pieces:
                     yield Stray(tile, pieces, route, "a ball can leave its tile and come back")

@@ -23,7 +23,8 @@ class HerugolfSketch(Sketch):
 
     def __init__(self, template: Gadget, limit: int, tile_set: TileSet | None) -> None:
         super().__init__(template, limit, tile_set)
-        border = {cell for side in SIDES for cell in template.border(side) if template.overlap}
+        overlaps = template.overlap or (tile_set is not None and tile_set.overlap)
+        border = {cell for side in SIDES for cell in template.border(side) if overlaps}
         self._is: list[dict[str, int]] = []
         for cell, token in enumerate(template.tokens):
             options = [EMPTY, HOLE, *map(str, range(1, limit + 1))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Self
 
 from gadgetry.reductions.tiles.document import Table
@@ -28,6 +29,11 @@ class Terminator:
                 raise table.error(key, f"the {key} must be a row of H and 1")
         return cls(**parts)
 
+    @property
+    def alternates(self) -> bool:
+        """Whether both parts are H 1 H 1 and so on. Such a terminator works at any size."""
+        return all(part == ("h", "1") * (len(part) // 2) for part in (self.neck, self.pattern))
+
     def height(self, surplus: int) -> int:
         return len(self.neck) + surplus
 
@@ -41,5 +47,5 @@ class Terminator:
         for depth in range(surplus):
             start = (len(self.neck) + depth) * columns + left + depth
             length = max(0, right - left + 1 - 2 * depth)
-            cells[start : start + length] = (self.pattern * length)[:length]
+            cells[start : start + length] = islice(cycle(self.pattern), length)
         return cells

@@ -56,7 +56,8 @@ class TileSet:
 
     @cached_property
     def overlap(self) -> int:
-        return max(gadget.overlap for gadget in self.gadgets)
+        """Every tile has this many rows in common with a neighbour, even one with no port."""
+        return max((gadget.overlap for gadget in self.gadgets), default=0)
 
     @property
     def pitch(self) -> int:
@@ -79,6 +80,12 @@ class TileSet:
             if tile.role == role and len(tile.ports) == len(ports) and fits:
                 return tile
         return None
+
+    def tile_for(self, wanted: Need) -> Gadget:
+        tile = self.find(wanted)
+        if tile is None:
+            raise InputError(f"the set has no {describe(wanted)}", source=self.name)
+        return tile
 
 
 def set_folder(given: StrPath) -> Path:
