@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
-from math import inf
 from typing import Literal
 
 from gadgetry._gadgets import find_subject, gadget_source
@@ -78,9 +77,7 @@ def gadget_find(
             raise InputError("no cell is unknown; write ? for some, or use --minimize")
         quest = Quest(largest, None if tile_set is None else _others(tile_set, parsed), solver)
         blank = FindResult(name, parsed.puzzle)
-        work = partial(
-            _finding, blank, quest, parsed, text, (timeout or inf) / 3 if minimize else 0
-        )
+        work = partial(_finding, blank, quest, parsed, text, minimize)
         result, reason = last_report(work, blank, timeout, progress)
     if result.gadget and output is not None:
         write_atomically(output, result.gadget)
@@ -97,11 +94,10 @@ def _others(given: StrPath, template: Gadget) -> TileSet:
 
 
 def _finding(
-    result: FindResult, quest: Quest, template: Gadget, text: Text, seconds_for_a_size: float
+    result: FindResult, quest: Quest, template: Gadget, text: Text, minimize: bool
 ) -> Iterator[FindResult]:
-    """With no seconds for a smaller size, it does not minimize."""
-    minimize, best = seconds_for_a_size > 0, None
-    for step in quest.minimize(template, seconds_for_a_size) if minimize else quest.find(template):
+    best = None
+    for step in quest.minimize(template) if minimize else quest.find(template):
         result = replace(result, rounds=step.rounds, scope=step.scope, busy_cells=step.busy_cells)
         if step.best and step.best != best:
             best = step.best

@@ -95,6 +95,25 @@ def test_minimizing_shrinks_the_grid_and_then_the_cells():
     assert gadgetry.gadget_check(result.gadget).correct
 
 
+def test_minimizing_keeps_the_values_that_a_port_is_claimed_to_take():
+    result = gadgetry.gadget_find(ROOT / "tests" / "faults" / "three-cell-port.toml", minimize=True)
+    assert (result.rows, result.columns, result.busy_cells, result.minimal) == (5, 5, 3, True)
+    relation = gadgetry.gadget_check(result.gadget).relation
+    assert [row.ports["W"] for row in relation if row.guaranteed] == [1, 2, 3]
+
+
+def test_a_size_that_runs_out_of_turns_leaves_a_gadget_that_is_not_minimal(monkeypatch):
+    monkeypatch.setattr("gadgetry.reductions.finding.quest._TURNS_FOR_A_SIZE", 0)
+    result = gadgetry.gadget_find(ROOT / "tests" / "faults" / "three-cell-port.toml", minimize=True)
+    assert (result.verdict, result.rows, result.minimal) == ("found", 7, None)
+
+
+def test_a_blank_is_found_that_keeps_off_the_shared_border():
+    text = (ROOT / "tests" / "faults" / "blank-on-border.toml").read_text()
+    template = text.replace("1 H . . H . . .", "1 H . . H ? . .")
+    assert gadgetry.gadget_find(template, tile_set="herugolf/balanced").verdict == "none"
+
+
 def test_a_tile_is_found_that_fits_its_set():
     gadget = parsed(gadgetry.gadget_export("herugolf/planar/bend"))
     tokens = ("?" if len(gadget.neighbours(c)) == 4 else t for c, t in enumerate(gadget.tokens))

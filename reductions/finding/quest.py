@@ -1,10 +1,8 @@
 """Finding a gadget, and shrinking one."""
 
-import time
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
-from math import inf
 
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.puzzles.errors import InputError
@@ -16,10 +14,12 @@ from gadgetry.reductions.finding.sketch import Sketch
 from gadgetry.reductions.finding.templates import reopened
 from gadgetry.reductions.tiles.gadget import UNKNOWN, Gadget
 from gadgetry.reductions.tiles.tile_set import TileSet
+from gadgetry.solvers.backend import OverBudget
 
 _MOST_CELLS = 625
 _LARGEST_LIMIT = 9
 _SMALLEST_SIDE = 3
+_TURNS_FOR_A_SIZE = 3
 
 
 @dataclass(frozen=True)
@@ -63,15 +63,16 @@ class Quest:
         return Search(sketch, self._solver)
 
     def _pursue(
-        self, search: Search, seconds: float, assumptions: Sequence[int] = ()
+        self, search: Search, assumptions: Sequence[int] = (), turns: int | None = None
     ) -> Generator[Progress, None, bool | None]:
-        """Return whether there is a gadget, or None if time runs out."""
-        deadline, earlier = time.monotonic() + seconds, self.progress.rounds - search.rounds
-        for _ in search.run(assumptions):
-            self.progress = replace(self.progress, rounds=earlier + search.rounds)
-            yield self.progress
-            if time.monotonic() > deadline:
-                return None
+        """Return whether there is a gadget, or None if the turns run out."""
+        earlier = self.progress.rounds - search.rounds
+        try:
+            for _ in search.run(assumptions, turns):
+                self.progress = replace(self.progress, rounds=earlier + search.rounds)
+                yield self.progress
+        except OverBudget:
+            return None
         self.progress = replace(self.progress, rounds=earlier + search.rounds)
         if search.found:
             self._background = set(range(search.found.size)) - search.busy_cells
@@ -82,23 +83,23 @@ class Quest:
 
     def find(self, template: Gadget) -> Iterator[Progress]:
         with self._search(template) as search:
-            yield from self._pursue(search, inf)
+            yield from self._pursue(search)
         yield replace(self.progress, is_complete=True)
 
-    def minimize(self, template: Gadget, seconds_for_a_size: float) -> Iterator[Progress]:
+    def minimize(self, template: Gadget) -> Iterator[Progress]:
         """First the grid, unless it must fit a set; then the number of busy cells."""
         with self._search(template) as search:
-            exists = yield from self._pursue(search, inf)
+            exists = yield from self._pursue(search)
         if not exists and UNKNOWN not in template.tokens:
             raise InputError("only a gadget that works, and keeps to itself, can be minimized")
         is_complete = True
         if exists and self._tile_set is None:
-            is_complete = yield from self._shrink(seconds_for_a_size)
+            is_complete = yield from self._shrink()
         for is_local in (True, False) if exists else ():
             yield from self._thin(is_local)
         yield replace(self.progress, is_complete=is_complete)
 
-    def _shrink(self, seconds: float) -> Generator[Progress, None, bool]:
+    def _shrink(self) -> Generator[Progress, None, bool]:
         """A tile stays a square, and its ports in the middle."""
         assert self.progress.best is not None
         is_complete = True
@@ -111,7 +112,7 @@ class Quest:
                 if not smaller:
                     break
                 with self._search(smaller) as search:
-                    exists = yield from self._pursue(search, seconds)
+                    exists = yield from self._pursue(search, turns=_TURNS_FOR_A_SIZE)
             is_complete &= exists is not None
         return is_complete
 
@@ -123,7 +124,5 @@ class Quest:
         assert template is not None
         with self._search(template) as search:
             at_least = _at_least(search.sketch, busy or 0)
-            while (
-                yield from self._pursue(search, inf, [-at_least[self.progress.busy_cells or 0]])
-            ):
+            while (yield from self._pursue(search, [-at_least[self.progress.busy_cells or 0]])):
                 pass

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from typing import Self
 
 from gadgetry.encoders.cnf import Clause
@@ -59,11 +59,14 @@ class Search(ExitStack):
         self._critic.add([[-self._unwanted, *(-x for x in self._ports(c))] for c in self._wanted])
         return self
 
-    def run(self, assumptions: Sequence[int] = ()) -> Iterator[None]:
-        """Yield after each round. At the end, ``found`` is a gadget, or None if there is none."""
+    def run(self, assumptions: Sequence[int] = (), turns: int | None = None) -> Iterator[None]:
+        """Yield after each round. At the end, ``found`` is a gadget, or None if there is none.
+
+        Each turn allows more rounds and conflicts. Raises OverBudget after this many turns.
+        """
         self.found = None
         stages = [*self.sketch.stages(), []]
-        for turn in count(1):
+        for turn in islice(count(1), turns):
             for stage in list(stages):
                 for _ in range(_ROUNDS_FOR_A_TURN * turn * (_NARROW_SHARE if stage else 1)):
                     try:
@@ -80,6 +83,7 @@ class Search(ExitStack):
                     if self._survives(model):
                         return
                     yield
+        raise OverBudget
 
     def _propose(self, assumptions: Sequence[int], conflicts: int) -> Model | None:
         clauses = self.sketch.cnf.clauses

@@ -20,6 +20,13 @@ def folded(literals: Iterable[int]) -> Iterator[Clause]:
         yield clause
 
 
+def _port_values(template: Gadget) -> Iterator[list[int]]:
+    """A gadget that is being minimized has lost its ports' rooms, but not the values it claims."""
+    for index, field in enumerate(kit_for(template.puzzle).all_fields(template)):
+        claimed = [combination[index] for combination in template.claim or ()]
+        yield list(range(field.values.start, max([*field.values, *claimed]) + 1))
+
+
 class Sketch(ABC):
     """*Choices* say what the grid is, and *marks* how it is filled in.
 
@@ -36,8 +43,7 @@ class Sketch(ABC):
         self.rules: list[Clause] = []
         self.marks: list[int] = []
         # For each value of a port, in the claim's order, a mark for each number that it may be.
-        fields = kit_for(template.puzzle).all_fields(template)
-        self.values = [{value: self.mark() for value in field.values} for field in fields]
+        self.values = [{value: self.mark() for value in each} for each in _port_values(template)]
         for marks in self.values:
             self.rule(*marks.values())
             self.exclusive(marks.values())
