@@ -21,6 +21,7 @@ BLACK_TOKEN = "#"
 class DosunFuwariKit(Kit[RoomCell]):
     port_kinds = ("room",)
     legend = "a letter for a room, or # for a black cell"
+    _is_proved = True
 
     def is_token(self, token: str) -> bool:
         return token == BLACK_TOKEN or bool(re.fullmatch(r"[A-Za-z]\w*", token))

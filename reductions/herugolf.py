@@ -35,6 +35,7 @@ def farthest_travel(gadget: Gadget) -> int:
 class HerugolfKit(Kit[str]):
     port_kinds = ("ball", "shared")
     legend = f"a number up to {_LARGEST_BALL} for a ball, H for a hole, or . for an empty cell"
+    _is_proved = True
 
     def is_token(self, token: str) -> bool:
         return token in (HOLE, HOLE.lower(), EMPTY) or natural(token) in range(1, _LARGEST_BALL + 1)

@@ -24,6 +24,7 @@ _HELD = 2
 class MakaroKit(Kit[RoomCell]):
     port_kinds = ("number",)
     legend = "a letter for a room, o for a one-cell room, or one of the arrows ^ v < >"
+    _is_proved = True
 
     def is_token(self, token: str) -> bool:
         return token in ARROWS or bool(re.fullmatch(r"[A-Za-z]\w*", token))

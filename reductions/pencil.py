@@ -2,21 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from gadgetry.puzzles.board import Answer, Board
-from gadgetry.puzzles.grid import Grid, Position, Side, where
+from gadgetry.puzzles.grid import Grid, Position
 from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.arrangement import arrange
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
 from gadgetry.reductions.report import LiftError
 from gadgetry.reductions.sources.formula import Assignment, Formula, is_true
 from gadgetry.reductions.sources.normal_form import Step
-from gadgetry.reductions.tiles.filling import first_filling
-from gadgetry.reductions.tiles.gadget import Gadget
+from gadgetry.reductions.tiles.filling import lifted_marks
 from gadgetry.reductions.tiles.tile_set import TileSet
-from gadgetry.reductions.tiling import Placed, lay_board, literal_of, place_tiles
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.reductions.tiling import Placed, cells_under, lay_board, literal_of, place_tiles
 
 _TINTS = {
     "variable": "#1f6fd6",
@@ -38,19 +35,12 @@ class PencilReduction:
     placed: Mapping[Position, Placed]
     board: Board
 
-    def _rows_of(self, point: Position) -> Iterator[slice]:
-        size, pitch, columns = self.tile_set.size, self.tile_set.pitch, self.board.columns
-        first = point[0] * pitch * columns + point[1] * pitch
-        return (
-            slice(start, start + size) for start in range(first, first + size * columns, columns)
-        )
-
     def read_back(self, answer: Answer) -> Assignment:
         """A variable is true when its tile gives the positive literal away."""
         true = set()
         for point, (tile, joints, node) in self.placed.items():
             if node and node.kind == "variable":
-                filling = [mark for row in self._rows_of(point) for mark in answer[row]]
+                filling = [answer[cell] for cell in cells_under(point, self.tile_set, self.board)]
                 port = next(
                     port
                     for port in tile.ports
@@ -76,9 +66,10 @@ class PencilReduction:
         answer = self.board.blank_answer()
         # Nodes come first, because they decide what goes down their drains.
         for point, placed in sorted(self.placed.items(), key=lambda item: not item[1].node):
-            rows = list(self._rows_of(point))
-            for row, column, mark in self._fill(point, placed, signals):
-                answer[rows[row].start + column] = mark
+            if marks := self._fill(point, placed, signals):
+                cells = cells_under(point, self.tile_set, self.board)
+                for cell, mark in marks:
+                    answer[cells[cell]] = mark
         self.tile_set.kit.finish(self.board, answer)
         return answer
 
@@ -95,14 +86,14 @@ class PencilReduction:
 
     def _fill(
         self, point: Position, placed: Placed, signals: dict[Edge, bool]
-    ) -> list[tuple[int, int, int]]:
+    ) -> list[tuple[int, int]]:
         drains = [edge for edge, _ in placed.joints.values() if edge not in signals]
         for drained in (False, True):
             signals.update(dict.fromkeys(drains, drained))
             held = (
                 side for side, (edge, inward) in placed.joints.items() if signals[edge] == inward
             )
-            marks = _marks(self.tile_set, placed.tile, frozenset(held))
+            marks = lifted_marks(self.tile_set, placed.tile, frozenset(held))
             if marks is not None:
                 return marks
         row, column = (index * self.tile_set.pitch + 1 for index in point)
@@ -139,17 +130,6 @@ class PencilReduction:
                     origin[variable] = origin[abs(x)] * (1 if x > 0 else -1)
         names = dict.fromkeys(range(1, self.steps[-1].formula.variables + 1), "helper")
         return names | {v: f"x{x}" if x > 0 else f"not x{-x}" for v, x in origin.items()}
-
-
-@lru_cache(maxsize=4096)
-def _marks(
-    tile_set: TileSet, tile: Gadget, held: frozenset[Side]
-) -> list[tuple[int, int, int]] | None:
-    """Row, column and mark of one filling in which exactly these ports hold the signal."""
-    kit = tile_set.kit
-    values = {port: kit.signal(tile, port, port.side in held) for port in tile.ports}
-    filling = first_filling(kit.trial(tile, values, hostile=True), DEFAULT_SOLVER)
-    return None if filling is None else [(*tile.position(c), filling[c]) for c in where(filling)]
 
 
 def reduction_stages(

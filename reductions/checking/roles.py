@@ -53,14 +53,14 @@ def needs(tile_set: TileSet) -> Iterator[Need]:
                     yield need(role, ports)
 
 
-def _demands(gadget: Gadget, ports: Sequence[Port]) -> tuple[list[Group], list[Group]]:
+def demands(gadget: Gadget, ports: Sequence[Port]) -> tuple[list[Group], list[Group]]:
     """The groups in each of which some port must hold, and the sets that must be able to."""
     everything = frozenset(ports)
     subsets = [frozenset(c) for size in range(1, 4) for c in combinations(ports, size)]
     if gadget.role == "variable":
         positive = frozenset(port for port in ports if port.role == "positive")
         negative = everything - positive
-        return [positive | {port} for port in negative], [positive, negative]
+        return [positive | {port} for port in ports if port in negative], [positive, negative]
     if gadget.role == "clause":
         return [everything], subsets
     if gadget.role == "join":
@@ -71,7 +71,8 @@ def _demands(gadget: Gadget, ports: Sequence[Port]) -> tuple[list[Group], list[G
         groups = [level, everything - level]
     else:
         groups = [everything] if ports else []
-    return groups, list(map(frozenset, product(*groups)))
+    in_order = ([port for port in ports if port in group] for group in groups)
+    return groups, list(map(frozenset, product(*in_order)))
 
 
 def _objection(gadget: Gadget) -> str | None:
@@ -84,7 +85,7 @@ def _objection(gadget: Gadget) -> str | None:
     if gadget.claim is None:
         return "a tile of a set needs a claim"
     kit = kit_for(gadget.puzzle)
-    groups, wanted = _demands(gadget, ports)
+    groups, wanted = demands(gadget, ports)
     signals = {
         p: {holds: kit.signal(gadget, p, holds) for holds in (True, False)} for p in gadget.ports
     }

@@ -7,6 +7,7 @@ from math import prod
 from typing import Self
 
 from gadgetry.puzzles.board import Answer
+from gadgetry.reductions.checking.real_boards import real_boards_condition
 from gadgetry.reductions.checking.relation import Case, cases
 from gadgetry.reductions.checking.roles import role_conditions
 from gadgetry.reductions.tiles.findings import Condition, Counterexample
@@ -124,15 +125,19 @@ def check_gadget(gadget: Gadget, solver: str, cap: int) -> GadgetReport:
     )
 
 
-def set_conditions(tile_set: TileSet) -> Iterator[Condition]:
-    yield from role_conditions(tile_set)
-    yield from tile_set.kit.conditions(tile_set)
-
-
 def check_set(tile_set: TileSet, solver: str, cap: int) -> Iterator[GadgetReport]:
+    report = GadgetReport(tile_set.name, tile_set.puzzle, cap=cap)
+
+    def conditions() -> Iterator[Condition]:
+        yield from role_conditions(tile_set)
+        yield from tile_set.kit.conditions(tile_set)
+        # Only a set that has passed so far is sure to make boards.
+        if not tile_set.kit._is_proved and not report.counterexamples:
+            yield real_boards_condition(tile_set, solver)
+
     parts = (check_gadget(gadget, solver, cap) for gadget in tile_set.gadgets)
-    blank = GadgetReport(tile_set.name, tile_set.puzzle, cap=cap)
-    return set_reports(blank, parts, set_conditions(tile_set))
+    for grown in set_reports(report, parts, conditions()):
+        yield (report := grown)
 
 
 def set_reports(

@@ -64,6 +64,9 @@ class Kit(ABC, Generic[Cell]):
 
     port_kinds: ClassVar[tuple[str, ...]]
     legend: ClassVar[str]
+    # Whether docs/reductions.md proves that the trial and the conditions cover every real board.
+    # The tiles of any other kit are also tried together.
+    _is_proved: ClassVar[bool] = False
 
     @abstractmethod
     def is_token(self, token: str) -> bool: ...
