@@ -1,28 +1,40 @@
-import random
+import shutil
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
-from mutation import SETS, has_filling, is_harmless, judge, mutations
+from conftest import ROOT
+from mutation import judge, pencil_sets, try_mutant
+from plain_search import has_filling
 
+import gadgetry
+from gadgetry.reductions.catalogue import shipped
 from gadgetry.reductions.tiles.claims import combinations_of
 
-every_set = pytest.mark.parametrize("tile_set", SETS, ids=lambda tile_set: tile_set.name)
+every_set = pytest.mark.parametrize("name", pencil_sets())
+FAULTS = ROOT / "tests" / "faults"
 
 
+@pytest.mark.slow
 @every_set
-def test_a_sample_of_mutants_is_rejected_or_harmless(tile_set):
-    rng = random.Random(4)
-    outcomes = Counter(
-        judge(tile_set, gadget, *change)
-        for gadget in tile_set.gadgets
-        for change in rng.sample(list(mutations(gadget)), 6)
-    )
-    assert outcomes["MISSED"] == 0
+def test_a_sample_of_mutants_is_rejected_or_harmless(name):
+    outcomes = Counter(try_mutant(name, 0, number) for number in range(10))
+    assert set(outcomes) <= {"rejected", "harmless"}
     assert outcomes["rejected"] > 0
 
 
+@pytest.mark.slow
+def test_no_mutant_gets_past_a_careless_kit():
+    options = ["--plugin", "careless_akari.py", "--seed", "1", "--mutants", "6"]
+    command = [sys.executable, "mutation.py", "akari/walled", *options]
+    done = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, text=True)
+    assert (done.returncode, "'rejected'" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
 @every_set
-def test_plain_search_confirms_every_shipped_claim(tile_set):
+def test_plain_search_confirms_every_shipped_claim(name):
+    tile_set = shipped(*name.split("/"))
     kit = tile_set.kit
     for gadget in tile_set.gadgets:
         found = {
@@ -33,9 +45,11 @@ def test_plain_search_confirms_every_shipped_claim(tile_set):
         assert found == gadget.claim, gadget.name
 
 
-def test_the_second_method_can_fail():
-    tile_set = SETS[0]
-    wire, clause = (
-        next(g for g in tile_set.gadgets if g.name.endswith(n)) for n in ("/straight", "2-straight")
-    )
-    assert not is_harmless(tile_set, wire, clause, tile_set)
+def test_the_search_reports_a_wrong_set_that_passes(monkeypatch, tmp_path):
+    gadgetry.gadget_export("herugolf/balanced", tmp_path / "set")
+    shutil.copy(FAULTS / "blank-on-border.toml", tmp_path / "set" / "blank.toml")
+    formulas = [(FAULTS / "blank-on-border.cnf").read_text()]
+    assert judge(tmp_path / "set", ["blank.toml"], formulas) == ("rejected", None)
+    monkeypatch.setattr("mutation.verdict", lambda *_: True)
+    outcome, detail = judge(tmp_path / "set", ["blank.toml"], formulas)
+    assert (outcome, "yes became no" in detail) == ("MISSED", True)
