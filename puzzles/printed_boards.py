@@ -21,7 +21,7 @@ def printed_answers(board: Board, text: Text) -> list[Answer]:
         raise InputError(cause, source=text.name)
     answers = []
     for top in range(0, len(lines), height):
-        given = [line for _, line in lines[top : top + height]]
+        given = [re.sub(r"\s", " ", line) for _, line in lines[top : top + height]]
         answer = board.answer_in(given) if len(given) == height else None
         if answer is None or not _looks_like(given, _drawn(board, answer)):
             raise InputError("this is not a picture of that board", lines[top][0], text.name)

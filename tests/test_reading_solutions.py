@@ -25,6 +25,8 @@ def test_all_that_solve_prints_and_saves(name, cli, tmp_path):
         printed,
         printed.translate(PLAIN_ASCII),
         printed.replace("\n", "\r\n"),
+        printed.replace(" ", "\N{NO-BREAK SPACE}"),
+        printed.replace("solvable", "\x1b[32m\x1b[1msolvable", 1),
         json.dumps(result.to_json()) + "\n",
         json.dumps(result.to_json(), indent=2),
         json.dumps(result.solution) + "\n",
@@ -34,7 +36,8 @@ def test_all_that_solve_prints_and_saves(name, cli, tmp_path):
         checked = gadgetry.check(given, form)
         assert (checked.valid, checked.puzzle) == (True, result.solved)
     if name in MAKERS:
-        assert gadgetry.check(forms[3]).puzzle == gadgetry.check(forms[5]).puzzle == result.solved
+        for value in (result.to_json(), result.solution):
+            assert gadgetry.check(json.dumps(value) + "\n").puzzle == result.solved
         with pytest.raises(gadgetry.InputError, match="check INPUT SOLUTION"):
             gadgetry.check(printed)
 

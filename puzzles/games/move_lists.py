@@ -10,7 +10,7 @@ from gadgetry.puzzles.games.game import Game
 
 _NUMBERED = re.compile(r"([0-9]{1,18})\.\s+(.*)")
 # What a command prints first, or before a gadget's trace: "level.subway: solvable, 6 moves".
-_HEADING = re.compile(r".*: \w")
+_HEADING = re.compile(r".*:\s\S")
 _COMMENT = re.compile(r"(?:^|\s)//")  # but not the slashes of a path
 _SOLVED_AT_THE_START = re.compile(r": solvable, 0 moves\b")
 _ABOUT_A_GRAPH = "The graph is solvable"
