@@ -131,3 +131,12 @@ def test_a_comment_like_a_gate_is_a_comment_and_a_gate_called_c_is_a_gate():
     assert (result.kind, result.source, result.equivalent) == ("formula", "yes", True)
     for gate in ("c = NOT(a)", "c=NOT(a)", "c = LUT 0x1 ( a )"):
         assert parse_source(Text("f", f"{gate}\nINPUT(a)\nOUTPUT(c)\n")).value(frozenset())
+
+
+@pytest.mark.parametrize("options", [(), ("--timeout", 200), ("--json",)])
+def test_the_command_warns_of_a_file_cut_short(options, cli, tmp_path):
+    (tmp_path / "cut.cnf").write_text("p cnf 12 2\n-1 0\n1")
+    (tmp_path / "whole.cnf").write_text("p cnf 12 2\n-1 0\n12 0\n")
+    done = cli("verify", "cut.cnf", "whole.cnf", "--to", "herugolf", *options)
+    warning = "cut.cnf:3: the last clause does not end in 0, so the file may be cut short"
+    assert (done.returncode, done.stderr) == (0, f"warning: {warning}\n")

@@ -187,3 +187,19 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
     with pytest.raises(UnicodeEncodeError):
         write_atomically(tmp_path / "out", "\ud800")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out", "old")]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "utf-8", "utf-16-le", "utf-32-be"])
+def test_names_stay_different_in_any_encoding(encoding, tmp_path):
+    text = "subway-shuffle // café\nedge é ü red\nedge ü à red\ntoken é red\nspecial é\ntarget à\n"
+    (tmp_path / "level").write_bytes(text.encode(encoding))
+    (tmp_path / "moves").write_bytes("é ü\nü à\n".encode(encoding))
+    assert len(gadgetry.solve(tmp_path / "level").solution) == 2
+    assert gadgetry.check(tmp_path / "level", tmp_path / "moves").valid
+
+
+@given(st.text("a/# \t\n\xa0", max_size=30), st.sampled_from([None, "#", "//"]))
+def test_statements_are_the_lines_without_comments(content, comment):
+    cut = [line.partition(comment or "\n")[0].strip() for line in content.split("\n")]
+    expected = [(number, line) for number, line in enumerate(cut, 1) if line]
+    assert list(Text("", content).statements(comment)) == expected
