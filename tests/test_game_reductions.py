@@ -18,6 +18,8 @@ from gadgetry.reductions.report import AuditError
 WHOLE = "whole-board solve"
 NO_GRAPH = "ncl\nedge t B A 2\nedge e A B 1\nedge f A B 1\ninflow B 2\ntarget t\n"
 YES_GRAPH = "ncl\nedge t A B 2\nedge e A B 2\nedge f B A 2\ntarget t\n"
+K33 = ["a x", "x b", "b y", "y c", "c z", "z a", "a y", "b z", "c x"]
+CROSSED_GRAPH = "ncl\ntarget e6\n" + "".join(f"edge e{n} {e} blue\n" for n, e in enumerate(K33))
 CONTRADICTION = "INPUT(a)\nINPUT(b)\nOUTPUT(o)\nn = NOR(a, b)\no = AND(a, n)\n"
 # The weights of each kind of vertex, and its minimum inflow.
 VERTICES = [("112", 2), ("112", 2), ("222", 2), ("12", 1), ("22", 2), ("1", 0), ("2", 0)]
@@ -62,12 +64,10 @@ def test_the_normal_form_is_planar_and_or_with_the_same_answer(seed):
 
 @pytest.mark.parametrize("to", ["hanano", "subway-shuffle"])
 def test_a_graph_with_crossings_lifts(to):
-    edges = ["a x", "x b", "b y", "y c", "c z", "z a", "a y", "b z", "c x"]
-    text = "\n".join(["ncl", *(f"edge e{n} {e} blue" for n, e in enumerate(edges)), "target e6"])
-    result = gadgetry.verify(text, to)
+    result = gadgetry.verify(CROSSED_GRAPH, to)
     assert "normal form: crossovers" in [stage.name for stage in result.stages]
     assert (result.equivalent, result.method) == (True, "lifted solution")
-    assert gadgetry.check(text, result.flips).valid
+    assert gadgetry.check(CROSSED_GRAPH, result.flips).valid
 
 
 def test_other_vertices_are_refused_by_name():

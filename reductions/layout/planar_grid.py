@@ -8,6 +8,7 @@ from fractions import Fraction
 import networkx as nx
 
 from gadgetry.puzzles.errors import InputError, printable, quoted
+from gadgetry.reductions.layout.faces import grid_points
 
 # Each edge's tail and head.
 Edges = Mapping[str, tuple[str, str]]
@@ -75,11 +76,9 @@ def grid_order(graph: Edges) -> tuple[list[str], list[str]]:
     for name, (tail, head) in graph.items():
         if tail == head:
             raise InputError(f"the edge {quoted(name)} is a loop, which a planar grid cannot hold")
-    planar, embedding = nx.check_planarity(nx.Graph(list(graph.values())))
-    if not planar:
+    if not nx.is_planar(nx.Graph(list(graph.values()))):
         raise InputError("the graph is not planar")
-    assert isinstance(embedding, nx.PlanarEmbedding)
-    drawn = nx.combinatorial_embedding_to_pos(embedding)
+    drawn = grid_points(list(graph.values()))
     shear = 1 + 2 * len(drawn)  # so that no two vertices share an x
     point = {vertex: (x * shear + y, y) for vertex, (x, y) in drawn.items()}
     spans: dict[str, list[tuple[int, int]]] = {

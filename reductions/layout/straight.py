@@ -1,12 +1,11 @@
 """Straight-line drawings without crossings."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from gadgetry.reductions.layout.faces import embedding_of
+from gadgetry.reductions.layout.faces import grid_points
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -16,14 +15,14 @@ _ROUNDS = 150
 _UNITS_FOR_AN_EDGE = 100
 
 
-def draw_straight(edges: Iterable[tuple[str, str]]) -> dict[str, tuple[float, float]]:
-    """On a grid (de Fraysseix, Pach and Pollack), which is cramped, so small graphs are relaxed."""
-    embedding = embedding_of(edges)
-    drawn = nx.combinatorial_embedding_to_pos(embedding)
+def draw_straight(edges: Sequence[tuple[str, str]]) -> dict[str, tuple[float, float]]:
+    """A drawing on a grid is cramped, so small graphs are relaxed."""
+    drawn = grid_points(edges)
     points = np.array(list(drawn.values()), np.int64)
     if len(drawn) <= _MOST_NODES_TO_RELAX:
         index = {node: number for number, node in enumerate(drawn)}
-        pairs = np.array([(index[a], index[b]) for a, b in embedding.edges if a < b], np.int64)
+        joined = {(index[min(edge)], index[max(edge)]) for edge in edges if edge[0] != edge[1]}
+        pairs = np.array(sorted(joined), np.int64)
         relaxed = np.rint(_relaxed(points / 4, pairs) * _UNITS_FOR_AN_EDGE).astype(np.int64)
         if not has_crossing(relaxed, pairs):
             points = relaxed - relaxed.min(axis=0)
