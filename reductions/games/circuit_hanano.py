@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -22,7 +23,7 @@ from gadgetry.reductions.layout.bands import Block, Wire, lay_bands
 from gadgetry.reductions.machines.game_set import GameSet
 from gadgetry.reductions.machines.hanano_gate import Gate
 from gadgetry.reductions.machines.hanano_tile import moved_move
-from gadgetry.reductions.machines.hanano_wiring import parts_of
+from gadgetry.reductions.machines.hanano_wiring import Wiring, parts_of, plans_of
 from gadgetry.reductions.machines.machine import Reading
 from gadgetry.reductions.report import AuditError, LiftError
 from gadgetry.reductions.sources.circuit import Circuit
@@ -42,11 +43,11 @@ def _steps(wire: Wire) -> Iterator[tuple[Position, Side]]:
 
 class CircuitHanano(GameBoard[Assignment]):
     def __init__(self, circuit: Circuit, gadgets: GameSet) -> None:
-        self._circuit = circuit
+        self._circuit, self._gadgets, self._operations = circuit, gadgets, netlist(circuit)
         self._gates: list[Gate] = []
         self._variables: dict[int, int] = {}  # the input that each variable's tile stands for
         blocks: list[Block] = []
-        for role, first, variable in netlist(circuit):
+        for role, first, variable in self._operations:
             if variable:
                 self._variables[len(blocks)] = variable
             for gate, offset in parts_of(gadgets.by_role[role]):
@@ -84,14 +85,9 @@ class CircuitHanano(GameBoard[Assignment]):
                     gate = self._gates[goal]
                     changes.append((goal, gate.arrival(gate.drawn, states[goal], entrance)))
 
-        for index, (gate, tile) in enumerate(zip(self._gates, self._tiles, strict=True)):
-            inputs = (gate.drawn.views[states[index]].reading or ())[: len(gate.entrances)]
-            ends = [
-                e for e in (gate.machine.ends if gate.machine else ()) if e[: len(inputs)] == inputs
-            ]
-            if index in self._variables:
-                ends = [(int(self._variables[index] in witness),)]
-            way = gate.way_to_end(gate.drawn, states[index], min(ends)) if ends else None
+        ends = self._planned_ends(witness)
+        for index, (gate, tile, end) in enumerate(zip(self._gates, self._tiles, ends, strict=True)):
+            way = gate.way_to_end(gate.drawn, states[index], end)
             if way is None:
                 raise LiftError(f"{gate.name} at row {tile.corner[0] + 1} cannot be finished")
             shift = (tile.corner[0] - gate.origin[0], tile.corner[1] - gate.origin[1])
@@ -99,6 +95,21 @@ class CircuitHanano(GameBoard[Assignment]):
                 moves.append(moved_move(gate.tile, move, shift))
                 advance(index, state)
         return moves
+
+    def _planned_ends(self, witness: Assignment) -> Iterator[Reading]:
+        """How each tile is to end. A part with a choice makes the one that suits its whole gate."""
+        wires: list[int] = []
+        plans = cache(plans_of)
+        for role, first, variable in self._operations:
+            gadget = self._gadgets.by_role[role]
+            assert isinstance(gadget, Gate | Wiring)
+            count = gadget.inputs
+            given = (int(variable in witness),) if variable else tuple(wires[first : first + count])
+            fitting = [reading for reading in plans(gadget) if reading[: len(given)] == given]
+            if not fitting:
+                raise LiftError(f"the claims in {gadget.name} allow no end with the inputs {given}")
+            yield from plans(gadget)[min(fitting)]
+            wires[first : first + count] = min(fitting)[count:]
 
     def _outputs(self, index: int, state: int) -> Reading:
         gate = self._gates[index]

@@ -22,7 +22,7 @@ from gadgetry.reductions.layout.planar_grid import grid_order
 from gadgetry.reductions.machines.exploration import Exploration, Way
 from gadgetry.reductions.machines.game_set import GameSet
 from gadgetry.reductions.machines.hanano_tile import level_of, moved, moved_move
-from gadgetry.reductions.machines.hanano_vertex import Arrangement, Layer, Vertex
+from gadgetry.reductions.machines.hanano_vertex import TUNNEL, Arrangement, Layer, Vertex
 from gadgetry.reductions.machines.machine import with_value
 from gadgetry.reductions.machines.placing import ending_way, flip_way, state_reading
 from gadgetry.reductions.ncl.vertices import End, vertex_at
@@ -46,7 +46,7 @@ class Placed(NamedTuple):
     def moves(self, way: Way) -> list[str]:
         level, (row, column) = self.found.harness.level, self.tile.corner
         assert isinstance(level, Hanano)
-        return [moved_move(level, move, (row, column - 1)) for move, _ in way]
+        return [moved_move(level, move, (row, column - TUNNEL)) for move, _ in way]
 
 
 @lru_cache(maxsize=256)
@@ -207,7 +207,7 @@ def _place(stack: _Stack, site: Site, column: int) -> Placed:
     start = state_reading(gadget, found, site.reading)
     rows, ports = gadget.stacked(arrangement)
     terrain = level_of(rows).terrain
-    pieces = (piece.moved((0, -1)) for piece in found.states[start])
+    pieces = (piece.moved((0, -TUNNEL)) for piece in found.states[start])
     inside = frozenset(piece for piece in pieces if piece.cells <= terrain.open_cells)
     tile = Tile(terrain, inside, (stack.top or 0, column))
     return Placed(gadget, found, start, tile, ports)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 from gadgetry.reductions.checking.verdicts import GadgetReport, RelationRow
 from gadgetry.reductions.machines.exploration import Exploration, shortest_way
 from gadgetry.reductions.machines.gadget import Finding, GameGadget
 from gadgetry.reductions.machines.hanano_gate import Gate
-from gadgetry.reductions.machines.hanano_wiring import Wiring
+from gadgetry.reductions.machines.hanano_wiring import Wiring, plans_of
 from gadgetry.reductions.machines.harness import Harness
 from gadgetry.reductions.machines.machine import Reading
 from gadgetry.reductions.machines.monitor import Watch, judge, monitored_system
@@ -20,8 +20,8 @@ from gadgetry.solvers.engines.outcome import Limits, OutOfBound
 from gadgetry.solvers.ledger import note_check
 
 
-def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
-    """The shortest play that does something unwanted; then what else is wrong."""
+def unwanted_play(gadget: GameGadget, found: Exploration) -> Finding | None:
+    """The shortest play that leaks, or does what the claim forbids."""
     harness, machine, views = found.harness, gadget.machine, found.views
 
     def moves(node: tuple[int, Watch]) -> Iterator[tuple[str, tuple[int, Watch]]]:
@@ -30,9 +30,17 @@ def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
 
     start = (0, Watch().after(views[0], machine))
     way = shortest_way(start, moves, lambda n: n[1].is_fault(views[n[0]], harness, machine))
-    if way is not None:
-        finding = judge(gadget, harness, (move for move, _ in way))
-        assert finding is not None
+    if way is None:
+        return None
+    finding = judge(gadget, harness, (move for move, _ in way))
+    assert finding is not None
+    return finding
+
+
+def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
+    """The shortest play that does something unwanted; then what else is wrong."""
+    machine = gadget.machine
+    if finding := unwanted_play(gadget, found):
         yield finding
         if finding.kind == "leak":  # the surroundings no longer mean what they should
             return
@@ -40,7 +48,7 @@ def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
     yield from islice(gadget.shortfalls(found, machine) if machine else (), 1)
 
 
-def _counterexample(gadget: GameGadget, harness: Harness, finding: Finding) -> Counterexample:
+def counterexample_of(gadget: GameGadget, harness: Harness, finding: Finding) -> Counterexample:
     kind, message, moves, reading = finding
     return Counterexample(
         kind,
@@ -102,34 +110,53 @@ def check_by_search(gadget: GameGadget) -> GadgetReport:
         return _check_wiring(gadget)
     faults: list[Counterexample] = []
     orientations = states = 0
-    others = (Exploration(h, gadget.machine) for h in islice(gadget.harnesses(), 1, None))
-    for found in chain([gadget.drawn], others):
-        faults += [_counterexample(gadget, found.harness, f) for f in findings(gadget, found)]
-        orientations, states = orientations + 1, states + len(found.states)
-        if any(fault.kind != "too strict" for fault in faults):
-            break
+    reason = None
+    try:
+        for found in gadget.explorations():
+            faults += [counterexample_of(gadget, found.harness, f) for f in findings(gadget, found)]
+            orientations, states = orientations + 1, states + len(found.states)
+            if any(fault.kind != "too strict" for fault in faults):
+                break
+    except Undecided as error:
+        if not orientations:
+            raise
+        reason = str(error)
     note_check(lambda: "closed sets of states on the plain rules")
     leaked = orientations == 1 and any(fault.kind == "leak" for fault in faults)
     report = _report(
         gadget, faults, () if leaked else _possible(gadget, gadget.drawn), orientations, states
     )
-    return replace(report, relation=()) if leaked else report
+    return replace(report, relation=()) if leaked else _unless_open(report, reason)
+
+
+def _unless_open(report: GadgetReport, reason: str | None) -> GadgetReport:
+    """A fault stands whatever is left unexplored, and "correct" does not."""
+    if reason is None or report.counterexamples:
+        return report
+    return replace(report, correct=None, reason=reason)
 
 
 def _check_wiring(wiring: Wiring) -> GadgetReport:
-    parts = [check_by_search(gate) for gate in dict.fromkeys(gate for gate, _ in wiring.parts)]
+    parts = []
+    for gate in wiring.parts_as_fed():
+        parts.append(check_by_search(gate))
+        if any(fault.kind == "leak" for fault in parts[-1].counterexamples):
+            break  # what reaches the parts below it is then anybody's guess
     faults = [fault for part in parts for fault in part.counterexamples]
-    relation = wiring.relation()
+    states = sum(part.states or 0 for part in parts)
+    if faults:  # the parts' claims then say nothing about the whole
+        return replace(_report(wiring, faults, (), 1, states), relation=())
+    relation = set(plans_of(wiring))
     for end in sorted(relation ^ wiring.machine.ends) if wiring.machine else ():
         kind, verb = ("too loose", "allow") if end in relation else ("too strict", "do not allow")
         message = f"its parts' claims {verb} {wiring.said(end)}"
         faults.append(Counterexample(kind, wiring.name, message, ports=_named(wiring, end)))
-    return _report(wiring, faults, relation, 1, sum(part.states or 0 for part in parts))
+    return _report(wiring, faults, relation, 1, states)
 
 
 def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetReport:
     """Look for a leak or something unwanted within so many moves. It cannot say "correct"."""
-    parts = dict.fromkeys(g for g, _ in gadget.parts) if isinstance(gadget, Wiring) else [gadget]
+    parts = list(gadget.parts_as_fed()) if isinstance(gadget, Wiring) else [gadget]
     harnesses = [(part, harness) for part in parts for harness in part.harnesses()]
     for count, (part, harness) in enumerate(harnesses, 1):
         try:
@@ -142,7 +169,7 @@ def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetRe
             finding = judge(part, harness, outcome.moves)
             if finding is None:
                 raise Undecided("the engine's counterexample is none by the rules")
-            found = (_counterexample(part, harness, finding),)
+            found = (counterexample_of(part, harness, finding),)
             return GadgetReport(gadget.name, gadget.puzzle, False, found, orientations=count)
     reason = f"nothing unwanted happens within {bound} moves"
     return GadgetReport(gadget.name, gadget.puzzle, orientations=len(harnesses), reason=reason)

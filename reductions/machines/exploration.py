@@ -44,24 +44,39 @@ class Exploration:
         self.harness, self.machine = harness, machine
         self.states: list[Any] = []
         self.views: list[View] = []
-        self._numbers: dict[Hashable, int] = {}
+        self._numbers: dict[Hashable, int | None] = {}
         self._moves: dict[int, Way] = {}
         self._number(harness.level.start)
 
-    def _number(self, state: Hashable) -> int:
+    def _number(self, state: Hashable) -> int | None:
+        """None for a state that is skipped. The start, and a state with a leak, never are."""
         if state not in self._numbers:
             if len(self.states) == MOST_STATES:
                 raise Undecided(f"the gadget has more than {MOST_STATES:,} states")
-            self._numbers[state] = len(self.states)
-            self.states.append(state)
-            self.views.append(self.harness.view(state))
+            view = self.harness.view(state)
+            if view.is_skipped and self.states and not view.leak:
+                self._numbers[state] = None
+            else:
+                self._numbers[state] = len(self.states)
+                self.states.append(state)
+                self.views.append(view)
         return self._numbers[state]
 
     def moves(self, state: int) -> Way:
         if state not in self._moves:
             found = self.harness.level.moves_from(self.states[state])
-            self._moves[state] = [(move, self._number(after)) for move, after in found]
+            numbered = ((move, self._number(after)) for move, after in found)
+            self._moves[state] = [(move, after) for move, after in numbered if after is not None]
         return self._moves[state]
+
+    def moves_to(self, state: int) -> list[str]:
+        """A shortest play from the start."""
+        return [move for move, _ in self.way(0, state.__eq__) or ()]
+
+    def leak_in(self, position: Hashable) -> str | None:
+        """The position need not be one of the states."""
+        number = self._numbers.get(position)
+        return (self.harness.view(position) if number is None else self.views[number]).leak
 
     def everything(self) -> Iterator[int]:
         for state, _ in enumerate(self.states):

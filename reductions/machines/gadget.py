@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from math import prod
 from typing import NamedTuple, TypedDict
 
@@ -53,6 +54,12 @@ class GameGadget(ABC):
     def drawn(self) -> Exploration:
         return Exploration(next(self.harnesses()), self.machine)
 
+    def explorations(self) -> Iterator[Exploration]:
+        """All that its check must explore. Raises Undecided, last, if that leaves cases open."""
+        yield self.drawn
+        for harness in islice(self.harnesses(), 1, None):
+            yield Exploration(harness, self.machine)
+
     def said(self, reading: Reading) -> str:
         return " ".join(f"{name}={v}" for (name, _), v in zip(self.fields, reading, strict=True))
 
@@ -63,9 +70,8 @@ class GameGadget(ABC):
         def stuck(reading: Reading, able: set[int], what: str) -> Iterator[Finding]:
             for state in core:
                 if views[state].reading == reading and state not in able:
-                    moves = [move for move, _ in found.way(0, state.__eq__) or ()]
                     message = f"from here, with {self.said(reading)}, it cannot {what}"
-                    yield Finding("too strict", message, moves, reading)
+                    yield Finding("too strict", message, found.moves_to(state), reading)
 
         for before, after in sorted(machine.steps):
             goals = (state for state in core if views[state].reading == after)

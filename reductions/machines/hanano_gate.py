@@ -1,11 +1,11 @@
 """Hanano gates: stones fall in by entrances at the top, and leave by exits at the bottom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, permutations, product
 
-from gadgetry.puzzles.games.hanano import Hanano, move_text
+from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
 from gadgetry.puzzles.grid import Position, Side
 from gadgetry.reductions.machines.exploration import Exploration
 from gadgetry.reductions.machines.gadget import (
@@ -16,9 +16,9 @@ from gadgetry.reductions.machines.gadget import (
     fields_of,
     port_tables,
 )
+from gadgetry.reductions.machines.hanano_cascade import cascade_faults
 from gadgetry.reductions.machines.hanano_tile import (
     Rows,
-    bloom_order_faults,
     insist_on_walls,
     level_of,
     parse_rows,
@@ -46,6 +46,11 @@ class Gate(GameGadget):
     rows: Rows
     entrances: tuple[int, ...]  # columns
     exits: tuple[int, ...]
+    arriving: tuple[str, ...]  # the stone above each entrance
+
+    @property
+    def inputs(self) -> int:
+        return len(self.entrances)
 
     @cached_property
     def tile(self) -> Hanano:
@@ -75,8 +80,8 @@ class Gate(GameGadget):
         outside = [*shafts, *(cell for pit in pits for cell in pit)]
         for row, column in outside:
             grid[row][column] = "."
-        for row, column in self._ledges:
-            grid[row][column] = STONE
+        for (row, column), stone in zip(self._ledges, self.arriving, strict=True):
+            grid[row][column] = stone
         rims = list(product((top, bottom - 1), range(width)))
         leaks = (
             Leak("a piece rests above the tile", (sign(shafts, *_ANYTHING),)),
@@ -88,7 +93,24 @@ class Gate(GameGadget):
         empty += [sign([pit[-1]], *_ANYTHING).negated() for pit in pits]
         finished = sign(product(range(top, bottom), range(width)), "bud").negated()
         ports = tuple((zero, zero.negated()) for zero in empty)
-        yield Harness("as drawn", level_of(grid), ports, leaks, finished=finished, losable=True)
+        stones = zip(self.fields, self.arriving, strict=False)
+        others = [f"{stone} arriving at {port.name}" for port, stone in stones if stone != STONE]
+        orientation = f"with {' and '.join(others)}" if others else "as drawn"
+        yield Harness(orientation, level_of(grid), ports, leaks, finished=finished, losable=True)
+
+    def leaving(self) -> list[set[str]]:
+        """For each exit, the kinds of stone that can leave by it."""
+        level = self.drawn.harness.level
+        assert isinstance(level, Hanano)
+        kinds = _stones(level, level.pieces, level.terrain.open_cells)
+        if len(kinds) < 2:
+            return [kinds for _ in self.exits]
+        states = [self.drawn.states[state] for state in self.drawn.everything()]
+        floor = level.terrain.rows - 2
+        return [
+            {kind for state in states for kind in _stones(level, state, {(floor, column + 1)})}
+            for column in self.exits
+        ]
 
     def way_to_end(
         self, found: Exploration, state: int, end: Reading
@@ -114,7 +136,23 @@ class Gate(GameGadget):
                     yield Finding("too strict", message, moves, end)
 
     def other_faults(self, found: Exploration) -> Iterator[Finding]:
-        return bloom_order_faults(found)
+        yield from cascade_faults(found)
+        # Even in a play that is lost: the gates below are only checked for one stone at a time.
+        for state in found.everything():
+            for move, after in found.moves(state):
+                if self._sent(found, after) > self._sent(found, state) + 1:
+                    moves = [*found.moves_to(state), move]
+                    yield Finding("leak", "two stones leave in one move", moves)
+
+    def _sent(self, found: Exploration, state: int) -> int:
+        return sum((found.views[state].reading or ())[len(self.entrances) :])
+
+
+def _stones(level: Hanano, state: Pieces, cells: Set[Position]) -> set[str]:
+    """How the stones on these cells are written, if they have not bloomed."""
+    places = [piece.bud[0] for piece in state if piece.bud and piece.bud[0] in cells]
+    tokens = level.tokens(state) if places else {}
+    return {tokens[place] for place in places}
 
 
 def gate_machine(fields: Sequence[Field], inputs: int, ends: frozenset[Reading]) -> Machine:
@@ -149,5 +187,11 @@ def parse_gate(table: Table, heading: Heading) -> Gate:
     ends = parse_claim(table, fields)
     machine = None if ends is None else gate_machine(fields, len(entrances), ends)
     return Gate(
-        **heading, fields=fields, machine=machine, rows=rows, entrances=entrances, exits=exits
+        **heading,
+        fields=fields,
+        machine=machine,
+        rows=rows,
+        entrances=entrances,
+        exits=exits,
+        arriving=(STONE,) * len(entrances),
     )

@@ -1,24 +1,18 @@
-"""What Hanano's gadgets share: a rectangle of cells, and blooms whose order must not matter."""
+"""What Hanano's gadgets share: a rectangle of cells, walled but for its ports."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import permutations
+from collections.abc import Sequence
 
 from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.games.game import IllegalMove, Line
-from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
-from gadgetry.puzzles.games.hanano_rules import Piece, Table, Terrain
+from gadgetry.puzzles.games.game import Line
+from gadgetry.puzzles.games.hanano import Hanano, move_text
 from gadgetry.puzzles.grid import SIDES, Position
 from gadgetry.puzzles.limits import refuse_above
-from gadgetry.reductions.machines.exploration import Exploration
-from gadgetry.reductions.machines.gadget import Finding, listing
+from gadgetry.reductions.machines.gadget import listing
 from gadgetry.reductions.tiles import document
-from gadgetry.solvers.backend import Undecided
 
 Rows = tuple[tuple[str, ...], ...]
 
 _MOST_CELLS = 10_000
-_MOST_RIVALS = 7
 
 
 def level_of(rows: Sequence[Sequence[str]]) -> Hanano:
@@ -53,44 +47,3 @@ def moved(position: Position, by: Position) -> Position:
 def moved_move(level: Hanano, move: str, by: Position) -> str:
     position, side = level.check_notation(move)
     return move_text(moved(position, by), side)
-
-
-def bloom_order_faults(found: Exploration) -> Iterator[Finding]:
-    level = found.harness.level
-    assert isinstance(level, Hanano)
-    for number in found.everything():
-        state = found.states[number]
-        buds = sum(piece.bud is not None for piece in state)
-        for move, after in found.moves(number):
-            result = found.states[after]
-            bloomed = buds != sum(piece.bud is not None for piece in result)
-            if bloomed and _outcomes(level, state, move) != {result}:
-                moves = [step for step, _ in found.way(0, number.__eq__) or ()]
-                message = "the result of the last move depends on which stone blooms first"
-                yield Finding("bloom order", message, [*moves, move])
-
-
-def _outcomes(level: Hanano, state: Pieces, move: str) -> set[Pieces]:
-    """Where a move can end, if each pass may visit the stones in any order."""
-    table = Table(level.terrain, state, landed=True)
-    with suppress(IllegalMove):
-        table.slide(*level.check_notation(move))
-    slid = list(table.pieces)
-    table.settle()
-    # If another order lets one more stone bloom, the outcomes differ already.
-    rivals = sorted(table.tempted)
-    if len(rivals) > _MOST_RIVALS:
-        raise Undecided(f"more than {_MOST_RIVALS} stones may bloom in one move")
-    return _settlings(level.terrain, slid, rivals) if rivals[1:] else {frozenset(table.pieces)}
-
-
-def _settlings(terrain: Terrain, pieces: list[Piece], rivals: Sequence[int]) -> set[Pieces]:
-    fallen = Table(terrain, pieces)
-    fallen.fall()
-    results = set()
-    for order in permutations(index for index in rivals if pieces[index].bud):
-        table = Table(terrain, fallen.pieces, landed=True)
-        if not table.bloom_pass(order):
-            return {frozenset(table.pieces)}
-        results.add(tuple(table.pieces))
-    return {end for after in results for end in _settlings(terrain, list(after), rivals)}

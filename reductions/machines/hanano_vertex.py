@@ -1,14 +1,13 @@
 """Hanano vertices: a stack of bands, each with a tunnel that one stone comes and goes by."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, permutations, product
+from itertools import chain, pairwise, permutations, product
 from typing import NamedTuple
 
 from gadgetry.puzzles.errors import blaming
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.puzzles.games.hanano_rules import beside
 from gadgetry.puzzles.grid import Position, Side
 from gadgetry.reductions.machines.exploration import Exploration
 from gadgetry.reductions.machines.gadget import (
@@ -19,9 +18,10 @@ from gadgetry.reductions.machines.gadget import (
     fields_of,
     port_tables,
 )
+from gadgetry.reductions.machines.hanano_cascade import cascade_faults
+from gadgetry.reductions.machines.hanano_stretch import even_rows
 from gadgetry.reductions.machines.hanano_tile import (
     Rows,
-    bloom_order_faults,
     insist_on_walls,
     level_of,
     parse_rows,
@@ -29,8 +29,12 @@ from gadgetry.reductions.machines.hanano_tile import (
 from gadgetry.reductions.machines.harness import Harness, Leak, sign
 from gadgetry.reductions.machines.machine import CLAIM_KEYS, parse_machine
 from gadgetry.reductions.tiles.document import Table
+from gadgetry.solvers.backend import Undecided
 
+# Room for the edge's stone to get out of the way, and for something else to follow it.
+TUNNEL = 2
 _MOST_PORTS = 4
+_LONGEST_STRETCH = 6
 
 
 class Band(NamedTuple):
@@ -50,11 +54,17 @@ class Layer(NamedTuple):
 Arrangement = tuple[Layer, ...]
 
 
+def _stretched(arrangement: Arrangement, stretches: Sequence[int]) -> Arrangement:
+    """With so many stretch rows in each gap between two bands."""
+    lengths = zip(arrangement, (0, *stretches), strict=True)
+    return tuple(layer._replace(stretch=length) for layer, length in lengths)
+
+
 @dataclass(frozen=True, eq=False)
 class Vertex(GameGadget):
-    """In the surroundings each port has a stub of one cell.
+    """In the surroundings each port has a short tunnel, and is 0 while its stone is there.
 
-    A port is 0 while its stone is there.
+    No vertex may let anything out but that one stone, so a real tunnel can do no more than this.
     """
 
     top: Rows
@@ -88,51 +98,111 @@ class Vertex(GameGadget):
         )
         for arrangement in (self.as_drawn, *(every if self.stretch_row else ())):
             claim = self.machine and self.machine.reordered([layer.port for layer in arrangement])
-            distinct.setdefault((level_of(self.stacked(arrangement)[0]), claim), arrangement)
+            distinct.setdefault((*self._forms(arrangement), claim), arrangement)
         return list(distinct.values())
 
+    def _forms(self, arrangement: Arrangement) -> list[Hanano]:
+        """With no stretch, and with one row in every gap."""
+        stretched = _stretched(arrangement, [1] * len(arrangement[1:]))
+        return [level_of(self.stacked(form)[0]) for form in (arrangement, stretched)]
+
+    def _stretchings(self, arrangement: Arrangement, longest: int) -> list[Arrangement]:
+        """If the longest stretch has even rows, it stands for one row less and for any more."""
+        if not self.stretch_row:
+            return [arrangement]
+        lengths = [*range(longest - 1), longest]
+        gaps = product(lengths, repeat=len(arrangement) - 1)
+        return [_stretched(arrangement, stretches) for stretches in gaps]
+
     def harnesses(self) -> Iterator[Harness]:
-        yield from map(self.harness, self.arrangements)
-        if self.stretch_row and self.as_drawn[1:]:
-            first, *rest = self.as_drawn
-            yield self.harness((first, *(layer._replace(stretch=2) for layer in rest)))
+        for arrangement in self.arrangements:
+            yield from map(self.harness, self._stretchings(arrangement, 2))
+
+    def explorations(self) -> Iterator[Exploration]:
+        """Stretch each arrangement further and further, until more rows can change nothing."""
+        unsettled, explored = self.arrangements, set[Arrangement]()
+        for longest in range(2, _LONGEST_STRETCH + 1):
+            uneven: dict[Arrangement, None] = {}
+            for arrangement in unsettled:
+                for form in self._stretchings(arrangement, longest):
+                    if form in explored:
+                        continue
+                    explored.add(form)
+                    is_drawn = form == self.as_drawn
+                    found = (
+                        self.drawn if is_drawn else Exploration(self.harness(form), self.machine)
+                    )
+                    yield found
+                    if not self._is_even(form, longest, found):
+                        uneven[arrangement] = None
+            if not (unsettled := list(uneven)):
+                return
+        raise Undecided(
+            f"{self.name} ({self._described(unsettled[0])}) passes at short stretches, but a piece"
+            " rests, ends or blooms in the stretch rows, so a longer one may play differently"
+        )
+
+    def _is_even(self, form: Arrangement, longest: int, found: Exploration) -> bool:
+        """Whether every gap of the longest stretch has a pair of even rows."""
+        gaps, row = [], len(self.top)
+        for port, side, stretch in form:
+            if stretch == longest:
+                gaps.append(range(row, row + stretch - 1))
+            row += stretch + len(self.bands[port][side].rows)
+        if not gaps:
+            return True
+        even = even_rows(found, chain(*gaps))
+        return all(even.intersection(gap) for gap in gaps)
 
     def harness(self, arrangement: Arrangement) -> Harness:
-        rows, ports = self.stacked(arrangement)
-        ports = [(row, column + 1) for row, column in ports]
-        stubs = [beside(port, Side.W if port[1] == 1 else Side.E) for port in ports]
-        grid = [["#", *row, "#"] for row in rows]
-        for row, column in stubs:
-            grid[row][column] = "."
-        leaks = [
-            Leak("a gray block or a bloomed stone leaves", (sign(stubs, "flower", "other"),)),
-            Leak("a flower touches a tunnel", (sign(ports, "flower"),)),
-        ]
-        out = [sign([stub], "bud") for stub in stubs]
-        for gone, port in zip(out, ports, strict=True):
-            leaks.append(Leak("two stones can leave by one tunnel", (gone, sign([port], "bud"))))
-        inside = product(range(len(rows)), range(1, self.width + 1))
+        rows, openings = self.stacked(arrangement)
+        grid = [[*"#" * TUNNEL, *row, *"#" * TUNNEL] for row in rows]
+        leaks, ports, skipped = [], [], []
+        blooms_sideways = any(token[-1] in "<>" for row in rows for token in row)
+        for row, column in openings:
+            outward = 1 if column else -1
+            port, near, far = ((row, TUNNEL + column + outward * n) for n in range(TUNNEL + 1))
+            for _, at in (near, far):
+                grid[row][at] = "."
+            gone = sign([near, far], "bud")
+            ports.append((gone, gone.negated()))
+            leaks += [
+                Leak("a gray block or a bloomed stone leaves", (sign([near], "flower", "other"),)),
+                Leak("a flower touches a tunnel", (sign([port], "flower"),)),
+                Leak("two stones can leave by one tunnel", (gone, sign([port], "bud"))),
+                Leak("two stones leave by one tunnel", (sign([near], "bud"), sign([far], "bud"))),
+            ]
+            if (row + 1, column) in openings:
+                leaks.append(Leak("two tunnels touch, with no wall between them", ()))
+            # How far off the stone is matters only when something stands ready to follow it.
+            if not blooms_sideways:
+                skipped.append((sign([far], "bud"), sign([port], "flower", "other").negated()))
+        inside = product(range(len(rows)), range(TUNNEL, TUNNEL + self.width))
         return Harness(
             self._described(arrangement),
             level_of(grid),
-            tuple((gone, gone.negated()) for gone in out),
+            tuple(ports),
             tuple(leaks),
             finished=sign(inside, "bud").negated(),
             losable=True,
+            skipped=tuple(skipped),
         )
 
     def _described(self, arrangement: Arrangement) -> str:
         if arrangement == self.as_drawn:
             return "as drawn"
-        words = {Side.W: "left", Side.E: "right"}
-        bands = [f"{self.fields[port].name} {words[side]}" for port, side, _ in arrangement]
-        return ", ".join(bands + ["stretched"] * any(layer.stretch for layer in arrangement))
+        words = []
+        for port, side, stretch in arrangement:
+            if stretch:
+                words.append(f"stretched by {stretch}")
+            words.append(f"{self.fields[port].name} {'left' if side is Side.W else 'right'}")
+        return ", ".join(words)
 
     def other_faults(self, found: Exploration) -> Iterator[Finding]:
-        return bloom_order_faults(found)
+        return cascade_faults(found)
 
     def tiles(self) -> Iterator[Hanano]:
-        return (level_of(self.stacked(arrangement)[0]) for arrangement in self.arrangements)
+        return (tile for arrangement in self.arrangements for tile in self._forms(arrangement))
 
 
 def _band(port: Table, key: str, rows: Rows) -> Band:

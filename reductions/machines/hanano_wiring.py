@@ -1,7 +1,8 @@
 """Hanano gates that are made of other gates, on a row of wires."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 from gadgetry.puzzles.errors import blaming
 from gadgetry.puzzles.limits import refuse_above
@@ -14,7 +15,7 @@ from gadgetry.reductions.machines.gadget import (
     listing,
     port_tables,
 )
-from gadgetry.reductions.machines.hanano_gate import Gate, gate_machine, ports_by_kind
+from gadgetry.reductions.machines.hanano_gate import STONE, Gate, gate_machine, ports_by_kind
 from gadgetry.reductions.machines.harness import Harness
 from gadgetry.reductions.machines.machine import Reading
 from gadgetry.reductions.tiles.claims import combinations_of
@@ -36,23 +37,42 @@ class Wiring(GameGadget):
         """Its parts are checked in their own surroundings, and it by their claims."""
         yield from ()
 
-    def relation(self) -> frozenset[Reading]:
-        cases = {(given, given) for given in combinations_of(self.fields[: self.inputs])}
+    def parts_as_fed(self) -> Iterator[Gate]:
+        """Each different part, with each choice of the stones that the parts above can send it."""
+        wires, fed = [{STONE}] * self.inputs, dict[tuple[Gate, tuple[str, ...]], Gate]()
         for gate, first in self.parts:
-            count = len(gate.entrances)
-            cases = {
-                (given, wires[:first] + end[count:] + wires[first + count :])
-                for given, wires in cases
-                for end in (gate.machine.ends if gate.machine else ())
-                if end[:count] == wires[first : first + count]
-            }
-        return frozenset(given + wires for given, wires in cases)
+            taken = slice(first, first + len(gate.entrances))
+            leaving = [set[str]() for _ in gate.exits]
+            for stones in product(*(sorted(kinds or {STONE}) for kinds in wires[taken])):
+                if (gate, stones) not in fed:
+                    is_usual = stones == gate.arriving
+                    fed[gate, stones] = gate if is_usual else replace(gate, arriving=stones)
+                    yield fed[gate, stones]
+                for kinds, more in zip(leaving, fed[gate, stones].leaving(), strict=True):
+                    kinds |= more
+            wires[taken] = leaving
 
 
 def parts_of(gadget: GameGadget) -> tuple[tuple[Gate, int], ...]:
     if isinstance(gadget, Gate):
         return ((gadget, 0),)
     return gadget.parts if isinstance(gadget, Wiring) else ()
+
+
+def plans_of(gadget: Gate | Wiring) -> dict[Reading, tuple[Reading, ...]]:
+    """For each reading that its parts' claims allow, an end for each part that leads to it."""
+    plans: dict[tuple[Reading, Reading], tuple[Reading, ...]] = {
+        (given, given): () for given in combinations_of(gadget.fields[: gadget.inputs])
+    }
+    for gate, first in parts_of(gadget):
+        count, longer = len(gate.entrances), dict[tuple[Reading, Reading], tuple[Reading, ...]]()
+        ends = sorted(gate.machine.ends) if gate.machine else []
+        for ((given, wires), plan), end in product(plans.items(), ends):
+            if end[:count] == wires[first : first + count]:
+                after = wires[:first] + end[count:] + wires[first + count :]
+                longer.setdefault((given, after), (*plan, end))
+        plans = longer
+    return {given + wires: plan for (given, wires), plan in plans.items()}
 
 
 def parse_wiring(table: Table, heading: Heading, find: Finder) -> Wiring:

@@ -45,11 +45,15 @@ class View(NamedTuple):
     reading: Reading | None
     finished: bool
     leak: str | None
+    is_skipped: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Harness:
-    """A port's value is the first whose sign shows. In a ``losable`` game, play can go wrong."""
+    """A port's value is the first whose sign shows. In a ``losable`` game, play can go wrong.
+
+    A search does not enter a state that shows all the signs of one of the ``skipped`` cases.
+    """
 
     orientation: str
     level: Game[Any]
@@ -58,12 +62,14 @@ class Harness:
     at_rest: Sign = ALWAYS
     finished: Sign = NEVER
     losable: bool = False
+    skipped: tuple[tuple[Sign, ...], ...] = ()
 
     def view(self, state: Any) -> View:
         facts = self.level.facts(state)
+        is_skipped = any(all(sign.shows(facts) for sign in case) for case in self.skipped)
         leaks = (leak.message for leak in self.leaks if all(s.shows(facts) for s in leak.signs))
         reading = None
         if self.at_rest.shows(facts):
             values = ([sign.shows(facts) for sign in signs] for signs in self.ports)
             reading = tuple(shown.index(True) if any(shown) else 0 for shown in values)
-        return View(reading, self.finished.shows(facts), next(leaks, None))
+        return View(reading, self.finished.shows(facts), next(leaks, None), is_skipped)
