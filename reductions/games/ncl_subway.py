@@ -24,7 +24,6 @@ from gadgetry.reductions.machines.subway_piece import (
     BEYOND,
     IN,
     LOCKED,
-    TRACK,
     TRACK_COLOUR,
     SubwayPiece,
 )
@@ -214,15 +213,19 @@ class _Hole:
 
     def visit(self, placed: Placed, way: Way) -> None:
         """Make a gadget's own moves, and leave out those of its surroundings."""
-        face = None
+        face, doors = None, placed.gadget.doors
         for node in (move.split()[0] for move, _ in way):
-            if face is None and node in placed.gadget.of_kind("entry"):
+            if face is None and node in doors:
                 self._go_to(face := self._faces[placed.nodes[node]])
-            if face is not None and node != TRACK and node not in placed.nodes:
+            if face is None:
+                continue
+            if node in placed.nodes:
+                self.path.append(placed.nodes[node])
+            elif node in doors.values():
+                self.path.append(_track(face))
+                face = None
+            else:
                 raise LiftError(f"the hole leaves {placed.gadget.name} by a port")
-            if face is not None:
-                self.path.append(_track(face) if node == TRACK else placed.nodes[node])
-                face = None if node == TRACK else face
 
     def reverse(self, entering: End) -> None:
         placed, state = self._edges[entering.edge], self._states[entering.edge]

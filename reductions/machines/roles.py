@@ -7,12 +7,14 @@ import networkx as nx
 
 from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.games.hanano import Hanano
+from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle
 from gadgetry.reductions.machines.gadget import GameGadget
 from gadgetry.reductions.machines.hanano_gate import STONE, Gate
 from gadgetry.reductions.machines.hanano_vertex import Vertex
-from gadgetry.reductions.machines.hanano_wiring import Wiring
+from gadgetry.reductions.machines.hanano_wiring import Wiring, parts_of
 from gadgetry.reductions.machines.machine import Machine, free_machine
 from gadgetry.reductions.machines.ncl_piece import NclPiece
+from gadgetry.reductions.machines.subway_joints import joint_faults
 from gadgetry.reductions.machines.subway_piece import IN, LOCKED, OUT, TRACK_COLOUR, SubwayPiece
 from gadgetry.reductions.ncl.vertices import kinds_of
 from gadgetry.reductions.tiles.claims import combinations_of
@@ -160,7 +162,7 @@ ROLES: dict[tuple[str, str], dict[str, Role]] = {
 
 
 def _strange_cells(gadget: GameGadget) -> str | None:
-    tiles: Iterator[Hanano] = iter([gadget.tile] if isinstance(gadget, Gate) else [])
+    tiles: Iterator[Hanano] = (gate.tile for gate, _ in parts_of(gadget))
     allowed = {".", "R*", STONE}
     if isinstance(gadget, Vertex):
         tiles, allowed = gadget.tiles(), {".", "R*", "Rv", *map(str, range(1, 100))}
@@ -223,3 +225,6 @@ def set_conditions(
         objections = ((gadget, objection(gadget)) for gadget in by_role.values())
         found = (Counterexample(name, gadget.name, text) for gadget, text in objections if text)
         yield Condition(name, statement, next(found, None))
+    if puzzle == SubwayShuffle.puzzle:
+        statement = "edges and vertices withstand all that each other can do to their ports"
+        yield Condition("joints", statement, next(joint_faults(by_role.values()), None))

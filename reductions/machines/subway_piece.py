@@ -52,6 +52,11 @@ class SubwayPiece(GameGadget):
     def of_kind(self, kind: str) -> list[str]:
         return [node for node, other in self.kinds.items() if other == kind]
 
+    @property
+    def ports(self) -> list[str]:
+        """Those that have a value."""
+        return [port for port, _ in self.fields]
+
     @cached_property
     def ring(self) -> list[str] | None:
         """The ports in their order round the outside of a drawing without crossings, if any."""
@@ -61,21 +66,45 @@ class SubwayPiece(GameGadget):
             return list(embedding.neighbors_cw_order(TRACK))
         return None
 
-    def harnesses(self) -> Iterator[Harness]:
-        yield self._harness("as drawn", BEYOND)
-        if self.of_kind("cross"):
-            yield self._harness("with the track on both sides", TRACK)
+    @cached_property
+    def doors(self) -> dict[str, str]:
+        """The node outside each entry, as drawn. Two entries may lie in different faces."""
+        entries = self.of_kind("entry")
+        return {entry: f":{entry}:door" if entries[1:] else TRACK for entry in entries}
 
-    def _harness(self, orientation: str, far_side: str) -> Harness:
-        edges, colours = list(self.edges), dict(self.colours)
-        edges += [(TRACK, node, TRACK_COLOUR) for node in self.of_kind("entry")]
-        edges += [(far_side, node, TRACK_COLOUR) for node in self.of_kind("cross")]
-        if self.of_kind("cross") and far_side != TRACK:
-            colours[far_side] = TRACK_COLOUR
-        bases = [f":{port}:base" for port, _ in self.fields]
-        at_rest = sign([TRACK, *bases, *self.of_kind("entry")], EMPTY)
+    def harnesses(self) -> Iterator[Harness]:
+        """First the surroundings that every board offers, and then all that any board could."""
+        yield self._harness("as drawn", is_free=False)
+        yield self.free_harness()
+
+    def free_harness(self, with_pockets: bool = False) -> Harness:
+        """A pocket takes a green token off a port, and can only put it back."""
+        sides = "the track on both sides" if self.of_kind("cross") else "the hole free to stray"
+        return self._harness(f"with {sides}", is_free=True, with_pockets=with_pockets)
+
+    def _track(self, is_free: bool) -> tuple[list[Edge], dict[str, str]]:
+        """Unless it is free, the hole must leave by the entry that it came in by."""
+        edges, colours = [], {}
+        for entry, door in self.doors.items():
+            if is_free or door == TRACK:
+                edges.append((TRACK, entry, TRACK_COLOUR))
+            else:  # its token has a colour of its own, so it opens from the track's side only
+                edges += [(TRACK, door, door), (door, entry, TRACK_COLOUR)]
+                colours[door] = door
+        for node in self.of_kind("cross"):
+            edges.append((TRACK if is_free else BEYOND, node, TRACK_COLOUR))
+            if not is_free:
+                colours[BEYOND] = TRACK_COLOUR
+        return edges, colours
+
+    def _harness(self, orientation: str, is_free: bool, with_pockets: bool = False) -> Harness:
+        edges, colours = self._track(is_free)
+        edges, colours = [*self.edges, *edges], {**self.colours, **colours}
+        bases = [f":{port}:base" for port in self.ports]
+        at_rest = sign([TRACK, *bases, *self.doors, *self.doors.values()], EMPTY)
         leaks: list[Leak] = []
-        for (port, _), base in zip(self.fields, bases, strict=True):
+        strays: list[tuple[Sign, ...]] = []
+        for port, base in zip(self.ports, bases, strict=True):
             store = f":{port}:store"
             outer, inner = (IN, LOCKED) if self.kinds[port] == "end" else (OUT, IN)
             edges += [(base, port, outer), (port, store, inner), (store, base, outer)]
@@ -84,6 +113,19 @@ class SubwayPiece(GameGadget):
             is_inner = self.colours[port] in (inner, LOCKED)
             colours[store] = outer if is_inner else inner
             leaks += self._leaks(port, base, store, at_rest)
+            is_turning = sign([base], TRACK_COLOUR, EMPTY).negated()
+            strays.append((is_turning, sign(self.colours.keys() - {port}, EMPTY)))
+            if with_pockets:
+                pocket = f":{port}:pocket"
+                edges += [(TRACK, pocket, TRACK_COLOUR), (pocket, port, LOCKED)]
+                colours[pocket] = TRACK_COLOUR
+                is_full = sign([pocket], LOCKED)
+                leaks.append(Leak(f"the hole gets from {port} to the track", (is_full, at_rest)))
+        if self.goal:
+            shared = [TRACK, *(colours.keys() - self.colours.keys())]
+            on_port = sign(self.ports, SPECIAL)
+            leaks.append(Leak("the special token leaves", (sign(shared, SPECIAL),)))
+            leaks.append(Leak("the special token is left on a port", (at_rest, on_port)))
         special, target = self.goal or (_SPARE, TRACK)
         colours.setdefault(special, TRACK_COLOUR)
         level = SubwayShuffle(tuple(edges), Tokens(frozenset(colours.items()), special), target, {})
@@ -93,12 +135,13 @@ class SubwayPiece(GameGadget):
             for port, values in self.fields
         )
         finished = sign([target], SPECIAL) if self.goal else NEVER
-        return Harness(orientation, level, ports, tuple(leaks), at_rest, finished)
+        skipped = () if is_free else tuple(strays)
+        return Harness(orientation, level, ports, tuple(leaks), at_rest, finished, skipped=skipped)
 
     def _leaks(self, port: str, base: str, store: str, at_rest: Sign) -> Iterator[Leak]:
         idle = sign([base], TRACK_COLOUR, EMPTY)
         if self.kinds[port] == "end":
-            inside = sign(self.colours.keys() - {name for name, _ in self.fields}, EMPTY)
+            inside = sign(self.colours.keys() - {port}, EMPTY)
             yield Leak(
                 f"{port} is not sealed: the hole gets in from its vertex", (idle.negated(), inside)
             )
@@ -111,6 +154,19 @@ class SubwayPiece(GameGadget):
         for shown, stored in pairs:
             yield Leak(message, (at_rest, sign([port], *shown), sign([store], stored).negated()))
         yield Leak(message, (at_rest, sign([port], OUT, IN, LOCKED).negated()))
+
+    def can_take_green(self) -> bool:
+        """Whether this is an edge that can empty a port while its vertex has locked it."""
+        if not self.of_kind("end"):
+            return False
+        # A port's store holds the blue token just while the port is locked.
+        cases = [
+            {(port, EMPTY), (f":{port}:base", TRACK_COLOUR), (f":{port}:store", IN)}
+            for port in self.of_kind("end")
+        ]
+        found = Exploration(self.free_harness(), self.machine)
+        states = (found.harness.level.facts(found.states[state]) for state in found.everything())
+        return any(case <= facts for facts in states for case in cases)
 
     def hole(self, found: Exploration, state: int) -> str:
         facts = found.harness.level.facts(found.states[state])
@@ -125,7 +181,8 @@ class SubwayPiece(GameGadget):
 
     def way_across(self, found: Exploration, state: int) -> Way | None:
         """It touches no port, so it can be undone whatever the ports have become."""
-        inner = (self.colours.keys() - {name for name, _ in self.fields}) | {BEYOND}
+        inner = (self.colours.keys() - self.ports) | {BEYOND}
+        inner.update(door for door in self.doors.values() if door != TRACK)
         return found.way(
             state, lambda s: self.hole(found, s) == BEYOND, lambda s: self.hole(found, s) in inner
         )
@@ -135,8 +192,9 @@ class SubwayPiece(GameGadget):
         assert isinstance(found.harness.level, SubwayShuffle)
         for state in found.core if BEYOND in found.harness.level.nodes else ():
             if self.hole(found, state) == TRACK and self.way_across(found, state) is None:
-                moves = [move for move, _ in found.way(0, state.__eq__) or ()]
-                yield Finding("too strict", "from here the hole cannot cross", moves)
+                yield Finding(
+                    "too strict", "from here the hole cannot cross", found.moves_to(state)
+                )
 
 
 def parse_subway_piece(table: Table, heading: Heading, find: Finder) -> SubwayPiece:
