@@ -11,6 +11,7 @@ from gadgetry.reductions.games.circuit_hanano import CircuitHanano
 from gadgetry.reductions.games.ncl_hanano import KEPT_KINDS, NclHanano
 from gadgetry.reductions.games.ncl_subway import NclSubway
 from gadgetry.reductions.machines.game_set import GameSet, shipped_game_set
+from gadgetry.reductions.machines.roles import set_conditions
 from gadgetry.reductions.ncl.normal_form import normal_form
 from gadgetry.reductions.ncl.steps import Rewriting, Substitution
 from gadgetry.reductions.report import AuditError
@@ -66,6 +67,10 @@ class GameReduction:
         return witness
 
     def audit(self, level: Game[Any], solver: str) -> str:
+        gadgets = self.gadgets
+        for condition in set_conditions(gadgets.puzzle, gadgets.source, gadgets.by_role):
+            if fault := condition.counterexample:
+                raise AuditError(f"{fault.gadget} fails the condition '{fault.kind}'")
         substitutions = [step for step in self.steps if isinstance(step, Substitution)]
         for step in substitutions:
             step.audit()
