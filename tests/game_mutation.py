@@ -1,33 +1,30 @@
-"""Mutation testing of the checker of games' gadgets.
+"""A search for a wrong set of game gadgets that the checker calls correct.
 
-For the full counts: python tests/game_mutation.py SET [MOST_MUTANTS_OF_A_GADGET]
+    python tests/game_mutation.py SET [WALKS] [FIRST_SEED] [ROLE...]
 
-Every single change of a shipped gadget must be rejected, or confirmed harmless by round trips
-through whole boards that hold it. Those are decided by the search engine, which knows nothing of
-claims.
+Each seeded walk changes a shipped set again and again, and keeps each change that passes the check,
+so it drifts far from the shipped design. Whole boards are then built from the set. They are decided
+by the search engine, which knows nothing of claims, and must agree with their sources.
+
+It uses the public interface alone, so it runs on any release.
 """
 
 import random
-import re
 import sys
+import tempfile
 from collections import Counter
-from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from game_changes import change, parse, written
 
 import gadgetry
-from gadgetry.puzzles.files import Text
-from gadgetry.reductions.catalogue import shipped, shipped_names
-from gadgetry.reductions.games.round_trip import GameTrip
-from gadgetry.reductions.machines.check import check_by_search
-from gadgetry.reductions.machines.gadget_file import Shelf
-from gadgetry.reductions.machines.game_set import GameSet
-from gadgetry.reductions.machines.roles import ROLES, set_conditions
-from gadgetry.reductions.sources.problem import problem_of
-from gadgetry.reductions.sources.reading import parse_source
-from gadgetry.solvers.backend import Undecided
-from gadgetry.solvers.supervision import last_report
 
-SETS = [s for s in (shipped(*pair) for pair in shipped_names()) if isinstance(s, GameSet)]
-COLOURS = ["yellow", "blue", "green", "purple"]
+SETS = ["hanano/circuit", "hanano/ncl", "subway-shuffle/paper", "ncl/and-or"]
+# The check of this gadget is slow, and so is that of its set.
+SLOW_GADGET = ("hanano/ncl", "and")
+TRIES = 300
+SECONDS_FOR_A_BOARD = 20
 
 
 def bench(*gates):
@@ -63,7 +60,7 @@ EXTRAS = [
     graph("B A 1;B A 1;A B 1;A B 1"),
     graph("B A 1;C A 1;A D 1;A E 1", B=0, C=0, D=0, E=0),
 ]
-# Sources whose boards hold each gadget.
+# Sources whose boards hold each gadget, and are small enough to be decided.
 SOURCES = {
     "hanano/circuit": {
         **{
@@ -79,122 +76,115 @@ SOURCES = {
     },
     "hanano/ncl": {
         "and": [*AND_PAIRS, ORS[2], DEEPER[0]],
-        "or": ORS,
-        "final": ORS,
+        "or": ORS + DEEPER[:1],
+        "final": ORS + AND_PAIRS,
         "bend": [graph("A B 2;B A 2"), graph("A C 2;C B 2;B A 2;B A 2")],
     },
     "subway-shuffle/paper": dict.fromkeys(
-        ROLES["subway-shuffle", "graph"], AND_PAIRS + ORS + DEEPER
+        ("and", "crossable", "edge", "final", "latch", "or"), AND_PAIRS + ORS + DEEPER
     ),
-    "ncl/and-or": dict.fromkeys(ROLES["ncl", "graph"], EXTRAS),
+    "ncl/and-or": {
+        **dict.fromkeys(("blue-bend", "blue-end", "junctions", "red-bend", "red-end"), EXTRAS),
+        "half-crossover": EXTRAS[3:],
+        "crossover": [],  # its boards are beyond search, so they are only lifted
+    },
 }
+K33 = graph("a y 2;a x 2;x b 2;b y 2;y c 2;c z 2;z a 2;b z 2;c x 2")
 
 
-def _grid_changes(rows):
-    """A wall cell that touches only walls is out of every piece's reach, and stays as it is."""
-    cells = {(r, c): token for r, row in enumerate(rows) for c, token in enumerate(row)}
-    stone = "Rv" if "Rv" in cells.values() or "1" in cells.values() else "R^"
-    for (r, c), token in cells.items():
-        beside = {cells.get(at, "#") for at in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))}
-        if {token, *beside} != {"#"}:
-            for other in sorted({"#", ".", "R*", stone, *beside} - {token}):
-                yield r, [*rows[r][:c], other, *rows[r][c + 1 :]]
+@cache
+def larger_sources(name):
+    """Sources with a solution each. Their boards have many stretches, faces and crossings."""
+    if name == "hanano/circuit":
+        texts = [gadgetry.generate("circuit", size=8, seed=seed, answer="yes") for seed in range(3)]
+        return [(text, gadgetry.verify(text, "hanano").assignment) for text in texts]
+    texts = [gadgetry.generate("graph", size=8, seed=seed, answer="yes") for seed in range(4)]
+    texts += [K33, *EXTRAS] if name == "ncl/and-or" else [graph("A C 2;C B 2;B A 2;B A 2")]
+    solved = [(text, gadgetry.solve(text).solution) for text in texts]
+    return [(text, flips) for text, flips in solved if flips]
 
 
-def _line_changes(words):
-    yield []
-    if words[0] in ("edge", "token") and len(words) < 5:
-        yield from ([*words[:-1], colour] for colour in COLOURS if colour != words[-1])
-    elif words[0] == "edge":
-        yield [*words[:-1], {"red": "blue", "blue": "red"}[words[-1]]]
-        yield [*words[:2], words[3], words[2], words[4]]
-    elif words[0] == "inflow":
-        yield from ([*words[:2], amount] for amount in "012" if amount != words[2])
-    elif len(words) == 2 and words[1].isdigit():
-        yield from ([words[0], str(int(words[1]) + step)] for step in (-1, 1))
-
-
-def mutations(gadget):
-    text = gadgetry.gadget_export(gadget.name)
-    for found in re.finditer(r'(grid|turned|graph|parts) = """\n(.*?)\n"""', text, re.S):
-        rows = [line.split() for line in found[2].splitlines()]
-        changes = ((r, new) for r, words in enumerate(rows) for new in _line_changes(words))
-        for r, new in _grid_changes(rows) if found[1] in ("grid", "turned") else changes:
-            block = "\n".join(map(" ".join, [*rows[:r], new, *rows[r + 1 :]]))
-            yield text[: found.start(2)] + block + text[found.end(2) :]
-
-
-def agrees(game_set, source):
-    blank = gadgetry.Verification("", game_set.puzzle, "")
-    problem = problem_of(parse_source(Text("source", source)))
-    report, reason = last_report(GameTrip(problem, game_set, "search", None, blank).run, blank, 40)
-    if reason and not report.failures:
-        raise Undecided(reason)
-    return report.equivalent
-
-
-def is_harmless(game_set, gadget, mutant):
-    changed = replace(game_set, by_role={**game_set.by_role, gadget.role: mutant})
-    if gadget.role == "latch":  # only the OR holds it
-        shelf = Shelf(None, "")
-        shelf._find = lambda _, stem: changed.by_role[stem]
-        whole = shelf.parse(Text("or", gadgetry.gadget_export(game_set.by_role["or"].name)), "or")
-        changed = replace(changed, by_role={**changed.by_role, "or": whole})
-    sources = SOURCES[game_set.name][gadget.role]
-    if game_set.puzzle == "ncl" and gadget.role == "crossover":
-        return relation_of(mutant.graph) == relation_of(gadget.graph)
+def passes(path):
     try:
-        return all(agrees(changed, source) for source in sources)
+        return gadgetry.gadget_check(path).correct is True
     except gadgetry.InputError:
         return False
 
 
-def relation_of(level):
-    """A crossover's boards are beyond search, so its flips of ports are listed by plain search."""
-    inward = {port: level.edges[port].tail == port for port in "WNES"}
-    seen, queue, steps = {level.start}, [level.start], set()
-    for state in queue:
-        for move, after in level.moves_from(state):
-            if move in inward:
-                steps.add((frozenset(p for p in inward if inward[p] != (p in state)), move))
-            if after not in seen:
-                seen.add(after)
-                queue.append(after)
-    return steps
+def walk(name, folder, rng, roles):
+    """Change the set in the folder, and return the roles that have changed."""
+    roles = roles or rng.choices(list(SOURCES[name]), k=rng.choice([1, 1, 2, 3]))
+    changed, wanted = [], 1 if name == SLOW_GADGET[0] and SLOW_GADGET[1] in roles else 8
+    for role in rng.choices(roles, k=TRIES):
+        file = folder / f"{role}.toml"
+        before = file.read_text()
+        change(gadget := parse(before), rng)
+        if gadget == parse(before):
+            continue
+        file.write_text(written(gadget))
+        if passes(file) and (name == SLOW_GADGET[0] or passes(folder)):
+            changed.append(role)
+        else:
+            file.write_text(before)
+        if len(changed) == wanted:
+            break
+    return sorted(set(changed))
 
 
-def judge(game_set, gadget, text):
+def disagreement(name, folder, roles):
+    """How a board from this set goes wrong, if one does. Raises TimeoutError if it is unknown."""
+    puzzle, is_decided = name.partition("/")[0], True
     try:
-        mutant = Shelf(None, game_set.name).parse(Text(gadget.name, text), gadget.name)
-        if not ROLES[game_set.puzzle, game_set.source][gadget.role].fits(mutant):
-            return "rejected"
-        conditions = set_conditions(game_set.puzzle, game_set.source, {gadget.role: mutant})
-        if not (all(c.holds for c in conditions) and check_by_search(mutant).correct):
-            return "rejected"
-        return "harmless" if is_harmless(game_set, gadget, mutant) else "MISSED"
-    except gadgetry.InputError:
-        return "rejected"
-    except Undecided:
-        return "undecided"
+        for source, solution in larger_sources(name):
+            reduction = gadgetry.reduce(source, puzzle, gadgets=folder, force=True)
+            reduction.read_back(reduction.lift(solution))
+        for source in dict.fromkeys(source for role in roles for source in SOURCES[name][role]):
+            trip = gadgetry.verify(
+                source,
+                puzzle,
+                gadgets=folder,
+                force=True,
+                engine="search",
+                timeout=SECONDS_FOR_A_BOARD,
+            )
+            if trip.failures:
+                return f"{trip.failures[-1].direction} on {source!r}"
+            is_decided = is_decided and trip.method == "whole-board solve"
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    if not is_decided:
+        raise TimeoutError
+    return None
 
 
-def sample(gadget, most):
-    every = list(mutations(gadget))
-    return random.Random(5).sample(every, min(most, len(every))), len(every)
+def judge(name, seed, roles=()):
+    """The outcome of one walk; and for a wrong set that passes, a report."""
+    with tempfile.TemporaryDirectory() as place:
+        gadgetry.gadget_export(name, folder := Path(place, "mutant"))
+        if not (roles := walk(name, folder, random.Random(seed), roles)):
+            return "unchanged", ""
+        try:
+            wrong = disagreement(name, folder, roles)
+        except TimeoutError:
+            return "undecided", ""
+        if wrong is None:
+            return "harmless", ""
+        if not passes(folder):
+            return "rejected", ""
+        files = [(folder / f"{role}.toml").read_text() for role in roles]
+        return "MISSED", "\n".join([f"seed {seed}: {wrong}", *files])
+
+
+def main(name, walks="100", first="0", *roles):
+    gadgetry.solve(gadgetry.example("hanano"))  # so that no child has to load the compiled search
+    outcomes = Counter()
+    for seed in range(int(first), int(first) + int(walks)):
+        outcome, report = judge(name, seed, roles)
+        outcomes[outcome] += 1
+        print(report or f"seed {seed}: {outcome}", flush=True)
+    print(name, dict(outcomes))
+    return "MISSED" in outcomes
 
 
 if __name__ == "__main__":
-    (chosen,) = (game_set for game_set in SETS if game_set.name == sys.argv[1])
-    total = Counter()
-    gadgetry.solve(gadgetry.example("hanano"))  # so that no child has to load the compiled search
-    for part in chosen.gadgets:
-        texts, count = sample(part, int(sys.argv[2]) if sys.argv[2:] else sys.maxsize)
-        outcomes = Counter()
-        for changed_text in texts:
-            outcomes[outcome := judge(chosen, part, changed_text)] += 1
-            if outcome == "MISSED":
-                print("missed:", changed_text, flush=True)
-        print(part.name, len(texts), "of", count, dict(outcomes), flush=True)
-        total += outcomes
-    print(chosen.name, total.total(), dict(total))
-    sys.exit("MISSED" in total)
+    sys.exit(main(*sys.argv[1:]))

@@ -1,15 +1,8 @@
 """The checker of games' gadgets."""
 
-from collections import Counter
-
 import pytest
-from game_mutation import SETS, is_harmless, judge, sample
 
 import gadgetry
-from gadgetry.puzzles.files import Text
-from gadgetry.reductions.machines.gadget_file import Shelf
-
-BY_NAME = {game_set.name: game_set for game_set in SETS}
 
 
 def changed(name, old, new):
@@ -44,20 +37,3 @@ def test_a_false_claim_is_refuted(name, claim, kind):
     old = next(x for x in gadgetry.gadget_export(name).splitlines() if x.startswith("claim"))
     report = gadgetry.gadget_check(changed(name, old, f'claim = "{claim}"'))
     assert (report.correct, report.counterexample.kind) == (False, kind)
-
-
-@pytest.mark.parametrize("name", ["hanano/circuit", "subway-shuffle/paper"])
-def test_a_sample_of_mutants_is_rejected_or_harmless(name):
-    game_set = BY_NAME[name]
-    gadgets = [gadget for gadget in game_set.gadgets if gadget.role != "or"]
-    outcomes = Counter(judge(game_set, g, text) for g in gadgets for text in sample(g, 3)[0])
-    assert outcomes.keys() <= {"rejected", "harmless"}
-    assert outcomes["rejected"] > 0
-
-
-def test_the_second_method_can_fail():
-    game_set = BY_NAME["hanano/circuit"]
-    broken = Shelf(None, "").parse(
-        Text("xnor", gadgetry.example("broken-xnor").read_text()), "xnor"
-    )
-    assert not is_harmless(game_set, game_set.by_role["xnor"], broken)
