@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
-from gadgetry.puzzles.grid import SIDES
+from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.reductions.catalogue import shipped
 from gadgetry.reductions.checking.real_boards import real_boards_condition
 from gadgetry.reductions.checking.roles import needs
@@ -158,6 +158,13 @@ def test_real_boards_agree_with_the_conditions_of_built_in_kits(name):
     assert real_boards_condition(shipped(*name.split("/")), "auto").holds
 
 
+def forces_a_double_edge(upper, side, lower):
+    """Both tiles have a port toward each of the two points that are beside them both."""
+    return {side, Side.S} <= dict(upper[1]).keys() and {side.opposite, Side.N} <= dict(
+        lower[1]
+    ).keys()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["makaro/compact", "makaro/crossing"])
 def test_the_sample_layouts_have_every_two_needs_that_can_meet(name):
@@ -175,7 +182,9 @@ def test_the_sample_layouts_have_every_two_needs_that_can_meet(name):
         mine, theirs = dict(first[1]).get(side), second and dict(second[1]).get(side.opposite)
         can_meet = [mine, theirs].count("input") == 1 if mine and theirs else mine == theirs
         assert ((first, side.step, second) in met) == can_meet
-    assert met >= set(product(every, [(1, 1), (1, -1)], every))
+    for first, step, second in set(product(every, [(1, 1), (1, -1)], every)) - met:
+        assert name == "makaro/compact"
+        assert forces_a_double_edge(first, Side.along((0, step[1])), second)
 
 
 @pytest.mark.slow

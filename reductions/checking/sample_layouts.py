@@ -12,7 +12,7 @@ from itertools import cycle, islice, product, starmap
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 from gadgetry.reductions.tiles.tile_set import Need
-from gadgetry.solvers.backend import Backend, OverBudget, Undecided
+from gadgetry.solvers.backend import Backend, OverBudget
 from gadgetry.solvers.catalogue import open_backend
 
 GRID = Grid(8, 8)
@@ -177,19 +177,19 @@ def _fit(first: Need, step: Position, second: Need) -> bool:
     return (mine == "input") != (theirs == "input")
 
 
-def _wanted_pairs(tile_of: Mapping[Need, int]) -> dict[_Pair, _Place]:
-    """Each pair that a layout can have, with a place where there is room to join its ports."""
-    pairs: dict[_Pair, _Place] = {}
+def _wanted_pairs(tile_of: Mapping[Need, int]) -> dict[_Pair, list[_Place]]:
+    """Each pair whose ports fit, with the needs that make it, where there is room round them."""
+    pairs: dict[_Pair, list[_Place]] = {}
     middle = (GRID.rows // 2 - 1, GRID.columns // 2)
     for first, step, second in product(tile_of, ONWARD, tile_of):
         if _fit(first, step, second):
             place = {middle: first, moved(middle, step): second}
-            pairs[tile_of[first], step, tile_of[second]] = place
+            pairs.setdefault((tile_of[first], step, tile_of[second]), []).append(place)
     for need, side in product(tile_of, SIDES):
         if side not in _ports_of(need):
             border = GRID.border(side)
             point = GRID.position(border[len(border) // 2])
-            pairs[tile_of[need], side.step, _OUTSIDE] = {point: need}
+            pairs.setdefault((tile_of[need], side.step, _OUTSIDE), []).append({point: need})
     return pairs
 
 
@@ -211,7 +211,12 @@ def sample_layouts(tile_of: Mapping[Need, int]) -> Iterator[Layout]:
     with open_backend(PLANNING_SOLVER, recorded=False) as backend:
         planner = _Planner(backend, list(tile_of))
         while wanted:
-            layout = _rich_layout(planner, tile_of, wanted)
+            first = next(iter(wanted))
+            # Without a crossover, two bends can force a double edge, which no layout has.
+            place = next((place for place in wanted.pop(first) if planner.layout(place)), None)
+            if place is None:
+                continue
+            layout = _rich_layout(planner, tile_of, wanted, place)
             tiles = {point: tile_of[need] for point, need in layout.needs.items()}
             for point, tile in tiles.items():
                 for pair in _pairs_at(point, tile, tiles):
@@ -220,14 +225,16 @@ def sample_layouts(tile_of: Mapping[Need, int]) -> Iterator[Layout]:
 
 
 def _rich_layout(
-    planner: _Planner, tile_of: Mapping[Need, int], wanted: Mapping[_Pair, _Place]
+    planner: _Planner,
+    tile_of: Mapping[Need, int],
+    wanted: Mapping[_Pair, Sequence[_Place]],
+    start: _Place,
 ) -> Layout:
-    """It has the first wanted pair, and as many others as a few tries at each point can add."""
-    places = cycle(wanted.values())
-    fixed = dict(next(places))
+    """It has the start, and as many wanted pairs as a few tries at each point can add."""
+    places = cycle(each[-1] for each in wanted.values())
+    fixed = dict(start)
     layout = planner.layout(fixed)
-    if layout is None:
-        raise Undecided("two tiles that can meet could not be put on a small board")
+    assert layout is not None
 
     def additions(point: Position) -> Iterator[_Place]:
         """One tile that makes new pairs with those beside it; or else two that are a new pair."""
