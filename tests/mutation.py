@@ -1,6 +1,6 @@
 """A seeded search for tile sets that pass their check and still give a wrong board.
 
-    python tests/mutation.py [SET ...] [--seed N] [--mutants N] [--plugin FILE] [--keep FOLDER]
+    python tests/mutation.py [SET ...] [--seed N] [--mutants N] [--only CHANGE] [--plugin FILE]
 
 Each mutant is a shipped set with one of the changes in set_changes.py. One that passes the check is
 compared with whole boards built from it, for satisfiable and unsatisfiable formulas. The search
@@ -15,7 +15,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from set_changes import change_set
+from set_changes import CHANGES, change_set
 
 import gadgetry
 from gadgetry import plugin
@@ -86,13 +86,13 @@ def judge(folder, changed, formulas):
     return outcome, None
 
 
-def try_mutant(name, seed, number, keep=None):
+def try_mutant(name, seed, number, only=None, keep=None):
     """Each mutant has a seed of its own, so that it can be made again without the others."""
     rng = random.Random(f"{name} {seed} {number}")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary, "set")
         gadgetry.gadget_export(name, folder)
-        kind, changed = change_set(folder, rng)
+        kind, changed = change_set(folder, rng, only)
         outcome, detail = judge(folder, changed, sources(rng, changed))
         if detail:
             print(f"missed: {name} {seed} {number}: {kind} in {changed}: {detail}", flush=True)
@@ -106,6 +106,7 @@ def main():
     parser.add_argument("sets", nargs="*", help="shipped sets; by default, every pencil set")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--mutants", type=int, default=100, help="how many of each set")
+    parser.add_argument("--only", choices=sorted({change.__name__ for change in CHANGES}))
     parser.add_argument("--plugin", help="a plug-in whose sets can be named")
     parser.add_argument("--keep", type=Path, help="a folder for the missed and undecided mutants")
     options = parser.parse_args()
@@ -114,7 +115,9 @@ def main():
     missed = 0
     for name in options.sets or pencil_sets():
         numbers = range(options.mutants)
-        outcomes = Counter(try_mutant(name, options.seed, n, options.keep) for n in numbers)
+        outcomes = Counter(
+            try_mutant(name, options.seed, n, options.only, options.keep) for n in numbers
+        )
         print(name, outcomes.total(), dict(outcomes), flush=True)
         missed += outcomes["MISSED"]
     return int(missed > 0)

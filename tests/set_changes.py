@@ -90,12 +90,16 @@ def moved_part(tile, rng):
 
 def parts_on_opposite_borders(tile, rng):
     """They meet where two copies of the tile lie side by side."""
-    last, along, is_turned = tile.size - 1, rng.randrange(tile.size), rng.random() < 0.5
+    last, along, is_turned = tile.size - 1, rng.randrange(1, tile.size - 1), rng.random() < 0.5
     for border, inward in ((0, (1, 0)), (last, (-1, 0))):
-        at = (border, along + rng.randint(-2, 2) * rng.randint(0, 1))
+        at = (border, along)
         if tile.puzzle == "herugolf":
-            route = [(-inward[0], 0), (0, rng.choice((1, -1))), inward]
-            part = ball_and_hole(rng, 3, beside(at, inward, 3), route)
+            # A 3 goes out to the border, along it over this cell, and in again.
+            sideways = (0, rng.choice((1, -1)))
+            start = beside(beside(at, sideways, -rng.randrange(3)), inward, 3)
+            part = ball_and_hole(rng, 3, start, [(-inward[0], 0), sideways, inward])
+            # Another ball and its hole bar the way that stays inside.
+            part |= ball_and_hole(rng, 1, beside(start, sideways), [inward])
         else:
             token = "." if tile.puzzle == "akari" else f"new{border}"
             part = {beside(at, inward, far): token for far in range(rng.randint(1, 3))}
@@ -134,19 +138,23 @@ CHANGES = [
 ]
 
 
-def change_set(folder, rng):
+def change_set(folder, rng, only=None):
     """Change the set in a folder. Return the kind of change, and the names of the changed files."""
-    if "[terminator]" in (folder / "set.toml").read_text() and rng.random() < 0.15:
+    changes = [change for change in CHANGES if only in (None, change.__name__)]
+    if not only and "[terminator]" in (folder / "set.toml").read_text() and rng.random() < 0.15:
         return change_terminator(folder / "set.toml", rng), ["set.toml"]
     paths = sorted(path for path in folder.glob("*.toml") if path.name != "set.toml")
     # The blank is everywhere on a board, and has the most room for a change.
     chosen = [folder / "blank.toml"] if rng.random() < 0.4 else rng.sample(paths, rng.randint(1, 2))
     tiles = list(map(Tile, chosen))
     before = [(tile.text, dict(tile.cells)) for tile in tiles]
-    while [(tile.text, tile.cells) for tile in tiles] == before:
-        change = rng.choice(CHANGES)
+    # Some changes leave some tiles as they are, such as a move within an empty one.
+    for _ in range(100):
+        change = rng.choice(changes)
         for tile in tiles:
             change(tile, rng)
+        if [(tile.text, tile.cells) for tile in tiles] != before:
+            break
     for tile in tiles:
         tile.save()
     return change.__name__.replace("_", " "), [path.name for path in chosen]
