@@ -41,7 +41,7 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
         numbers = states.number(after)
         looks_before, (looks, facts) = looks, _outlook_so_far(space)
         # Both cost more with more pieces: a successor, and a fact of an outlook.
-        steps = len(after) * width // 8 + (looks - looks_before) * facts * width // 24
+        steps = len(after) * width // 8 + (looks - looks_before) * facts * width**2 // 800
         # Arrays double, and both copies exist while they do.
         meter.check(states.size, steps, 12 * width + 40)
         parents, urgencies = grown(parents, states.size), grown(urgencies, states.size)
