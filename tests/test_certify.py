@@ -248,6 +248,7 @@ def test_a_trivial_invariant_is_confirmed_on_the_plain_rules(tmp_path, monkeypat
     assert (result.verdict, result.certified) == ("unknown", False)
 
 
+@pytest.mark.slow
 def test_a_pencil_no_is_said_to_rest_on_the_encoder(cli, tmp_path):
     plugin = ("--plugin", ROOT / "examples" / "akari" / "akari.py")
     source = gadgetry.example("unsatisfiable")
