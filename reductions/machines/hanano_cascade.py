@@ -50,8 +50,8 @@ def cascade_faults(found: Exploration) -> Iterator[Finding]:
             if buds[number] == buds[after]:
                 continue
             cascade = Cascade(level, state, move)
-            positions = dict.fromkeys(map(frozenset, cascade.phases))
-            if leak := next(filter(None, map(found.leak_in, positions)), None):
+            leaks = [found.leak_in(frozenset(phase)) for phase in cascade.phases]
+            if (leak := next(filter(None, leaks), None)) and not (leaks[0] or leaks[-1]):
                 message = f"for a moment during the last move, {leak}"
                 yield Finding("leak", message, [*found.moves_to(number), move])
             if _depends_on_order(cascade):
