@@ -5,6 +5,7 @@ from test_formats import SAVED_FORMS
 
 import gadgetry
 from gadgetry.puzzles.files import Text, read_text
+from gadgetry.reductions.tiles.document import Table
 from gadgetry.reductions.tiles.gadget_file import parse_gadget
 
 # A file of format 1, as users have stored it. It must stay readable as it stands.
@@ -111,3 +112,11 @@ def test_a_damaged_file_is_checked_or_gives_a_clear_error(at, damage, lost):
         assert error.line  # noqa: PT017
     else:
         assert report.relation
+
+
+def test_a_gadget_saved_in_a_windows_code_page_is_read(tmp_path):
+    gadgetry.gadget_export("makaro/compact", tmp_path)
+    text = 'format = 1\npuzzle = "makaro"\ndescription = "d\'après C:\\\\xe9"\n'
+    (tmp_path / "set.toml").write_text(text, "cp1252")
+    assert gadgetry.gadget_check(tmp_path).correct
+    assert Table.parse(read_text(tmp_path / "set.toml")).entries["description"] == "d'après C:\\xe9"

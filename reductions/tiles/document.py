@@ -15,6 +15,12 @@ FORMAT_VERSION = 1
 _TYPE_NAMES = {str: "a string", int: "a whole number", dict: "a table", list: "a list"}
 
 
+def _without_byte_escapes(content: str) -> str:
+    """A byte that is not UTF-8 arrives as an escape, which has this meaning from TOML 1.1 on."""
+    escape = re.compile(r"\\\\|\\x([89a-f][0-9a-f])")
+    return escape.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], content)
+
+
 @dataclass(frozen=True)
 class Table:
     """A table of a file, and the line from which to look for its keys."""
@@ -27,7 +33,7 @@ class Table:
     def parse(cls, text: Text) -> Self:
         """Read a file, and check its format version."""
         try:
-            table = cls(text, tomllib.loads(text.content))
+            table = cls(text, tomllib.loads(_without_byte_escapes(text.content)))
         except (ValueError, RecursionError) as error:
             cause, _, place = str(error).partition(" (at ")
             found = re.match(r"line (\d+)", place)
