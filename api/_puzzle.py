@@ -10,7 +10,7 @@ from gadgetry.puzzles.files import StrPath, Text
 from gadgetry.puzzles.formats import parse_pencil, read_input, to_link, to_pzprv3
 from gadgetry.puzzles.games.game import parse_game
 from gadgetry.puzzles.painting import Tint, board_picture
-from gadgetry.puzzles.writing import ending_of, write_atomically
+from gadgetry.puzzles.writing import check_writable, ending_of, write_atomically
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,7 @@ def load(puzzle: PuzzleInput) -> Puzzle | Level:
 
 def convert(puzzle: PuzzleInput, output: StrPath) -> Puzzle | Level:
     """Write a puzzle or level in the format that the output's ending names, and return it."""
+    check_writable(output)
     loaded = load(puzzle)
     loaded.save(output)
     return loaded

@@ -23,7 +23,7 @@ MOST_JOBS = 1_000_000
 INPUT_KEYS = ("files", "text", "generate")
 ENTRY_KEYS = (*INPUT_KEYS, "name", "sizes", "seeds", "to", "construction", "output_pin", "expected")
 _ANSWERS = {"solvable": "yes", "unsolvable": "no"}
-_ENDINGS = {".url", ".pzprv3", ".hanano", ".subway", ".ncl", ".cnf", ".bench", ".aag"}
+_ENDINGS = {".url", ".pzprv3", ".hanano", ".subway", ".ncl", ".cnf", ".bench", ".aag", ".aig"}
 
 
 def instances_of(

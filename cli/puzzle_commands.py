@@ -142,13 +142,12 @@ def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
     reason = f" ({result.reason})" if result.reason else ""
     say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
     say_certificate(result)
-    if result.verdict == "unsolvable" or result.certified is not None:
-        say_assumptions(result)
     if isinstance(result.solved, gadgetry.Level):
         say_moves(result.solved.moves)
     if result.solved and _show_board(result.solved, result.differences) and result.second:
         say(f"A second solution differs in the {len(result.differences)} bracketed cells:")
         _show_board(result.second, result.differences)
+    say_assumptions(result)
 
 
 def _show_board(
@@ -166,7 +165,8 @@ def _show_board(
 def check(
     puzzle: Input,
     moves: Annotated[
-        str | None, typer.Argument(metavar="[MOVES]", help="A game's move list.")
+        str | None,
+        typer.Argument(metavar="[MOVES]", help="A move list, or a solution as it was printed."),
     ] = None,
     plugin: Plugins = None,
     as_json: Json = False,

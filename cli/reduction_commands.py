@@ -41,7 +41,7 @@ _MOST_LITERALS_SHOWN = 100
 
 Force = Annotated[bool, typer.Option("--force", help="Use your set without checking it.")]
 OutputPin = Annotated[str | None, typer.Option(metavar="NAME", help="Circuits: the output to use.")]
-_SOURCES = "DIMACS, .bench, ASCII AIGER or .ncl, or - for standard input."
+_SOURCES = "DIMACS, a circuit (.bench, AIGER, BLIF, ...) or .ncl, or - for standard input."
 _PUZZLES = "makaro, dosun-fuwari, herugolf, hanano, subway-shuffle or ncl"
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, program
 
 import gadgetry
 from gadgetry.puzzles.files import Text
@@ -84,7 +84,9 @@ def test_the_command_writes_a_file_or_says_none_or_that_time_ran_out(cli, tmp_pa
     assert cli("gadget", "check", "-", stdin=printed).returncode == 0
     none = cli("gadget", "find", TEMPLATES / "makaro-wire.toml", "--largest", 2, "-o", "x.toml")
     assert (none.returncode, "none within this template" in none.stdout) == (1, True)
-    late = cli("gadget", "find", TEMPLATES / "dosun-fuwari-variable.toml", "--timeout", 1, "--json")
+    endless = f"dimacs:{program(tmp_path, 'exec sleep 600')}"
+    wire = TEMPLATES / "makaro-wire.toml"
+    late = cli("gadget", "find", wire, "--solver", endless, "--timeout", 1, "--json")
     assert (late.returncode, late.lines[0]["verdict"]) == (3, "unknown")
     assert not (tmp_path / "x.toml").exists()
 

@@ -13,6 +13,7 @@ AKARI = ROOT / "examples" / "akari"
 PLUGIN = ("--plugin", AKARI / "akari.py")
 
 
+@pytest.mark.slow
 def test_a_plug_in_gets_every_command(cli, tmp_path):
     assert cli("solve", AKARI / "puzzle.pzprv3", "--unique", *PLUGIN, "--json").lines[0]["unique"]
     assert cli(*PLUGIN, "gadget", "check", "akari", "--json").lines[0]["correct"]

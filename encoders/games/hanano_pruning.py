@@ -46,6 +46,12 @@ class Pruner:
         self.roles: Ints = np.empty((0, len(pieces)), np.int32)
         self._findings = np.empty((len(pieces), outlook.FINDING_COLUMNS), np.int32)
         self._allocate(_FIRST_FACTS)
+        self._new_facts = 0
+
+    def take_facts(self) -> int:
+        """How many facts were worked out since the last call."""
+        facts, self._new_facts = self._new_facts, 0
+        return facts
 
     def _allocate(self, facts: int) -> None:
         self._facts = np.empty((facts, outlook.FACT_COLUMNS), np.int32)
@@ -80,6 +86,7 @@ class Pruner:
         for number in range(known, self._regions.size):
             state, roles = self._regions.rows[number], self.roles[number]
             self._look_ahead(state, thorough=False)
+            self._new_facts += int(self._tally[outlook.FACTS])
             self.buds_left[number] = _cast(pieces, self._findings, state, grid.shape[1], roles)
         return numbers
 

@@ -66,6 +66,10 @@ class HananoSpace(RowSpace):
             parts += [*shape.parts, (shape.arrow, shape.colour)]
         return np.array(pieces, np.int32).reshape(-1, 6), np.array(parts, np.int32).reshape(-1, 2)
 
+    def take_steps(self) -> int:
+        # A fact of an outlook costs more with more pieces.
+        return self._pruner.take_facts() * len(self.start) ** 2 // 800
+
     def contract(self) -> bool:
         return self._pruner.mark_corridors(self.start)
 

@@ -42,6 +42,10 @@ class RowSpace(ABC):
     start: "Ints"
 
     @abstractmethod
+    def take_steps(self) -> int:
+        """The work that was done since the last call, apart from making successors."""
+
+    @abstractmethod
     def successors(self, states: "Ints") -> tuple["Ints", "Ints"]:
         """All successors, and for each the index of the state that it comes from."""
 

@@ -6,8 +6,6 @@ from itertools import chain
 
 import numpy as np
 
-from gadgetry.encoders.games.hanano_outlook import FACTS
-from gadgetry.encoders.games.hanano_space import HananoSpace
 from gadgetry.encoders.games.rows import Ints, RowSet, grown
 from gadgetry.encoders.games.space import DEAD, GOAL, RowSpace
 from gadgetry.solvers.engines.outcome import Limits, Meter, Outcome
@@ -19,7 +17,7 @@ _STATES_SEARCHED_BY_LENGTH = 200_000
 
 
 def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
-    width, meter, looks = len(space.start), Meter(limits), 0
+    width, meter = len(space.start), Meter(limits)
     steps_are_moves = limits.by_length or not space.contract()
     states = RowSet(width)
     states.number(space.start[None])
@@ -39,9 +37,7 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
         after, origins = space.successors(states.rows[batch])
         known = states.size
         numbers = states.number(after)
-        looks_before, (looks, facts) = looks, _outlook_so_far(space)
-        # Both cost more with more pieces: a successor, and a fact of an outlook.
-        steps = len(after) * width // 8 + (looks - looks_before) * facts * width**2 // 800
+        steps = len(after) * width // 8 + space.take_steps()
         # Arrays double, and both copies exist while they do.
         meter.check(states.size, steps, 12 * width + 40)
         parents, urgencies = grown(parents, states.size), grown(urgencies, states.size)
@@ -68,13 +64,6 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
         if known // _NEWS_EVERY != states.size // _NEWS_EVERY:
             yield Outcome("search", news=f"{states.size:,} states")
     yield Outcome("search", proof=f"complete search of {states.size:,} states")
-
-
-def _outlook_so_far(space: RowSpace) -> tuple[int, int]:
-    """How many outlooks were worked out, and the facts in the last. They are most of the work."""
-    if not isinstance(space, HananoSpace):
-        return 0, 0
-    return space._pruner._regions.size, int(space._pruner._tally[FACTS])
 
 
 def _file(queue: defaultdict[int, deque[Ints]], numbers: Ints, ranks: Ints) -> None:
