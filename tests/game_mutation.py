@@ -84,7 +84,7 @@ SOURCES = {
         ("and", "crossable", "edge", "final", "latch", "or"), AND_PAIRS + ORS + DEEPER
     ),
     "ncl/and-or": {
-        **dict.fromkeys(("blue-bend", "blue-end", "junctions", "red-bend", "red-end"), EXTRAS),
+        **dict.fromkeys(("blue-bend", "blue-end", "junctions", "red-bend", "red-end"), EXTRAS[:3]),
         "half-crossover": EXTRAS[3:],
         "crossover": [],  # its boards are beyond search, so they are only lifted
     },
