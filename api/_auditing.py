@@ -11,14 +11,14 @@ from pathlib import Path
 from gadgetry._level import level_endings
 from gadgetry._reducing import reduce
 from gadgetry._verifying import verify
-from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.files import StrPath, Text
-from gadgetry.puzzles.writing import check_folder, make_folder, write_atomically
+from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.reductions.auditing import ENDINGS, shrunk, source_text, trial_sources
 from gadgetry.reductions.catalogue import chosen_set
-from gadgetry.reductions.machines.game_set import GameSet
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.solvers.games import warm_up
+from gadgetry.support.errors import InputError
+from gadgetry.support.files import StrPath, Text
+from gadgetry.support.writing import check_folder, make_folder, write_atomically
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from gadgetry.benchmarks.scheduling import locally, on_dask
 from gadgetry.benchmarks.suite import Choices, load_suite, shipped_suites
 from gadgetry.benchmarks.tables import to_csv
 from gadgetry.encoders.export import WRITERS
-from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import StrPath
-from gadgetry.puzzles.writing import (
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.files import StrPath
+from gadgetry.support.writing import (
     check_folder,
     check_writable,
     ending_of,

@@ -7,14 +7,14 @@ from os import PathLike
 
 from gadgetry._level import Level
 from gadgetry._puzzle import Fetched, Puzzle, PuzzleInput, fetch, load, name_of
-from gadgetry.puzzles.board import Fault
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath, Text, read_text
-from gadgetry.puzzles.formats import parse_pencil, read_input, starts_like_a_puzzle
+from gadgetry.puzzles.fault import Fault
 from gadgetry.puzzles.games.game import named_game
 from gadgetry.puzzles.games.move_lists import checked_moves, move_lists
 from gadgetry.puzzles.json_solutions import is_json, json_solutions
-from gadgetry.puzzles.printed_boards import printed_answers
+from gadgetry.puzzles.pencil.formats import parse_pencil, read_input, starts_like_a_puzzle
+from gadgetry.puzzles.pencil.printed_boards import printed_answers
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import StrPath, Text, read_text
 
 # A verdict, or the top of a printed board.
 _PRINTOUT = re.compile(r": (solvable|invalid)\b|^[┌+][─-]")

@@ -1,15 +1,15 @@
 """Writing puzzles and levels as formulas and circuits."""
 
 from gadgetry._puzzle import Puzzle, PuzzleInput, fetch, load, name_of
-from gadgetry.encoders.encoding import encode_board
 from gadgetry.encoders.export import WRITERS
 from gadgetry.encoders.games.export import sequential_aiger
-from gadgetry.encoders.games.space import system_of
 from gadgetry.encoders.games.unrolling import bounded_cnf
 from gadgetry.encoders.options import at_most_one_by
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath
-from gadgetry.puzzles.writing import ending_of, write_atomically
+from gadgetry.encoders.pencil.encoding import encode_board
+from gadgetry.solvers.engines.space import system_of
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import StrPath
+from gadgetry.support.writing import ending_of, write_atomically
 
 
 def encode(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.support.errors import InputError, quoted
 
 _FOLDER = Path(__file__).parent / "examples"
 

@@ -7,19 +7,19 @@ from functools import partial
 from typing import Literal
 
 from gadgetry._gadgets import find_subject, gadget_source
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath, Text
-from gadgetry.puzzles.writing import ending_of, write_atomically
-from gadgetry.reductions.checking.verdicts import check_gadget
-from gadgetry.reductions.finding.quest import Quest
-from gadgetry.reductions.finding.templates import gadget_text
-from gadgetry.reductions.tiles.document import Table
-from gadgetry.reductions.tiles.gadget import UNKNOWN, Gadget
-from gadgetry.reductions.tiles.gadget_file import parse_gadget
-from gadgetry.reductions.tiles.tile_set import TileSet, misfit
-from gadgetry.solvers.backend import Undecided
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
+from gadgetry.gadgets.pencil.check import check_gadget
+from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
+from gadgetry.gadgets.pencil.gadget_file import parse_gadget
+from gadgetry.gadgets.pencil.tile_set import TileSet, misfit
+from gadgetry.gadgets.synthesis.finding import Quest
+from gadgetry.gadgets.synthesis.templates import gadget_text
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.supervision import last_report
+from gadgetry.solvers.verdict import Undecided
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import StrPath, Text
+from gadgetry.support.toml_files import Table
+from gadgetry.support.writing import ending_of, write_atomically
 
 
 @dataclass(frozen=True)

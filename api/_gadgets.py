@@ -7,24 +7,25 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from gadgetry.puzzles.canvas import Picture
-from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import StrPath, Text, read_text
-from gadgetry.puzzles.writing import ending_of, make_folder, write_atomically
+from gadgetry.gadgets.findings import Counterexample
+from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
+from gadgetry.gadgets.games.gadget import GameGadget
+from gadgetry.gadgets.games.gadget_file import Shelf, game_of
+from gadgetry.gadgets.games.game_set import GameSet, check_game_set
+from gadgetry.gadgets.pencil.check import check_gadget, check_set
+from gadgetry.gadgets.pencil.figure import gadget_figure
+from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.gadget_file import parse_gadget
+from gadgetry.gadgets.pencil.tile_set import SET_FILE, TileSet, sets_folder
+from gadgetry.gadgets.report import GadgetReport
 from gadgetry.reductions.catalogue import AnySet, load_set, shipped, shipped_names
-from gadgetry.reductions.checking.figure import gadget_figure
-from gadgetry.reductions.checking.verdicts import GadgetReport, check_gadget, check_set
-from gadgetry.reductions.machines.check import check_by_bmc, check_by_search
-from gadgetry.reductions.machines.gadget import GameGadget
-from gadgetry.reductions.machines.gadget_file import Shelf, game_of
-from gadgetry.reductions.machines.game_set import GameSet, check_game_set
-from gadgetry.reductions.tiles.document import Table
-from gadgetry.reductions.tiles.findings import Counterexample
-from gadgetry.reductions.tiles.gadget import Gadget
-from gadgetry.reductions.tiles.gadget_file import parse_gadget
-from gadgetry.reductions.tiles.tile_set import SET_FILE, TileSet, sets_folder
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.certification import Certify
+from gadgetry.support.canvas import Picture
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.files import StrPath, Text, read_text
+from gadgetry.support.toml_files import Table
+from gadgetry.support.writing import ending_of, make_folder, write_atomically
 
 DEFAULT_CAP = 10
 DEFAULT_BOUND = 12
@@ -207,5 +208,5 @@ def _save(subject: Subject, report: GadgetReport, output: StrPath) -> None:
             write_atomically(output, page)
     elif picture := picture_of(subject, report):
         name = _FIGURE_FORMATS[ending]
-        write = getattr(import_module(f"gadgetry.puzzles.{name}"), f"to_{name}")
+        write = getattr(import_module(f"gadgetry.support.{name}"), f"to_{name}")
         write_atomically(output, write(picture))

@@ -1,6 +1,6 @@
 """Seeded instances."""
 
-from gadgetry.reductions.sources.generators import generate_text
+from gadgetry.reductions.generators.by_name import generate_text
 
 
 def generate(

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from gadgetry.puzzles.canvas import Picture, Pictured
-from gadgetry.puzzles.files import StrPath
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.painting import Tint, tinted
 from gadgetry.puzzles.registry import game_named
-from gadgetry.puzzles.writing import ending_of, write_atomically
+from gadgetry.support.canvas import Picture, Pictured
+from gadgetry.support.files import StrPath
+from gadgetry.support.writing import ending_of, write_atomically
 
 
 def level_endings(puzzle: str) -> tuple[str, ...]:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from gadgetry._level import Level
-from gadgetry.puzzles.board import Answer, Board
-from gadgetry.puzzles.canvas import Picture, Pictured
-from gadgetry.puzzles.files import StrPath, Text
-from gadgetry.puzzles.formats import parse_pencil, read_input, to_link, to_pzprv3
 from gadgetry.puzzles.games.game import parse_game
-from gadgetry.puzzles.painting import Tint, board_picture
-from gadgetry.puzzles.writing import check_writable, ending_of, write_atomically
+from gadgetry.puzzles.painting import Tint
+from gadgetry.puzzles.pencil.board import Answer, Board
+from gadgetry.puzzles.pencil.formats import parse_pencil, read_input, to_link, to_pzprv3
+from gadgetry.puzzles.pencil.pictures import board_picture
+from gadgetry.support.canvas import Picture, Pictured
+from gadgetry.support.files import StrPath, Text
+from gadgetry.support.writing import check_writable, ending_of, write_atomically
 
 
 @dataclass(frozen=True)

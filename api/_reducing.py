@@ -7,22 +7,22 @@ from typing import Any
 from gadgetry._checking import check
 from gadgetry._level import Level
 from gadgetry._puzzle import Puzzle, PuzzleInput, load
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath, Text, read_text
+from gadgetry.gadgets.games.game_set import GameSet, check_game_set
+from gadgetry.gadgets.pencil.check import check_set
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.catalogue import AnySet, chosen_set, shipped_names
-from gadgetry.reductions.checking.verdicts import check_set
 from gadgetry.reductions.games.reduction import GameReduction, describe_game_stage, game_stages
 from gadgetry.reductions.layout.planar_grid import PlanarGrid, planar_grid_of
-from gadgetry.reductions.machines.game_set import GameSet, check_game_set
-from gadgetry.reductions.pencil import PencilReduction, reduction_stages
+from gadgetry.reductions.pencil.construction import PencilReduction, reduction_stages
 from gadgetry.reductions.report import LiftError
 from gadgetry.reductions.round_trip import describe_stage
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import FormulaProblem, Problem, problem_of
 from gadgetry.reductions.sources.reading import kind_of, parse_source
-from gadgetry.solvers.backend import Undecided
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.verdict import Undecided
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import StrPath, Text, read_text
 
 
 def constructions() -> dict[str, list[str]]:

@@ -9,14 +9,14 @@ from pathlib import Path
 from gadgetry._gadgets import Subject, checking, picture_of
 from gadgetry._level import Level
 from gadgetry._puzzle import Puzzle
-from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.files import StrPath, Text
-from gadgetry.puzzles.svg import to_svg
+from gadgetry.gadgets.report import GadgetReport
 from gadgetry.reductions.catalogue import AnySet
-from gadgetry.reductions.checking.verdicts import GadgetReport
 from gadgetry.reductions.referee_page import referee_page
 from gadgetry.reductions.report import Verification
 from gadgetry.solvers.supervision import last_report
+from gadgetry.support.errors import InputError
+from gadgetry.support.files import StrPath, Text
+from gadgetry.support.svg import to_svg
 
 PAGE = ".html"
 

@@ -10,18 +10,18 @@ from typing import NamedTuple, Self
 from gadgetry._level import Level
 from gadgetry._puzzle import Fetched, Puzzle, PuzzleInput, fetch, load, name_of
 from gadgetry.encoders.options import at_most_one_by
-from gadgetry.puzzles.board import Board
-from gadgetry.puzzles.canvas import HIGHLIGHT
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath
 from gadgetry.puzzles.grid import Grid, where
 from gadgetry.puzzles.painting import Tint
-from gadgetry.solvers.backend import Undecided, Verdict
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, SOLVERS, SolverInfo, solver_named
+from gadgetry.puzzles.pencil.board import Board
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, SOLVERS, SolverInfo, solver_named
+from gadgetry.solvers.backends.ledger import note_check
 from gadgetry.solvers.certification import Certifiable, Certify
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY, Limits
-from gadgetry.solvers.ledger import note_check
 from gadgetry.solvers.pencil import decide, solutions
+from gadgetry.solvers.verdict import Undecided, Verdict
+from gadgetry.support.canvas import HIGHLIGHT
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import StrPath
 
 _REPORT_SECONDS = 0.1
 

@@ -8,21 +8,21 @@ from typing import Literal, NamedTuple, TypedDict, Unpack, overload
 from gadgetry._outputs import endings_of
 from gadgetry._reducing import Reduction, insist_on_correct
 from gadgetry._reporting import PAGE, Drawn, drawing_of, is_page, report_page
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import StrPath, Text, read_text
-from gadgetry.puzzles.writing import ending_of, write_atomically
+from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.reductions.catalogue import AnySet, chosen_set, targets
 from gadgetry.reductions.games.round_trip import GameTrip
-from gadgetry.reductions.machines.game_set import GameSet
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import kind_of, parse_source
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, solver_named
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.certification import Certify
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.games import check_options
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import StrPath, Text, read_text
+from gadgetry.support.writing import ending_of, write_atomically
 
 
 class _VerifyOptions(TypedDict, total=False):

@@ -11,23 +11,26 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 
 from gadgetry.encoders.cnf import Cnf
-from gadgetry.encoders.encoding import Encoding, Mark
-from gadgetry.puzzles.board import UNMARKED, Answer, Board, Fault
-from gadgetry.puzzles.canvas import ANSWER_INK, INK, PAPER, Canvas
-from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.files import StrPath, Text
-from gadgetry.puzzles.formats import parse_pencil, to_pzprv3
+from gadgetry.encoders.pencil.encoding import Encoding, Mark
+from gadgetry.gadgets.claims import Combination, Field
+from gadgetry.gadgets.findings import Condition
+from gadgetry.gadgets.pencil.conditions import condition_on_cells
+from gadgetry.gadgets.pencil.gadget import Gadget, Port, Symmetry
+from gadgetry.gadgets.pencil.kit import Kit, PortValues, Trial
+from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.puzzles.fault import Fault
 from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.limits import refuse_above
 from gadgetry.puzzles.painting import paint_cells, paint_frame, paint_grid
+from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
+from gadgetry.puzzles.pencil.formats import parse_pencil, to_pzprv3
+from gadgetry.puzzles.pencil.pzpr import FileBody, LinkBody, file_block
+from gadgetry.puzzles.pencil.terminal import plain_text
 from gadgetry.puzzles.plugins import load_file
-from gadgetry.puzzles.pzpr import FileBody, LinkBody, file_block
-from gadgetry.puzzles.terminal import plain_text
-from gadgetry.reductions.tiles.findings import Condition, condition_on_cells
-from gadgetry.reductions.tiles.gadget import Combination, Field, Gadget, Port, Symmetry
-from gadgetry.reductions.tiles.kit import Kit, PortValues, Trial
-from gadgetry.reductions.tiles.tile_set import TileSet
 from gadgetry.solvers.pencil import decoded_models
+from gadgetry.support.canvas import ANSWER_INK, INK, PAPER, Canvas
+from gadgetry.support.errors import InputError
+from gadgetry.support.files import StrPath, Text
+from gadgetry.support.limits import refuse_above
 
 __all__ = [
     "ANSWER_INK",

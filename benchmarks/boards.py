@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from gadgetry.benchmarks.jobs import Instance
-from gadgetry.puzzles.board import Board
-from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.formats import parse_pencil, to_pzprv3
 from gadgetry.puzzles.games.game import Game, parse_game
+from gadgetry.puzzles.pencil.board import Board
+from gadgetry.puzzles.pencil.formats import parse_pencil, to_pzprv3
+from gadgetry.support.files import Text
 
 
 class Written(NamedTuple):
@@ -26,10 +26,10 @@ def writer_of(instance: Instance) -> Callable[[], Written]:
     text = Text(instance.name, instance.content)
     if instance.construction is None:
         return lambda: Written(text)
+    from gadgetry.gadgets.games.game_set import GameSet
     from gadgetry.reductions.catalogue import shipped
     from gadgetry.reductions.games.reduction import GameReduction, game_stages
-    from gadgetry.reductions.machines.game_set import GameSet
-    from gadgetry.reductions.pencil import reduce_formula
+    from gadgetry.reductions.pencil.construction import reduce_formula
     from gadgetry.reductions.sources.formula import Formula
     from gadgetry.reductions.sources.problem import problem_of
     from gadgetry.reductions.sources.reading import parse_source

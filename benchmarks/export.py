@@ -11,15 +11,15 @@ from pathlib import Path
 from gadgetry.benchmarks.boards import writer_of
 from gadgetry.benchmarks.jobs import Instance
 from gadgetry.benchmarks.suite import Suite
-from gadgetry.encoders.encoding import encode_board
 from gadgetry.encoders.export import WRITERS
 from gadgetry.encoders.games.export import sequential_aiger
-from gadgetry.encoders.games.space import system_of
 from gadgetry.encoders.games.unrolling import bounded_cnf
 from gadgetry.encoders.options import AT_MOST_ONE, at_most_one_by
-from gadgetry.puzzles.board import Board
-from gadgetry.puzzles.errors import InputError, printable
-from gadgetry.puzzles.writing import write_atomically
+from gadgetry.encoders.pencil.encoding import encode_board
+from gadgetry.puzzles.pencil.board import Board
+from gadgetry.solvers.engines.space import system_of
+from gadgetry.support.errors import InputError, printable
+from gadgetry.support.writing import write_atomically
 
 MANIFEST = "manifest.json"
 _ANSWERS = {"solvable": "sat", "unsolvable": "unsat", None: "unknown"}

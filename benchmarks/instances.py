@@ -9,15 +9,15 @@ from itertools import product
 from pathlib import Path
 
 from gadgetry.benchmarks.jobs import Instance
-from gadgetry.puzzles.errors import InputError, blaming, quoted
-from gadgetry.puzzles.files import Text, read_text
-from gadgetry.puzzles.formats import parse_pencil, starts_like_a_puzzle
 from gadgetry.puzzles.games.game import parse_game
-from gadgetry.puzzles.limits import refuse_above
+from gadgetry.puzzles.pencil.formats import parse_pencil, starts_like_a_puzzle
 from gadgetry.reductions.catalogue import targets
-from gadgetry.reductions.sources.generators import generate_text
+from gadgetry.reductions.generators.by_name import generate_text
 from gadgetry.reductions.sources.reading import kind_of, parse_source
-from gadgetry.reductions.tiles.document import Table
+from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.files import Text, read_text
+from gadgetry.support.limits import refuse_above
+from gadgetry.support.toml_files import Table
 
 MOST_JOBS = 1_000_000
 INPUT_KEYS = ("files", "text", "generate")

@@ -6,7 +6,7 @@ from gadgetry.benchmarks import plots
 from gadgetry.benchmarks.analysis import by_setup, changes, grouped, rows_of, track_of
 from gadgetry.benchmarks.results import BenchRecord
 from gadgetry.benchmarks.tables import change_sheet, said, summary_sheet, trouble_sheet
-from gadgetry.puzzles.markup import folded, page, table, tag
+from gadgetry.support.markup import folded, page, table, tag
 
 _TITLES = {"pencil": "Pencil puzzles", "games": "Games"}
 

@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from gadgetry.benchmarks.analysis import VIRTUAL_BEST, grouped, penalised
 from gadgetry.benchmarks.results import BenchRecord
-from gadgetry.puzzles.errors import printable, shortened
+from gadgetry.support.errors import printable, shortened
 
 _STYLE: Any = {"svg.fonttype": "none", "text.parse_math": False, "font.size": 9, "axes.grid": True}
 _METADATA = ("Date", "Creator", "Format", "Type")

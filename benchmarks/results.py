@@ -15,9 +15,9 @@ from types import UnionType
 from typing import Any, Self, get_origin
 
 from gadgetry.benchmarks.jobs import Setup
-from gadgetry.puzzles.errors import InputError, InputWarning, blaming
-from gadgetry.puzzles.files import StrPath, Text, read_text, reason_of
-from gadgetry.puzzles.limits import MAX_FILE_BYTES
+from gadgetry.support.errors import InputError, InputWarning, blaming
+from gadgetry.support.files import StrPath, Text, read_text, reason_of
+from gadgetry.support.limits import MAX_FILE_BYTES
 
 FORMAT_VERSION = 1
 OUTCOMES = ("correct", "wrong", "unknown", "out of time", "out of memory", "crashed")

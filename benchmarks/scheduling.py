@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from gadgetry.benchmarks.jobs import Job
 from gadgetry.benchmarks.results import BenchRecord
 from gadgetry.benchmarks.runner import blank_record, run_job
-from gadgetry.puzzles.errors import InputError
+from gadgetry.support.errors import InputError
 
 _SECONDS_TO_CONNECT = 10
 

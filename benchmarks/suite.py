@@ -10,14 +10,14 @@ from typing import Any, NamedTuple, Self
 from gadgetry.benchmarks.instances import ENTRY_KEYS, MOST_JOBS, in_entry, in_folder
 from gadgetry.benchmarks.jobs import Instance, Job, Setup
 from gadgetry.encoders.options import AT_MOST_ONE, at_most_one_named
-from gadgetry.puzzles.errors import InputError, blaming, quoted
-from gadgetry.puzzles.files import StrPath, read_text
-from gadgetry.puzzles.limits import refuse_above
 from gadgetry.puzzles.plugins import plugin_files
-from gadgetry.reductions.tiles.document import Table
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, is_program, solver_named
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, is_program, solver_named
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY, Limits
 from gadgetry.solvers.games import DEFAULT_BMC_SOLVER, check_options
+from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.files import StrPath, read_text
+from gadgetry.support.limits import refuse_above
+from gadgetry.support.toml_files import Table
 
 SHIPPED = Path(__file__).parent / "suites"
 _DEFAULT_TIMEOUT = 60

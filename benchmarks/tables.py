@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gadgetry.benchmarks.analysis import BenchChange, BenchRow
 from gadgetry.benchmarks.results import OUTCOMES, BenchRecord
-from gadgetry.puzzles.errors import printable
+from gadgetry.support.errors import printable
 
 
 class Sheet(NamedTuple):

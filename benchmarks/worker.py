@@ -16,18 +16,18 @@ from typing import Any, TextIO
 
 from gadgetry.benchmarks.boards import Written, writer_of
 from gadgetry.benchmarks.jobs import Job
-from gadgetry.encoders.encoding import Encoding, encode_board
 from gadgetry.encoders.options import at_most_one_by
-from gadgetry.puzzles.board import Board
-from gadgetry.puzzles.errors import InputError
+from gadgetry.encoders.pencil.encoding import Encoding, encode_board
 from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.pencil.board import Board
 from gadgetry.puzzles.registry import game_named, genre_named
-from gadgetry.solvers.backend import Crashed, Undecided, WrongAnswer
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, is_program, open_backend
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, is_program, open_backend
 from gadgetry.solvers.engines.outcome import Limits, OutOfRoom
 from gadgetry.solvers.games import play, warm_up
 from gadgetry.solvers.pencil import decide
 from gadgetry.solvers.processes import become_worker_of, end_adopted
+from gadgetry.solvers.verdict import Crashed, Undecided, WrongAnswer
+from gadgetry.support.errors import InputError
 
 # The first that fits.
 _OUTCOMES: dict[type[Exception], str] = {

@@ -7,7 +7,7 @@ import warnings
 
 from gadgetry.cli.status import Status, why_undecided
 from gadgetry.cli.streams import flush_or_discard, tell, tell_once
-from gadgetry.puzzles.errors import InputWarning
+from gadgetry.support.errors import InputWarning
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:

@@ -12,7 +12,7 @@ from gadgetry.cli.console import Spinner, say, say_verdict
 from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import Construction, Gadgets, Json, Plugins, Solver
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.writing import check_folder
+from gadgetry.support.writing import check_folder
 
 
 def audit(

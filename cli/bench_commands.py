@@ -21,8 +21,8 @@ from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import Json, Plugins
 from gadgetry.cli.status import Status
 from gadgetry.cli.streams import tell
-from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.writing import ending_of
+from gadgetry.support.errors import InputError
+from gadgetry.support.writing import ending_of
 
 app = typer.Typer(no_args_is_help=True, help="Run benchmark suites, and compare back ends.")
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import typer
 
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.errors import printable
-from gadgetry.puzzles.terminal import PLAIN_ASCII
+from gadgetry.puzzles.pencil.terminal import PLAIN_ASCII
+from gadgetry.support.errors import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

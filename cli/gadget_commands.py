@@ -32,8 +32,8 @@ from gadgetry.cli.options import (
     Timeout,
 )
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.registry import GAMES
+from gadgetry.support.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, help="List, export, check and find gadgets.")
 

@@ -9,7 +9,7 @@ import typer
 from gadgetry.cli.console import say_json
 from gadgetry.cli.status import Status, why_undecided
 from gadgetry.cli.streams import tell_once
-from gadgetry.puzzles.errors import InputError, printable
+from gadgetry.support.errors import InputError, printable
 
 # A plug-in may call sys.exit.
 FAILURES = (Exception, SystemExit)

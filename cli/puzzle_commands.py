@@ -36,9 +36,9 @@ from gadgetry.cli.options import (
     Timeout,
 )
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.writing import check_writable, ending_of
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
+from gadgetry.support.errors import InputError
+from gadgetry.support.writing import check_writable, ending_of
 
 _LARGEST_SIDE_SHOWN = 60
 _MOST_FAULTS_SHOWN = 20

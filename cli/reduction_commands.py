@@ -33,9 +33,9 @@ from gadgetry.cli.options import (
     Timeout,
 )
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import Text, read_text
-from gadgetry.puzzles.writing import check_writable, ending_of, write_atomically
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import Text, read_text
+from gadgetry.support.writing import check_writable, ending_of, write_atomically
 
 _MOST_LITERALS_SHOWN = 100
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TextIO
 
-from gadgetry.puzzles.errors import printable
+from gadgetry.support.errors import printable
 
 
 def tell(line: str) -> None:

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, repeat
 from typing import TypeVar
 
 from gadgetry.encoders.options import OPTIONS
-from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
+from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 Clause = Sequence[int]
 T = TypeVar("T")

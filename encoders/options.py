@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.support.errors import InputError, quoted
 
 AT_MOST_ONE = ("grouped", "pairwise", "sequential", "binary")
 

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import Text
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import Text
 
 # A pzprv3 file's text, or moves.
 Solution = str | list[str]

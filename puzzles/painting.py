@@ -1,18 +1,14 @@
 """The parts of a printed puzzle, and whole pictures of boards."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from gadgetry.puzzles.board import Answer, Board
-from gadgetry.puzzles.canvas import ANSWER_INK, GRID_INK, INK, PAPER, Canvas, Picture, Point
 from gadgetry.puzzles.grid import Grid, Position, Side
-from gadgetry.puzzles.limits import MAX_PICTURE_CELLS, refuse_above
-from gadgetry.puzzles.rooms import Rooms
+from gadgetry.support.canvas import ANSWER_INK, GRID_INK, INK, PAPER, Canvas, Picture, Point
 
 MARGIN = 0.3
-_WALL_WIDTH = 0.11
+WALL_WIDTH = 0.11
 _LABEL_SIZE = 0.85
 # Outlines of a shape that points east, about the centre of its cell.
 _ARROW = ((0.36, 0), (0, 0.26), (0, 0.07), (-0.34, 0.07), (-0.34, -0.07), (0, -0.07), (0, -0.26))
@@ -28,39 +24,23 @@ class Tint(NamedTuple):
     label: str = ""
 
 
-def board_picture(board: Board, answer: Answer, tints: Sequence[Tint] = ()) -> Picture:
-    refuse_above(MAX_PICTURE_CELLS, board.size, "cells in a picture")
-
-    def paint(canvas: Canvas) -> None:
-        canvas.move_origin((MARGIN, MARGIN))
-        paint_board(canvas, board, answer, tints)
-
-    return Picture(board.columns + 2 * MARGIN, board.rows + 2 * MARGIN, paint)
-
-
 def tinted(picture: Picture, tints: Sequence[Tint]) -> Picture:
     """The tints lie over a picture of cells, whose origin is the first cell's corner."""
 
     def paint(canvas: Canvas) -> None:
         picture.paint(canvas)
-        _paint_tints(canvas, tints)
-        _paint_labels(canvas, tints)
+        paint_tints(canvas, tints)
+        paint_labels(canvas, tints)
 
     return Picture(picture.width, picture.height, paint)
 
 
-def paint_board(canvas: Canvas, board: Board, answer: Answer, tints: Sequence[Tint]) -> None:
-    _paint_tints(canvas, tints)
-    board.paint(canvas, answer)
-    _paint_labels(canvas, tints)
-
-
-def _paint_tints(canvas: Canvas, tints: Sequence[Tint]) -> None:
+def paint_tints(canvas: Canvas, tints: Sequence[Tint]) -> None:
     for (row, column), shape, colour, _ in tints:
         canvas.rectangle((column, row), (shape.columns, shape.rows), colour, opacity=0.3)
 
 
-def _paint_labels(canvas: Canvas, tints: Sequence[Tint]) -> None:
+def paint_labels(canvas: Canvas, tints: Sequence[Tint]) -> None:
     for (row, column), _, colour, label in tints:
         if label:
             width = _LABEL_SIZE * (0.55 * len(label) + 0.6)
@@ -88,20 +68,7 @@ def paint_grid(canvas: Canvas, grid: Grid) -> None:
 def paint_frame(canvas: Canvas, grid: Grid) -> None:
     corners = [(0, 0), (grid.columns, 0), (grid.columns, grid.rows), (0, grid.rows)]
     for index, corner in enumerate(corners):
-        canvas.line(corners[index - 1], corner, _WALL_WIDTH, INK)
-
-
-def paint_rooms(canvas: Canvas, grid: Grid, rooms: Rooms) -> None:
-    paint_grid(canvas, grid)
-    paint_cells(canvas, grid, rooms.black_cells(), INK)
-    right, below = map(bytes, rooms.walls(grid))
-    for row in range(1, grid.rows):
-        for run in re.finditer(b"\1+", below[(row - 1) * grid.columns : row * grid.columns]):
-            canvas.line((run.start(), row), (run.end(), row), _WALL_WIDTH, INK)
-    for column in range(1, grid.columns):
-        for run in re.finditer(b"\1+", right[column - 1 :: grid.columns]):
-            canvas.line((column, run.start()), (column, run.end()), _WALL_WIDTH, INK)
-    paint_frame(canvas, grid)
+        canvas.line(corners[index - 1], corner, WALL_WIDTH, INK)
 
 
 def _pointing(shape: Iterable[Point], position: Position, side: Side, ahead: float) -> list[Point]:

@@ -10,10 +10,10 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
-from gadgetry.puzzles.board import Board
-from gadgetry.puzzles.errors import InputError, blaming, quoted
-from gadgetry.puzzles.files import StrPath, read_text
+from gadgetry.puzzles.pencil.board import Board
 from gadgetry.puzzles.registry import BUILT_IN_GENRES, GAMES, PLUGINS, Genre
+from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.files import StrPath, read_text
 
 ENTRY_POINTS = "gadgetry.puzzles"
 

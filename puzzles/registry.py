@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-from gadgetry.puzzles.errors import InputError, quoted
+from gadgetry.support.errors import InputError, quoted
 
 
 class Genre(NamedTuple):
@@ -23,9 +23,9 @@ class Genre(NamedTuple):
 
 
 BUILT_IN_GENRES = (
-    Genre("makaro", "makaro", "makaro"),
-    Genre("dosun-fuwari", "dosufuwa", "dosun_fuwari"),
-    Genre("herugolf", "herugolf", "herugolf"),
+    Genre("makaro", "makaro", "pencil.makaro"),
+    Genre("dosun-fuwari", "dosufuwa", "pencil.dosun_fuwari"),
+    Genre("herugolf", "herugolf", "pencil.herugolf"),
 )
 GAMES = (
     Genre("hanano", "", "games.hanano"),

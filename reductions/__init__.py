@@ -1,1 +1,1 @@
-"""Source problems, normal forms, layout, gadgets as data, and the round trip."""
+"""Source problems, normal forms, layout, the constructions, and the round trip."""

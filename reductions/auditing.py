@@ -7,16 +7,16 @@ from itertools import combinations, count, product
 from random import Random
 
 from gadgetry.encoders.export import dimacs_text
-from gadgetry.puzzles.errors import InputError
 from gadgetry.puzzles.games.ncl import Arc, Ncl
-from gadgetry.reductions.ncl.random_graph import random_graph
+from gadgetry.reductions.generators.random_formulas import untidy_cnf
+from gadgetry.reductions.generators.random_graph import random_graph
 from gadgetry.reductions.sources.bench import bench_text
 from gadgetry.reductions.sources.circuit import Circuit, Gate
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import Source
-from gadgetry.reductions.sources.samples import untidy_cnf
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.support.errors import InputError
 
 ENDINGS = {"formula": ".cnf", "circuit": ".bench", "graph": ".ncl"}
 

@@ -1,12 +1,8 @@
 """The shipped sets of gadgets, and the choice among them and a user's own."""
 
-from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import StrPath, read_text
-from gadgetry.puzzles.registry import GAMES, genres
-from gadgetry.reductions.machines.gadget_file import game_of
-from gadgetry.reductions.machines.game_set import GameSet, load_game_set, shipped_game_set
-from gadgetry.reductions.tiles.document import Table
-from gadgetry.reductions.tiles.tile_set import (
+from gadgetry.gadgets.games.gadget_file import game_of
+from gadgetry.gadgets.games.game_set import GameSet, load_game_set, shipped_game_set
+from gadgetry.gadgets.pencil.tile_set import (
     SET_FILE,
     TileSet,
     constructions_of,
@@ -15,6 +11,10 @@ from gadgetry.reductions.tiles.tile_set import (
     sets_folder,
     shipped_set,
 )
+from gadgetry.puzzles.registry import GAMES, genres
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.files import StrPath, read_text
+from gadgetry.support.toml_files import Table
 
 AnySet = TileSet | GameSet
 

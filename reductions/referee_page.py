@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
-from gadgetry.puzzles.errors import shortened
-from gadgetry.puzzles.markup import folded, page, table, tag, zoomable
-from gadgetry.reductions.checking.verdicts import GadgetReport
+from gadgetry.gadgets.report import GadgetReport
 from gadgetry.reductions.report import AUDITED, LIFTED, WHOLE_BOARD, Verification
+from gadgetry.support.errors import shortened
+from gadgetry.support.markup import folded, page, table, tag, zoomable
 
 _LONGEST_LISTING = 200_000
 _METHODS = {

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
-from gadgetry.solvers.backend import Verdict
 from gadgetry.solvers.certification import Certifiable
+from gadgetry.solvers.verdict import Verdict
 
 # What a puzzle's verdict can rest on.
 WHOLE_BOARD = "whole-board solve"

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from gadgetry.encoders.encoding import Encoding, encode_board
-from gadgetry.puzzles.board import Answer, Board
-from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.formats import parse_pencil, to_pzprv3
+from gadgetry.encoders.pencil.encoding import Encoding, encode_board
+from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.puzzles.pencil.board import Answer, Board
+from gadgetry.puzzles.pencil.formats import parse_pencil, to_pzprv3
 from gadgetry.reductions.layout.drawing import Drawing
-from gadgetry.reductions.pencil import PencilReduction, reduction_stages
+from gadgetry.reductions.pencil.construction import PencilReduction, reduction_stages
 from gadgetry.reductions.report import LIFTED, LiftError, Verification
 from gadgetry.reductions.sources.formula import Assignment, Formula
 from gadgetry.reductions.sources.normal_form import Step
 from gadgetry.reductions.sources.problem import FormulaProblem
-from gadgetry.reductions.tiles.tile_set import TileSet
 from gadgetry.reductions.trip import Trip
 from gadgetry.solvers.pencil import decide
+from gadgetry.support.files import Text
 
 
 def describe_stage(made: Step | Drawing | PencilReduction) -> tuple[str, str]:

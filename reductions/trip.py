@@ -8,7 +8,7 @@ from typing import Any
 
 from gadgetry.reductions.report import WHOLE_BOARD, Failure, Stage, Verification
 from gadgetry.reductions.sources.problem import Problem
-from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.verdict import Undecided
 
 
 class Trip(ABC):

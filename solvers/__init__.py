@@ -1,1 +1,1 @@
-"""Back ends behind one interface, limits, and solving boards with them."""
+"""Solving puzzles and levels: back ends, engines, time limits and certificates."""

@@ -12,13 +12,13 @@ from typing import NamedTuple, Self, TypeVar
 
 from gadgetry.encoders.export import dimacs_text, variables_in
 from gadgetry.encoders.options import OPTIONS
-from gadgetry.puzzles.errors import printable
-from gadgetry.puzzles.files import StrPath
 from gadgetry.puzzles.registry import BUILT_IN_GENRES, GAMES
-from gadgetry.puzzles.writing import make_folder, write_atomically
-from gadgetry.solvers.backend import Undecided, WrongAnswer
-from gadgetry.solvers.ledger import LEDGER, Ledger, Refutation, Uncertified
+from gadgetry.solvers.backends.ledger import LEDGER, Ledger, Refutation
 from gadgetry.solvers.supervision import last_report
+from gadgetry.solvers.verdict import Uncertified, Undecided, WrongAnswer
+from gadgetry.support.errors import printable
+from gadgetry.support.files import StrPath
+from gadgetry.support.writing import make_folder, write_atomically
 
 _PROVED, _TRIVIAL = "proved", "trivial"
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from gadgetry.encoders.games.space import RowSpace, space_of, system_of
-from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.games.game import Game, parse_game
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.solvers.backend import Undecided, WrongAnswer
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.backends.ledger import note_check
 from gadgetry.solvers.engines.bmc import bmc
 from gadgetry.solvers.engines.closed_set import confirm_unsolvable
-from gadgetry.solvers.engines.layer_search import layer_search
 from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
 from gadgetry.solvers.engines.search import search
-from gadgetry.solvers.ledger import note_check
+from gadgetry.solvers.engines.space import RowSpace, space_of, system_of
+from gadgetry.solvers.search.hanano_layer_search import layer_search
+from gadgetry.solvers.verdict import Undecided, WrongAnswer
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.files import Text
 
 DEFAULT_BMC_SOLVER = "z3"
 ENGINES = ("auto", "search", "bmc", "pdr")

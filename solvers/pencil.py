@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Generator
 from contextlib import closing, suppress
 
-from gadgetry.encoders.encoding import Encoding, encode_board
-from gadgetry.puzzles.board import Answer, Board
-from gadgetry.solvers.backend import Undecided, WrongAnswer
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER, open_backend
+from gadgetry.encoders.pencil.encoding import Encoding, encode_board
+from gadgetry.puzzles.pencil.board import Answer, Board
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
+from gadgetry.solvers.verdict import Undecided, WrongAnswer
 
 
 class _Incomplete(Undecided):

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from gadgetry.puzzles.files import reason_of
-from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.processes import end_family
+from gadgetry.solvers.verdict import Undecided
+from gadgetry.support.files import reason_of
 
 _POLL_SECONDS = 0.5
 

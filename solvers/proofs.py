@@ -10,9 +10,8 @@ from pysat.solvers import Solver
 
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.export import dimacs_text, variables_in
-from gadgetry.solvers.backend import Undecided, WrongAnswer
-from gadgetry.solvers.ledger import Uncertified
 from gadgetry.solvers.programs import run_program, scratch_files
+from gadgetry.solvers.verdict import Uncertified, Undecided, WrongAnswer
 
 PROVER = "cadical195"
 

@@ -11,10 +11,10 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from gadgetry.encoders.options import OPTIONS, Options
-from gadgetry.puzzles.errors import InputError, InputWarning
-from gadgetry.puzzles.files import reason_of
-from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.processes import become_worker_of, end_adopted, end_family
+from gadgetry.solvers.verdict import Undecided
+from gadgetry.support.errors import InputError, InputWarning
+from gadgetry.support.files import reason_of
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

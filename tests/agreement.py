@@ -12,17 +12,17 @@ from functools import partial
 import numpy as np
 from levels import fewest_moves, random_level, successors
 
-from gadgetry.encoders.games.hanano_pruning import MOVES
-from gadgetry.encoders.games.hanano_system import HananoSystem
-from gadgetry.encoders.games.space import space_of, system_of
+from gadgetry.encoders.games.hanano import HananoSystem
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.encoders.games.unrolling import concrete_frame
 from gadgetry.puzzles.games.game import IllegalMove
 from gadgetry.puzzles.games.hanano_rules import Table
-from gadgetry.solvers.backend import Undecided
 from gadgetry.solvers.engines.outcome import Limits
+from gadgetry.solvers.engines.space import space_of, system_of
 from gadgetry.solvers.games import play
+from gadgetry.solvers.search.hanano_pruning import MOVES
 from gadgetry.solvers.supervision import last_report
+from gadgetry.solvers.verdict import Undecided
 
 
 def symbolic_step(system, latches, choice):

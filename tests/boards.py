@@ -4,11 +4,11 @@ from itertools import permutations, product
 
 from hypothesis import strategies as st
 
-from gadgetry.puzzles.dosun_fuwari import BALLOON, IRON, DosunFuwari
 from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.herugolf import Herugolf
-from gadgetry.puzzles.makaro import Makaro
-from gadgetry.puzzles.rooms import Rooms, Walls
+from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
+from gadgetry.puzzles.pencil.herugolf import Herugolf
+from gadgetry.puzzles.pencil.makaro import Makaro
+from gadgetry.puzzles.pencil.rooms import Rooms, Walls
 
 
 def random_rooms(rng, grid, black, largest):

@@ -5,8 +5,8 @@ from itertools import combinations
 from hypothesis import strategies as st
 
 from gadgetry.encoders.export import dimacs_text
+from gadgetry.reductions.generators.random_formulas import uniform_3cnf, untidy_cnf
 from gadgetry.reductions.sources.formula import Formula
-from gadgetry.reductions.sources.samples import uniform_3cnf, untidy_cnf
 
 SEEDS = st.integers(0, 10**6)
 FORMULAS = st.one_of(

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from gadgetry import InputError
-from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.games.game import IllegalMove, parse_game
+from gadgetry.support.files import Text
 
 
 def level(text):

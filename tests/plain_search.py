@@ -4,7 +4,7 @@ from collections import Counter
 
 from boards import walks
 
-from gadgetry.puzzles.dosun_fuwari import BALLOON, IRON
+from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON
 
 
 def makaro_parts(board):

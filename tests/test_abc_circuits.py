@@ -9,10 +9,10 @@ import pytest
 from test_circuits import truth_table
 
 import gadgetry
-from gadgetry.puzzles.errors import InputWarning
-from gadgetry.puzzles.files import Text, read_text
 from gadgetry.reductions.sources.bench import bench_text
 from gadgetry.reductions.sources.reading import parse_source
+from gadgetry.support.errors import InputWarning
+from gadgetry.support.files import Text, read_text
 
 WRITERS = {
     "strash; write f.aig": "f.aig",

@@ -5,9 +5,9 @@ import json
 import pytest
 
 import gadgetry
-from gadgetry.puzzles.files import Text
 from gadgetry.reductions.auditing import smaller_sources, source_text
 from gadgetry.reductions.sources.reading import parse_source
+from gadgetry.support.files import Text
 
 NASTY = '<b>&"'
 

@@ -14,15 +14,15 @@ import pysolvers
 import pytest
 from boards import MAKERS
 from conftest import COMMAND, wait_until
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from pysat.examples.genhard import PHP
 
 import gadgetry
-from gadgetry.benchmarks.stopping import hard_link
-from gadgetry.solvers import pencil, pysat_backend, supervision
-from gadgetry.solvers.backend import OverBudget
-from gadgetry.solvers.catalogue import open_backend
+from gadgetry.benchmarks.figures.stopping import hard_link
+from gadgetry.solvers import pencil, supervision
+from gadgetry.solvers.backends import pysat_backend
+from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.solvers.verdict import OverBudget
 
 NAMES = [info.name for info in gadgetry.list_solvers() if info.available]
 # One of each family of solvers.

@@ -8,12 +8,12 @@ import warnings
 import pytest
 
 import gadgetry
-from gadgetry.puzzles import files
-from gadgetry.puzzles.errors import InputWarning
-from gadgetry.puzzles.files import Text, read_text
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import FormulaProblem
 from gadgetry.reductions.sources.reading import parse_source
+from gadgetry.support import files
+from gadgetry.support.errors import InputWarning
+from gadgetry.support.files import Text, read_text
 
 COMMENTS = ["c", "c 1 0", "c = f(x) header", "c1 = AND(a, b)", "c\0\xff", "c p cnf 1 1", "c // %"]
 GAPS = [" ", "  ", "\t", "\n", "\r\n", "\n\n ", *(f"{x}\n" for x in COMMENTS), " c é\n"]

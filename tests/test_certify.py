@@ -9,14 +9,14 @@ import dratify
 import pytest
 from boards import MAKERS, boards, brute_force
 from conftest import ROOT, program
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import gadgetry
-from gadgetry.encoders.encoding import encode_board
 from gadgetry.encoders.options import AT_MOST_ONE, OPTIONS, Options
-from gadgetry.puzzles.formats import to_pzprv3
-from gadgetry.solvers import games, proofs, pysat_backend
+from gadgetry.encoders.pencil.encoding import encode_board
+from gadgetry.puzzles.pencil.formats import to_pzprv3
+from gadgetry.solvers import games, proofs
+from gadgetry.solvers.backends import pysat_backend
 from gadgetry.solvers.engines import closed_set
 from gadgetry.solvers.engines.outcome import Outcome
 from gadgetry.solvers.pencil import solutions

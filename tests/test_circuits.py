@@ -3,13 +3,12 @@
 from itertools import product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import gadgetry
-from gadgetry.puzzles.files import Text, read_text
 from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import parse_source
+from gadgetry.support.files import Text, read_text
 
 MEANINGS = {
     "AND": all,

@@ -4,8 +4,8 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
-from gadgetry.puzzles.files import Text
-from gadgetry.reductions.tiles.gadget_file import parse_gadget
+from gadgetry.gadgets.pencil.gadget_file import parse_gadget
+from gadgetry.support.files import Text
 
 NUMBERS = gadgetry.gadget_export("makaro/paper/straight")
 BITS = gadgetry.gadget_export("herugolf/compact/straight")

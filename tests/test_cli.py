@@ -7,7 +7,7 @@ import pytest
 from conftest import program
 
 import gadgetry
-from gadgetry.benchmarks.stopping import hard_link
+from gadgetry.benchmarks.figures.stopping import hard_link
 
 YES = "herugolf/3/1/02ih"
 NO = "herugolf/3/1/01ih"

@@ -6,9 +6,9 @@ import pytest
 from test_round_trip import every_construction
 
 import gadgetry
-from gadgetry.puzzles.files import read_text
 from gadgetry.reductions.sources.formula import parse_dimacs
 from gadgetry.reductions.sources.problem import FormulaProblem
+from gadgetry.support.files import read_text
 
 SATISFIABLE = {"uf20-01", "uf50-01", "par8-1-c", "quinn", "simple_v3_c2"}
 PUZZLES = {"makaro": 153, "dosun-fuwari": 70, "herugolf": 55}

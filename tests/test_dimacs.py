@@ -2,8 +2,8 @@ import pytest
 from test_formats import SAVED_FORMS
 
 from gadgetry import InputError
-from gadgetry.puzzles.files import read_text
 from gadgetry.reductions.sources.formula import Formula, parse_dimacs
+from gadgetry.support.files import read_text
 
 
 def parse(text):

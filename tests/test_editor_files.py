@@ -10,8 +10,8 @@ from boards import MAKERS, random_board
 from conftest import ROOT
 
 import gadgetry
-from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.formats import to_link
+from gadgetry.puzzles.pencil.formats import to_link
+from gadgetry.support.files import Text
 
 AKARI = ROOT / "examples" / "akari"
 

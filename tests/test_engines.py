@@ -11,10 +11,10 @@ from test_backends import NAMES
 from test_encoders import aiger_is_satisfiable
 
 import gadgetry
-from gadgetry.encoders.games.space import system_of
 from gadgetry.solvers import games
 from gadgetry.solvers.engines import pdr, row_search
 from gadgetry.solvers.engines.outcome import Outcome
+from gadgetry.solvers.engines.space import system_of
 
 STUCK = {
     "ncl": "ncl;edge e A B 2;edge f B A 2;edge g C C 2;target e",

@@ -7,10 +7,9 @@ from itertools import product
 
 import pytest
 from conftest import ROOT
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from gadgetry.encoders.encoding import Encoding
+from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.solvers.pencil import solutions
 
 FAULTS = ROOT / "tests" / "faults"

@@ -8,13 +8,13 @@ import pytest
 from conftest import ROOT, program
 
 import gadgetry
-from gadgetry.puzzles.files import Text
+from gadgetry.gadgets.pencil.check import check_gadget
+from gadgetry.gadgets.pencil.gadget_file import parse_gadget
+from gadgetry.gadgets.synthesis.search import Search
+from gadgetry.gadgets.synthesis.templates import gadget_text
 from gadgetry.reductions.catalogue import shipped
-from gadgetry.reductions.checking.verdicts import check_gadget
-from gadgetry.reductions.finding.search import Search
-from gadgetry.reductions.finding.templates import gadget_text
-from gadgetry.reductions.tiles.document import Table
-from gadgetry.reductions.tiles.gadget_file import parse_gadget
+from gadgetry.support.files import Text
+from gadgetry.support.toml_files import Table
 
 TEMPLATES = ROOT / "examples" / "templates"
 # The slow ones are left to the benchmark.
@@ -105,7 +105,7 @@ def test_minimizing_keeps_the_values_that_a_port_is_claimed_to_take():
 
 
 def test_a_size_that_runs_out_of_turns_leaves_a_gadget_that_is_not_minimal(monkeypatch):
-    monkeypatch.setattr("gadgetry.reductions.finding.quest._TURNS_FOR_A_SIZE", 0)
+    monkeypatch.setattr("gadgetry.gadgets.synthesis.finding._TURNS_FOR_A_SIZE", 0)
     result = gadgetry.gadget_find(ROOT / "tests" / "faults" / "three-cell-port.toml", minimize=True)
     assert (result.verdict, result.rows, result.minimal) == ("found", 7, None)
 

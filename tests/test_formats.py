@@ -6,14 +6,13 @@ from urllib.parse import quote
 
 import pytest
 from boards import MAKERS, boards, random_board, scribbled
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import gadgetry
-from gadgetry.puzzles import files
-from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.formats import parse_pencil, to_link, to_pzprv3
-from gadgetry.puzzles.writing import write_atomically
+from gadgetry.puzzles.pencil.formats import parse_pencil, to_link, to_pzprv3
+from gadgetry.support import files
+from gadgetry.support.files import Text
+from gadgetry.support.writing import write_atomically
 
 BARE = "makaro/5/5/7ov9ltmqjdcgei0h1eh0l"
 LINK = f"https://puzz.link/p?{BARE}"

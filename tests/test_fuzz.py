@@ -16,8 +16,8 @@ from conftest import ROOT
 import gadgetry
 from gadgetry._gadgets import find_subject
 from gadgetry.benchmarks.suite import SHIPPED, Choices, load_suite
-from gadgetry.puzzles.files import read_text
 from gadgetry.reductions.sources.reading import parse_source
+from gadgetry.support.files import read_text
 
 ODD_WORDS = [
     "",
@@ -119,7 +119,7 @@ def fuzz(kind, rounds, folder):
     assert [message for message in refused if "\n" in message or "damaged" not in message] == []
 
 
-@pytest.mark.filterwarnings("ignore::gadgetry.puzzles.errors.InputWarning")
+@pytest.mark.filterwarnings("ignore::gadgetry.support.errors.InputWarning")
 @pytest.mark.parametrize(
     "kind",
     ["inputs", "sources", "moves", "gadgets", "suites", "results"]

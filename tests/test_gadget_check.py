@@ -2,14 +2,13 @@ from itertools import permutations, product
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import gadgetry
-from gadgetry.puzzles.files import Text
-from gadgetry.reductions.makaro import KIT
-from gadgetry.reductions.tiles.gadget_file import parse_gadget
-from gadgetry.solvers import pysat_backend
+from gadgetry.gadgets.pencil.gadget_file import parse_gadget
+from gadgetry.gadgets.pencil.makaro import KIT
+from gadgetry.solvers.backends import pysat_backend
+from gadgetry.support.files import Text
 
 
 def gadget(puzzle, grid, ports="", claim=None, symmetries="none"):

@@ -1,12 +1,11 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from test_formats import SAVED_FORMS
 
 import gadgetry
-from gadgetry.puzzles.files import Text, read_text
-from gadgetry.reductions.tiles.document import Table
-from gadgetry.reductions.tiles.gadget_file import parse_gadget
+from gadgetry.gadgets.pencil.gadget_file import parse_gadget
+from gadgetry.support.files import Text, read_text
+from gadgetry.support.toml_files import Table
 
 # A file of format 1, as users have stored it. It must stay readable as it stands.
 STORED = '''format = 1

@@ -6,13 +6,12 @@ import pytest
 from conftest import ROOT
 from game_changes import parse, written
 from game_mutation import AND_PAIRS, DEEPER, ORS
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from levels import fewest_moves, level
 
 import gadgetry
-from gadgetry.puzzles.files import Text
-from gadgetry.reductions.machines.gadget_file import Shelf
+from gadgetry.gadgets.games.gadget_file import Shelf
+from gadgetry.support.files import Text
 
 FAULTS = ROOT / "tests" / "faults"
 

@@ -10,9 +10,9 @@ import pytest
 from levels import fewest_moves, level
 
 import gadgetry
-from gadgetry.benchmarks import game_trips
+from gadgetry.benchmarks.figures import game_trips
+from gadgetry.gadgets.games.ncl_vertices import kinds_of
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.reductions.ncl.vertices import kinds_of
 from gadgetry.reductions.report import AuditError
 
 WHOLE = "whole-board solve"

@@ -5,13 +5,13 @@ import pytest
 from formulas import FORMULAS, SEEDS
 from hypothesis import given, settings
 
+from gadgetry.gadgets.pencil.tile_set import shipped_set
 from gadgetry.puzzles.grid import Side
-from gadgetry.reductions.arrangement import arrange
+from gadgetry.reductions.generators.random_formulas import uniform_3cnf
 from gadgetry.reductions.layout.drawing import Node
 from gadgetry.reductions.layout.orthogonal import draw_planar
-from gadgetry.reductions.sources.planarity import incidence_edges
-from gadgetry.reductions.sources.samples import uniform_3cnf
-from gadgetry.reductions.tiles.tile_set import shipped_set
+from gadgetry.reductions.pencil.arrangement import arrange
+from gadgetry.reductions.pencil.planarity import incidence_edges
 
 
 def crossings_of_valid(drawing):

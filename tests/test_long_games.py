@@ -5,7 +5,7 @@ import random
 from levels import level, random_level
 
 import gadgetry
-from gadgetry.encoders.games.subway_shuffle import SparseSubwaySpace, subway_space
+from gadgetry.solvers.search.subway_shuffle import SparseSubwaySpace, subway_space
 
 
 def path(length):

@@ -9,8 +9,8 @@ from mutation import judge, pencil_sets, try_mutant
 from plain_search import has_filling
 
 import gadgetry
+from gadgetry.gadgets.claims import combinations_of
 from gadgetry.reductions.catalogue import shipped
-from gadgetry.reductions.tiles.claims import combinations_of
 
 every_set = pytest.mark.parametrize("name", pencil_sets())
 FAULTS = ROOT / "tests" / "faults"

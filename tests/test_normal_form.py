@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from pysat.solvers import Solver
 
 from gadgetry import InputError
-from gadgetry.reductions.arrangement import arrange
-from gadgetry.reductions.sources import planarity
-from gadgetry.reductions.sources.samples import uniform_3cnf
-from gadgetry.reductions.tiles.tile_set import shipped_set
+from gadgetry.gadgets.pencil.tile_set import shipped_set
+from gadgetry.reductions.generators.random_formulas import uniform_3cnf
+from gadgetry.reductions.pencil import planarity
+from gadgetry.reductions.pencil.arrangement import arrange
 
 
 def steps_for(source, construction):

@@ -6,8 +6,8 @@ from boards import MAKERS
 from PIL import Image
 
 import gadgetry
-from gadgetry.puzzles.canvas import Picture
-from gadgetry.puzzles.svg import to_svg
+from gadgetry.support.canvas import Picture
+from gadgetry.support.svg import to_svg
 
 
 def texts(svg):

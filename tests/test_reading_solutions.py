@@ -9,7 +9,7 @@ from boards import MAKERS, random_board, scribbled
 from conftest import ROOT
 
 import gadgetry
-from gadgetry.puzzles.terminal import PLAIN_ASCII
+from gadgetry.puzzles.pencil.terminal import PLAIN_ASCII
 
 GAMES = ["hanano", "subway-shuffle", "ncl"]
 

@@ -5,14 +5,14 @@ import pytest
 from formulas import assignments, dimacs, formula, models
 
 import gadgetry
-from gadgetry.encoders.encoding import encode_board
+from gadgetry.encoders.pencil.encoding import encode_board
+from gadgetry.gadgets.pencil.tile_set import SHIPPED, shipped_set
 from gadgetry.puzzles.registry import BUILT_IN_GENRES
 from gadgetry.reductions import round_trip
-from gadgetry.reductions.pencil import reduce_formula
-from gadgetry.reductions.sources.samples import untidy_cnf
-from gadgetry.reductions.tiles.tile_set import SHIPPED, shipped_set
-from gadgetry.solvers.backend import Undecided
-from gadgetry.solvers.catalogue import open_backend
+from gadgetry.reductions.generators.random_formulas import untidy_cnf
+from gadgetry.reductions.pencil.construction import reduce_formula
+from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.solvers.verdict import Undecided
 
 CONSTRUCTIONS = [
     (g.name, name) for g in BUILT_IN_GENRES for name in gadgetry.constructions()[g.name]

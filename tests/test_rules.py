@@ -4,7 +4,7 @@ import pytest
 from boards import MAKERS, candidates, is_solution, random_board, scribbled
 
 import gadgetry
-from gadgetry.puzzles.formats import to_pzprv3
+from gadgetry.puzzles.pencil.formats import to_pzprv3
 
 
 def faults(genre, rows, columns, *lines):

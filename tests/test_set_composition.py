@@ -8,11 +8,11 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
+from gadgetry.gadgets.pencil.real_boards import real_boards_condition
+from gadgetry.gadgets.pencil.roles import needs
+from gadgetry.gadgets.pencil.sample_layouts import ONWARD, across, moved, sample_layouts
 from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.reductions.catalogue import shipped
-from gadgetry.reductions.checking.real_boards import real_boards_condition
-from gadgetry.reductions.checking.roles import needs
-from gadgetry.reductions.checking.sample_layouts import ONWARD, across, moved, sample_layouts
 
 FAULTS = ROOT / "tests" / "faults"
 AKARI = ROOT / "examples" / "akari"

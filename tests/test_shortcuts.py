@@ -9,9 +9,9 @@ from agreement import answer
 from levels import fewest_moves, level
 
 import gadgetry
-from gadgetry.encoders.games.space import DEAD, space_of
-from gadgetry.solvers.engines.layer_search import layer_search
 from gadgetry.solvers.engines.outcome import Limits
+from gadgetry.solvers.engines.space import DEAD, space_of
+from gadgetry.solvers.search.hanano_layer_search import layer_search
 
 
 def shaft_level(rng):

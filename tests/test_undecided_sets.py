@@ -3,7 +3,7 @@
 import pytest
 
 import gadgetry
-from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.verdict import Undecided
 
 PAPER = gadgetry.example("paper")
 

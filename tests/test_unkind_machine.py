@@ -16,8 +16,8 @@ import pytest
 from conftest import COMMAND, ROOT, is_running, program, wait_until
 
 import gadgetry
-from gadgetry.puzzles.writing import write_atomically
 from gadgetry.solvers.supervision import last_report
+from gadgetry.support.writing import write_atomically
 
 YES = "herugolf/3/1/02ih"
 NO = "herugolf/3/1/01ih"

@@ -1,1 +1,1 @@
-"""Each game as a symbolic transition system, and as packed states for explicit search."""
+"""Each game as a symbolic transition system."""

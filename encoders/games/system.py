@@ -6,7 +6,7 @@ from itertools import combinations
 from operator import neg
 
 from gadgetry.puzzles.games.game import Fact
-from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
+from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 # Literals are as in DIMACS, and variable 1 is always true.
 TRUE = 1

@@ -5,7 +5,7 @@ from itertools import islice
 
 from gadgetry.encoders.cnf import Clause, Cnf
 from gadgetry.encoders.games.system import FALSE, TRUE, Circuit, System
-from gadgetry.puzzles.limits import MAX_ENCODING_VARIABLES, refuse_above
+from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 
 class Frame:

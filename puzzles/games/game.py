@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Se
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from gadgetry.puzzles.board import Fault
-from gadgetry.puzzles.canvas import Picture
-from gadgetry.puzzles.errors import InputError, blaming, quoted
-from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.limits import natural
+from gadgetry.puzzles.fault import Fault
 from gadgetry.puzzles.registry import GAMES, Genre
+from gadgetry.support.canvas import Picture
+from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.files import Text
+from gadgetry.support.limits import natural
 
 State = TypeVar("State", bound=Hashable)
 # A place, and what is there. Each game says what its facts are.

@@ -6,8 +6,8 @@ from itertools import combinations
 from math import dist, hypot, isqrt
 from typing import NamedTuple
 
-from gadgetry.puzzles.canvas import INK, PAPER, Canvas, Picture, Point
-from gadgetry.puzzles.errors import shortened
+from gadgetry.support.canvas import INK, PAPER, Canvas, Picture, Point
+from gadgetry.support.errors import shortened
 
 _EDGE_LENGTH = 3.2
 _RADIUS = 0.42

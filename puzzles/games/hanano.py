@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import ClassVar, Self
 
-from gadgetry.puzzles.canvas import Picture
-from gadgetry.puzzles.errors import InputError, quoted
 from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line
 from gadgetry.puzzles.games.hanano_picture import hanano_picture
 from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Position, Side, where
-from gadgetry.puzzles.limits import MAX_CELLS, MAX_OPEN_CELLS, refuse_above
+from gadgetry.support.canvas import Picture
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.limits import MAX_CELLS, MAX_OPEN_CELLS, refuse_above
 
 Pieces = frozenset[Piece]
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from math import cos, sin, tau
 
-from gadgetry.puzzles.canvas import INK, PAPER, Canvas, Picture
 from gadgetry.puzzles.games.hanano_rules import Part, Piece, Terrain, beside
 from gadgetry.puzzles.grid import Position, Side
-from gadgetry.puzzles.limits import MAX_PICTURE_CELLS, refuse_above
 from gadgetry.puzzles.painting import MARGIN, paint_arrow, paint_cells
+from gadgetry.support.canvas import INK, PAPER, Canvas, Picture
+from gadgetry.support.limits import MAX_PICTURE_CELLS, refuse_above
 
 _COLOURS = {"R": "#d93a32", "B": "#2f6fd6", "Y": "#e0a800", "": "#9a9a9a"}
 _SKY = "#eaf4fb"

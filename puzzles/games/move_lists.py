@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.games.game import Game
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import Text
 
 _NUMBERED = re.compile(r"([0-9]{1,18})\.\s+(.*)")
 # What a command prints first, or before a gadget's trace: "level.subway: solvable, 6 moves".

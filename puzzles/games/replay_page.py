@@ -7,9 +7,9 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from gadgetry.puzzles.errors import printable
 from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.svg import to_svg
+from gadgetry.support.errors import printable
+from gadgetry.support.svg import to_svg
 
 
 def replay_page(game: Game[Any], moves: Sequence[str], title: str, ending: str = "") -> str:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
-from gadgetry.puzzles.canvas import PAPER, Picture, Point
-from gadgetry.puzzles.errors import InputError, printable, quoted
 from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line, by_keyword, only
 from gadgetry.puzzles.games.graph_picture import Link, Spot, graph_picture, lay_out
+from gadgetry.support.canvas import PAPER, Picture, Point
+from gadgetry.support.errors import InputError, printable, quoted
 
 _FORMS = (
     "edge NODE NODE COLOUR",

@@ -6,6 +6,12 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from gadgetry.gadgets.claims import combinations_of
+from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.gadgets.games.hanano_gate import Gate
+from gadgetry.gadgets.games.hanano_tile import moved_move
+from gadgetry.gadgets.games.hanano_wiring import Wiring, parts_of, plans_of
+from gadgetry.gadgets.games.machine import Reading
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.hanano import Hanano, move_text
 from gadgetry.puzzles.grid import Grid, Position, Side
@@ -20,16 +26,10 @@ from gadgetry.reductions.games.hanano_cells import (
 )
 from gadgetry.reductions.games.netlist import netlist
 from gadgetry.reductions.layout.bands import Block, Wire, lay_bands
-from gadgetry.reductions.machines.game_set import GameSet
-from gadgetry.reductions.machines.hanano_gate import Gate
-from gadgetry.reductions.machines.hanano_tile import moved_move
-from gadgetry.reductions.machines.hanano_wiring import Wiring, parts_of, plans_of
-from gadgetry.reductions.machines.machine import Reading
 from gadgetry.reductions.report import AuditError, LiftError
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment
-from gadgetry.reductions.tiles.claims import combinations_of
-from gadgetry.solvers.catalogue import open_backend
+from gadgetry.solvers.backends.catalogue import open_backend
 
 
 def _steps(wire: Wire) -> Iterator[tuple[Position, Side]]:

@@ -4,6 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from gadgetry.gadgets.claims import with_value
+from gadgetry.gadgets.games.exploration import Exploration, Way
+from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.gadgets.games.hanano_tile import level_of, moved, moved_move
+from gadgetry.gadgets.games.hanano_vertex import TUNNEL, Arrangement, Layer, Vertex
+from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.hanano import Hanano, move_text
 from gadgetry.puzzles.games.hanano_rules import beside
@@ -19,13 +25,7 @@ from gadgetry.reductions.games.hanano_cells import (
 )
 from gadgetry.reductions.games.network import Network, Seen, Site, audit_graph
 from gadgetry.reductions.layout.planar_grid import grid_order
-from gadgetry.reductions.machines.exploration import Exploration, Way
-from gadgetry.reductions.machines.game_set import GameSet
-from gadgetry.reductions.machines.hanano_tile import level_of, moved, moved_move
-from gadgetry.reductions.machines.hanano_vertex import TUNNEL, Arrangement, Layer, Vertex
-from gadgetry.reductions.machines.machine import with_value
-from gadgetry.reductions.machines.placing import ending_way, flip_way, state_reading
-from gadgetry.reductions.ncl.vertices import End, vertex_at
+from gadgetry.reductions.placing import ending_way, flip_way, state_reading
 from gadgetry.reductions.report import AuditError
 
 # An edge's stone has no colour of its own, so both kinds of bend are one gadget.

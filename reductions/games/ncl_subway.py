@@ -6,7 +6,18 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from gadgetry.puzzles.errors import InputError
+from gadgetry.gadgets.claims import with_value
+from gadgetry.gadgets.games.exploration import Way
+from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.gadgets.games.machine import Reading
+from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
+from gadgetry.gadgets.games.subway_piece import (
+    BEYOND,
+    IN,
+    LOCKED,
+    TRACK_COLOUR,
+    SubwayPiece,
+)
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle, Tokens
@@ -16,19 +27,10 @@ from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard
 from gadgetry.reductions.games.network import Network, Site
 from gadgetry.reductions.games.subway_audit import Placed, audit_subway
 from gadgetry.reductions.layout.straight import draw_straight
-from gadgetry.reductions.machines.exploration import Way
-from gadgetry.reductions.machines.game_set import GameSet
-from gadgetry.reductions.machines.machine import Reading, with_value
-from gadgetry.reductions.machines.placing import ending_way, flip_way, state_reading
-from gadgetry.reductions.machines.subway_piece import (
-    BEYOND,
-    IN,
-    LOCKED,
-    TRACK_COLOUR,
-    SubwayPiece,
-)
-from gadgetry.reductions.ncl.vertices import End, Plane, vertex_at
+from gadgetry.reductions.ncl.plane import Plane
+from gadgetry.reductions.placing import ending_way, flip_way, state_reading
 from gadgetry.reductions.report import LiftError
+from gadgetry.support.errors import InputError
 
 _EDGE_TINT = "#5c9e8f"
 

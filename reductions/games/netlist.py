@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gadgetry.puzzles.limits import MAX_GATES, refuse_above
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.normal_form import MOST_UNUSED_VARIABLES
+from gadgetry.support.limits import MAX_GATES, refuse_above
 
 
 class Operation(NamedTuple):

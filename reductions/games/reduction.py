@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gadgetry.gadgets.games.game_set import GameSet, shipped_game_set
+from gadgetry.gadgets.games.roles import set_conditions
+from gadgetry.gadgets.pencil.tile_set import constructions_of
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.games.board import GameBoard, check_placed
 from gadgetry.reductions.games.circuit_hanano import CircuitHanano
 from gadgetry.reductions.games.ncl_hanano import KEPT_KINDS, NclHanano
 from gadgetry.reductions.games.ncl_subway import NclSubway
-from gadgetry.reductions.machines.game_set import GameSet, shipped_game_set
-from gadgetry.reductions.machines.roles import set_conditions
 from gadgetry.reductions.ncl.normal_form import normal_form
 from gadgetry.reductions.ncl.steps import Rewriting, Substitution
 from gadgetry.reductions.report import AuditError
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import AnyProblem
-from gadgetry.reductions.tiles.tile_set import constructions_of
 
 
 class _NormalForm(GameBoard[Sequence[str]]):

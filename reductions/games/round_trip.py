@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gadgetry.puzzles.errors import InputError
-from gadgetry.puzzles.files import Text
+from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.puzzles.games.game import Game, parse_game
 from gadgetry.reductions.games.reduction import GameReduction, describe_game_stage, game_stages
-from gadgetry.reductions.machines.game_set import GameSet
 from gadgetry.reductions.report import AUDITED, LIFTED, AuditError, LiftError, Verification
 from gadgetry.reductions.sources.problem import AnyProblem
 from gadgetry.reductions.trip import Trip
-from gadgetry.solvers.backend import Undecided
-from gadgetry.solvers.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.games import play
+from gadgetry.solvers.verdict import Undecided
+from gadgetry.support.errors import InputError
+from gadgetry.support.files import Text
 
 STEPS_FOR_SEARCH = 20_000_000  # with the engine "auto"
 

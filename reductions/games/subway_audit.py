@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from gadgetry.gadgets.games.exploration import Exploration
+from gadgetry.gadgets.games.machine import Reading
+from gadgetry.gadgets.games.subway_piece import TRACK_COLOUR, SubwayPiece
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle
 from gadgetry.reductions.games.board import check_placed
 from gadgetry.reductions.games.network import Seen, audit_graph
-from gadgetry.reductions.machines.exploration import Exploration
-from gadgetry.reductions.machines.machine import Reading
-from gadgetry.reductions.machines.subway_piece import TRACK_COLOUR, SubwayPiece
 from gadgetry.reductions.report import AuditError
 
 

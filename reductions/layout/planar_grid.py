@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import networkx as nx
 
-from gadgetry.puzzles.errors import InputError, printable, quoted
 from gadgetry.reductions.layout.faces import grid_points
+from gadgetry.support.errors import InputError, printable, quoted
 
 # Each edge's tail and head.
 Edges = Mapping[str, tuple[str, str]]

@@ -1,1 +1,1 @@
-"""Constraint-logic graphs as sources: their normal form, and how they are decided."""
+"""The normal form of constraint-logic graphs."""

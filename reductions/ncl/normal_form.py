@@ -6,12 +6,12 @@ from itertools import chain, count, pairwise
 
 import networkx as nx
 
-from gadgetry.puzzles.errors import InputError
+from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.gadgets.games.ncl_piece import NclPiece
+from gadgetry.gadgets.games.ncl_vertices import BLUE, RED, End, ends_by_vertex, kinds_of, vertex_at
 from gadgetry.puzzles.games.ncl import Arc, Ncl
-from gadgetry.puzzles.limits import MAX_GRAPH_EDGES, refuse_above
 from gadgetry.reductions.layout.crossings import TooManyCrossings, find_crossings
-from gadgetry.reductions.machines.game_set import GameSet
-from gadgetry.reductions.machines.ncl_piece import NclPiece
+from gadgetry.reductions.ncl.plane import Plane
 from gadgetry.reductions.ncl.steps import (
     Patch,
     Rewriting,
@@ -21,15 +21,8 @@ from gadgetry.reductions.ncl.steps import (
     subdivide,
     substitute,
 )
-from gadgetry.reductions.ncl.vertices import (
-    BLUE,
-    RED,
-    End,
-    Plane,
-    ends_by_vertex,
-    kinds_of,
-    vertex_at,
-)
+from gadgetry.support.errors import InputError
+from gadgetry.support.limits import MAX_GRAPH_EDGES, refuse_above
 
 MOST_CROSSINGS = 100
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from gadgetry.gadgets.claims import combinations_of, with_value
+from gadgetry.gadgets.games.ncl_piece import NclPiece
+from gadgetry.gadgets.games.ncl_vertices import End, ends_by_vertex, vertex_at
 from gadgetry.puzzles.games.ncl import Arc, Ncl
-from gadgetry.reductions.machines.machine import with_value
-from gadgetry.reductions.machines.ncl_piece import NclPiece
-from gadgetry.reductions.machines.placing import flip_way, state_reading
-from gadgetry.reductions.ncl.vertices import End, ends_by_vertex, vertex_at
+from gadgetry.reductions.placing import flip_way, state_reading
 from gadgetry.reductions.report import AuditError
-from gadgetry.reductions.tiles.claims import combinations_of
 
 
 class Names:

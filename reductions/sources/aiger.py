@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from gadgetry.puzzles.errors import InputError, quoted, warn_about
-from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.limits import MAX_FORMULA_VARIABLES, natural, refuse_above
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Definition, Netlist, Pin, Use
+from gadgetry.support.errors import InputError, quoted, warn_about
+from gadgetry.support.files import Text
+from gadgetry.support.limits import MAX_FORMULA_VARIABLES, natural, refuse_above
 
 _SYMBOL = re.compile(r"([ilobc])([0-9]{1,9})\s+(.*)", re.IGNORECASE)
 

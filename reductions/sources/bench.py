@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from gadgetry.puzzles.errors import InputError, quoted, warn_about
-from gadgetry.puzzles.files import Text
-from gadgetry.puzzles.limits import MAX_LUT_INPUTS, refuse_above
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Definition, Netlist, Use, negation
+from gadgetry.support.errors import InputError, quoted, warn_about
+from gadgetry.support.files import Text
+from gadgetry.support.limits import MAX_LUT_INPUTS, refuse_above
 
 _NAME = r"[^\s(),=]++"
 _DECLARATION = re.compile(rf"(INPUT|OUTPUT)\s*\(\s*({_NAME})\s*\)", re.IGNORECASE)

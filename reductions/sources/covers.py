@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from gadgetry.puzzles.errors import InputError, quoted, warn_about
-from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.games.game import Line
-from gadgetry.puzzles.limits import MAX_FORMULA_VARIABLES, refuse_above
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Netlist, Pin, Use, negation
+from gadgetry.support.errors import InputError, quoted, warn_about
+from gadgetry.support.files import Text
+from gadgetry.support.limits import MAX_FORMULA_VARIABLES, refuse_above
 
 # Timing, area and the like say nothing about the function.
 _BLIF_NOTES = re.compile(

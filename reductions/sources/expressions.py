@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from gadgetry.puzzles.errors import InputError, quoted
-from gadgetry.puzzles.files import Text
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Netlist, Use, negation
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.files import Text
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from operator import not_
 
-from gadgetry.puzzles.errors import InputError, blaming, quoted, shortened, warn_about
-from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.grid import where
-from gadgetry.puzzles.limits import MAX_FORMULA_VARIABLES, refuse_above
+from gadgetry.support.errors import InputError, blaming, quoted, shortened, warn_about
+from gadgetry.support.files import Text
+from gadgetry.support.limits import MAX_FORMULA_VARIABLES, refuse_above
 
 Clause = tuple[int, ...]
 # The true variables.

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gadgetry.puzzles.errors import InputError, quoted, shortened
-from gadgetry.puzzles.limits import MAX_FORMULA_VARIABLES, refuse_above
 from gadgetry.reductions.sources.circuit import Circuit, Gate
+from gadgetry.support.errors import InputError, quoted, shortened
+from gadgetry.support.limits import MAX_FORMULA_VARIABLES, refuse_above
 
 SEQUENTIAL = "the circuit is sequential, and only combinational ones can be reduced"
 

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment, Formula
-from gadgetry.solvers.backend import WrongAnswer
-from gadgetry.solvers.catalogue import open_backend
+from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.solvers.verdict import WrongAnswer
 
 Witness = TypeVar("Witness")
 
@@ -85,7 +85,7 @@ class GraphProblem(Problem[Sequence[str]]):
     source: Ncl
 
     def _search(self, solver: str) -> Sequence[str] | None:
-        from gadgetry.reductions.ncl.deciding import find_flips
+        from gadgetry.reductions.sources.flips import find_flips
 
         return find_flips(self.source, solver)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from gadgetry.puzzles.errors import InputError, blaming
-from gadgetry.puzzles.files import Text
 from gadgetry.puzzles.games.game import named_game, parse_game
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.sources.aiger import is_aiger, read_aiger
@@ -18,6 +16,8 @@ from gadgetry.reductions.sources.expressions import (
 )
 from gadgetry.reductions.sources.formula import Formula, is_dimacs, parse_dimacs
 from gadgetry.reductions.sources.netlist import Netlist
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.files import Text
 
 Source = Formula | Circuit | Ncl
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from gadgetry.encoders.games.system import FALSE, System
 from gadgetry.encoders.games.unrolling import Unrolling, narrate
-from gadgetry.solvers.backend import Backend, Model, OverBudget
-from gadgetry.solvers.catalogue import open_backend
+from gadgetry.solvers.backends.backend import Backend, Model
+from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.verdict import OverBudget
 
 _FIRST_BUDGET = 4000  # conflicts
 _BUDGET_GROWTH = 1.6

@@ -5,8 +5,7 @@ from typing import Any
 
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.solvers.backend import WrongAnswer
-from gadgetry.solvers.ledger import Uncertified
+from gadgetry.solvers.verdict import Uncertified, WrongAnswer
 
 MOST_STATES = 500_000
 # In the steps of ``Limits.steps``.

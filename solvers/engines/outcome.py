@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gadgetry.solvers.backend import Undecided
+from gadgetry.solvers.verdict import Undecided
 
 DEFAULT_MEMORY = 4096
 

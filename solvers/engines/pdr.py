@@ -10,11 +10,11 @@ from contextlib import ExitStack
 from gadgetry.encoders.games.export import sequential_aiger, smt_term, with_gates
 from gadgetry.encoders.games.system import FALSE, TRUE, System
 from gadgetry.encoders.games.unrolling import concrete_frame, gate_clauses, narrate
-from gadgetry.solvers.backend import Undecided, WrongAnswer
-from gadgetry.solvers.catalogue import open_backend
+from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.engines.bmc import bmc
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.programs import run_program
+from gadgetry.solvers.verdict import Undecided, WrongAnswer
 
 _BAD_INVARIANT = "the engine's invariant does not hold"
 

@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from gadgetry.encoders.games.rows import Ints, RowSet, grown
-from gadgetry.encoders.games.space import DEAD, GOAL, RowSpace
 from gadgetry.solvers.engines.outcome import Limits, Meter, Outcome
+from gadgetry.solvers.engines.rows import Ints, RowSet, grown
+from gadgetry.solvers.engines.space import DEAD, GOAL, RowSpace
 
 _NUMBERS_IN_A_BATCH = 2**18
 _NEWS_EVERY = 2**17

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
 from typing import TypeVar
 
-from gadgetry.encoders.games.space import Space
 from gadgetry.solvers.engines.outcome import Limits, Meter, Outcome
+from gadgetry.solvers.engines.space import Space
 
 State = TypeVar("State", bound=Hashable)
 

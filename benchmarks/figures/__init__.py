@@ -1,0 +1,1 @@
+"""The measurements that docs/figures.md reports."""

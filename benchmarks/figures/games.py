@@ -1,0 +1,40 @@
+"""Time an engine: python -m gadgetry.benchmarks.figures.games ENGINE {any,shortest} SECONDS LEVEL..."""
+
+import sys
+import time
+from collections.abc import Sequence
+from functools import partial
+
+from gadgetry.puzzles.games.game import parse_game
+from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.games import play
+from gadgetry.solvers.supervision import last_report
+from gadgetry.support.files import read_text
+
+
+def main(engine: str, wanted: str, seconds: float, paths: Sequence[str]) -> None:
+    limits = Limits(shortest=wanted == "shortest")
+    decided, total = 0, 0.0
+    for path in paths:
+        started = time.perf_counter()
+        game = parse_game(read_text(path))
+        if game is None:
+            sys.exit(f"{path} is not a level")
+        outcome, reason = last_report(partial(play, game, engine, limits), Outcome(engine), seconds)
+        taken = time.perf_counter() - started
+        answer = outcome.proof if outcome.moves is None else len(outcome.moves)
+        print(
+            path,
+            f"unknown ({outcome.news})" if reason else answer,
+            f"{taken:.2f}",
+            sep="\t",
+            flush=True,
+        )
+        decided, total = decided + (reason is None), total + taken
+    print(f"{decided} of {len(paths)} decided, {total:.1f} s in all")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 5:
+        sys.exit(__doc__)
+    main(sys.argv[1], sys.argv[2], float(sys.argv[3]), sys.argv[4:])

@@ -1,0 +1,70 @@
+"""Round trips in bulk: python -m gadgetry.benchmarks.figures.round_trips {untidy,6x26} COUNT, or FILE..."""
+
+import resource
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from gadgetry.gadgets.pencil.tile_set import TileSet, constructions_of, shipped_set
+from gadgetry.puzzles.registry import BUILT_IN_GENRES
+from gadgetry.reductions.generators.random_formulas import uniform_3cnf, untidy_cnf
+from gadgetry.reductions.report import Verification
+from gadgetry.reductions.round_trip import RoundTrip
+from gadgetry.reductions.sources.formula import Formula, parse_dimacs
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.supervision import last_report
+from gadgetry.support.errors import InputError
+from gadgetry.support.files import read_text
+
+_SECONDS = 120
+
+
+def measure(formulas: Sequence[Formula], tile_set: TileSet) -> bool:
+    """Print one row of figures, and tell whether every whole-board solve agreed."""
+    blank = Verification("", tile_set.puzzle, tile_set.construction)
+    trips = (RoundTrip(formula, tile_set, DEFAULT_SOLVER, blank) for formula in formulas)
+    reports = []
+    for trip in trips:
+        try:
+            reports.append(last_report(trip.run, blank, _SECONDS)[0])
+        except InputError as error:
+            print(f"{tile_set.name}: {error}")
+            return False
+    agreed = sum(bool(r.equivalent) and r.method == "whole-board solve" for r in reports)
+    slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
+    largest = max((report.rows or 0) * (report.columns or 0) for report in reports)
+    print(
+        f"{tile_set.name}: {agreed} of {len(reports)} agree,"
+        f" {sum(report.source == 'no' for report in reports)} unsatisfiable,"
+        f" slowest {slowest:.1f} s, largest {largest:,} cells",
+        flush=True,
+    )
+    return agreed == len(reports)
+
+
+def main(arguments: Sequence[str]) -> int:
+    families: dict[str, Callable[[int], Formula]] = {
+        "untidy": untidy_cnf,
+        "6x26": partial(uniform_3cnf, variables=6, clauses=26),
+    }
+    if not arguments:
+        print(__doc__, file=sys.stderr)
+        return 2
+    if arguments[0] in families:
+        formulas = [families[arguments[0]](seed) for seed in range(int(arguments[1]))]
+    else:
+        formulas = [parse_dimacs(read_text(path)) for path in arguments]
+    # Only the small formulas also go through the constructions that are not the default.
+    chosen = slice(None if arguments[0] == "untidy" else 1)
+    pairs = [
+        (genre.name, name)
+        for genre in BUILT_IN_GENRES
+        for name in constructions_of(genre.name)[chosen]
+    ]
+    outcomes = [measure(formulas, shipped_set(*pair)) for pair in pairs]
+    print(f"peak memory {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10:,} MiB")
+    return int(not all(outcomes))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""Pencil puzzles as CNF."""

@@ -1,0 +1,159 @@
+"""Makaro as CNF: one variable for each number that a cell may hold."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import count, product, repeat
+
+from gadgetry.encoders.cnf import negated
+from gadgetry.encoders.pencil.encoding import Encoding, Mark
+from gadgetry.encoders.pencil.matching import match_all
+from gadgetry.puzzles.grid import Side
+from gadgetry.puzzles.pencil.board import Answer
+from gadgetry.puzzles.pencil.makaro import Makaro
+
+# For each cell of a room, the offsets from the room's first cell to its neighbours in other rooms.
+Outline = tuple[tuple[int, ...], ...]
+
+
+class MakaroEncoding(Encoding):
+    """Relaxed, it leaves out the filler: rooms that can be filled whatever surrounds them."""
+
+    def __init__(self, board: Makaro, relaxed: bool) -> None:
+        super().__init__(board)
+        self._board = board
+        self._filler = filler_rooms(board) if relaxed else {}
+        rooms = [
+            cells for room, cells in enumerate(board.rooms.members) if room not in self._filler
+        ]
+        self.cnf.expect(sum(len(cells) ** 2 for cells in rooms))
+        self._holds: dict[int, range] = {}  # by cell, then by number less one
+        self._describe = partial(_label, board)
+        for cells in rooms:
+            self._encode_room(cells)
+        self._encode_neighbours()
+        for cell, given in board.givens.items():
+            self.cnf.require(self._holds[cell][given - 1 : given], cell)
+        for cell, side in board.arrows.items():
+            if side is not None:
+                self._encode_arrow(cell, side)
+
+    def _encode_room(self, cells: list[int]) -> None:
+        cnf = self.cnf
+        size = len(cells)
+        table = cnf.variables_for(product(cells, range(1, size + 1)), self._describe)
+        for index, cell in enumerate(cells):
+            self._holds[cell] = table[index * size : (index + 1) * size]
+        cnf.permutation(table, size)
+
+    def _encode_neighbours(self) -> None:
+        room_of, columns = self._board.rooms.of_cell, self._board.columns
+        lacks = {cell: negated(variables) for cell, variables in self._holds.items()}
+        for cell, mine in lacks.items():
+            for other in (cell + 1, cell + columns) if (cell + 1) % columns else (cell + columns,):
+                if other in lacks and room_of[other] != room_of[cell]:
+                    self.cnf.clauses += zip(mine, lacks[other], strict=False)
+
+    def _encode_arrow(self, cell: int, side: Side) -> None:
+        target = self._board.beside(cell, side)
+        if target is None or target not in self._holds:
+            self.cnf.require((), cell)
+            return
+        largest = self._holds[target]
+        for rival in self._board.neighbours(cell):
+            if rival != target:
+                for number, held in enumerate(self._holds.get(rival, ()), 1):
+                    self.cnf.clauses.append((-held, *largest[number:]))
+
+    def marks(self) -> Iterator[Mark]:
+        for cell, variables in self._holds.items():
+            yield from zip(variables, repeat(cell), count(1))
+
+    def true_marks(self, true: Container[int]) -> Iterator[Mark]:
+        for cell, variables in self._holds.items():
+            for variable in filter(true.__contains__, variables):
+                yield variable, cell, variable - variables.start + 1
+
+    def complete(self, answer: Answer) -> bool:
+        return fill_filler(self._board, self._filler, answer)
+
+
+def _label(board: Makaro, entry: tuple[int, int]) -> str:
+    row, column = board.place(entry[0])
+    return f"r{row}c{column} holds {entry[1]}"
+
+
+def meets_filler_lemma(foreign_neighbours: Sequence[int]) -> bool:
+    """Whether a room is always fillable, given each cell's number of neighbours in other rooms.
+
+    By Hall's theorem, a room of n cells fails only if s of its cells are all barred from the same
+    b numbers, with s + b > n. Each of those cells has at least b foreign neighbours.
+    """
+    counts = sorted(foreign_neighbours, reverse=True)
+    return all(cells + barred <= len(counts) for cells, barred in enumerate(counts, 1) if barred)
+
+
+def filler_rooms(board: Makaro) -> dict[int, Outline]:
+    """The rooms with no given number and no arrow beside them that meet the filler lemma."""
+    room_of = board.rooms.of_cell
+    bound = {room_of[cell] for cell in board.givens}
+    for cell, side in board.arrows.items():
+        if side is not None:
+            bound.update(room_of[other] for other in board.neighbours(cell))
+    outlines: dict[tuple[object, ...], Outline | None] = {}
+    filler = {}
+    columns, last_row = board.columns, board.size - board.columns
+    for room, cells in enumerate(board.rooms.members):
+        if room in bound:
+            continue
+        first = cells[0]
+        # Rooms of one shape share an outline, unless the edge of the board cuts it.
+        shape = (
+            first % columns,
+            first < columns,
+            cells[-1] >= last_row,
+            *[c - first for c in cells],
+        )
+        if shape not in outlines:
+            outline = tuple(
+                tuple(other - first for other in board.neighbours(cell) if room_of[other] != room)
+                for cell in cells
+            )
+            outlines[shape] = outline if meets_filler_lemma(list(map(len, outline))) else None
+        if found := outlines[shape]:
+            filler[room] = found
+    return filler
+
+
+def fill_filler(board: Makaro, filler: dict[int, Outline], answer: Answer) -> bool:
+    for room, outline in filler.items():
+        cells = board.rooms.members[room]
+        first = cells[0]
+        numbers = _filling(
+            tuple([tuple([answer[first + o] for o in beside]) for beside in outline])
+        )
+        if numbers is None:
+            return False
+        for cell, number in zip(cells, numbers, strict=True):
+            answer[cell] = number
+    return True
+
+
+@lru_cache(maxsize=2**16)
+def _filling(barred: tuple[tuple[int, ...], ...]) -> Iterable[int] | None:
+    """Numbers for a room's cells, avoiding those barred from each."""
+    size = len(barred)
+    exposed = [index for index, numbers in enumerate(barred) if numbers]
+    # A cell with this many options can always be served last, so more would only cost time.
+    enough = len(exposed)
+    options = {
+        index: [n for n in range(1, min(size, enough + 4) + 1) if n not in barred[index]]
+        for index in exposed
+    }
+    choice = match_all(options)
+    if choice is None:
+        return None
+    rest = iter(sorted(set(range(1, size + 1)).difference(choice.values())))
+    return [choice.get(index) or next(rest) for index in range(size)]
+
+
+ENCODING = MakaroEncoding

@@ -1,0 +1,1 @@
+"""Gadget files, their claims, their sets, and the checks of them."""

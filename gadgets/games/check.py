@@ -1,0 +1,175 @@
+"""Checking a game's gadget against its claim, by search or by bounded model checking."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from gadgetry.gadgets.claims import combinations_of
+from gadgetry.gadgets.findings import Counterexample
+from gadgetry.gadgets.games.exploration import Exploration, shortest_way
+from gadgetry.gadgets.games.gadget import Finding, GameGadget
+from gadgetry.gadgets.games.hanano_gate import Gate
+from gadgetry.gadgets.games.hanano_wiring import Wiring, plans_of
+from gadgetry.gadgets.games.harness import Harness
+from gadgetry.gadgets.games.machine import Reading
+from gadgetry.gadgets.games.monitor import Watch, judge, monitored_system
+from gadgetry.gadgets.report import GadgetReport, RelationRow
+from gadgetry.solvers.backends.ledger import note_check
+from gadgetry.solvers.engines.bmc import bmc
+from gadgetry.solvers.engines.outcome import Limits, OutOfBound
+from gadgetry.solvers.verdict import Undecided
+
+
+def unwanted_play(gadget: GameGadget, found: Exploration) -> Finding | None:
+    """The shortest play that leaks, or does what the claim forbids."""
+    harness, machine, views = found.harness, gadget.machine, found.views
+
+    def moves(node: tuple[int, Watch]) -> Iterator[tuple[str, tuple[int, Watch]]]:
+        for move, after in found.moves(node[0]):
+            yield move, (after, node[1].after(views[after], machine))
+
+    start = (0, Watch().after(views[0], machine))
+    way = shortest_way(start, moves, lambda n: n[1].is_fault(views[n[0]], harness, machine))
+    if way is None:
+        return None
+    finding = judge(gadget, harness, (move for move, _ in way))
+    assert finding is not None
+    return finding
+
+
+def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
+    """The shortest play that does something unwanted; then what else is wrong."""
+    machine = gadget.machine
+    if finding := unwanted_play(gadget, found):
+        yield finding
+        if finding.kind == "leak":  # the surroundings no longer mean what they should
+            return
+    yield from islice(gadget.other_faults(found), 1)
+    yield from islice(gadget.shortfalls(found, machine) if machine else (), 1)
+
+
+def counterexample_of(gadget: GameGadget, harness: Harness, finding: Finding) -> Counterexample:
+    kind, message, moves, reading = finding
+    return Counterexample(
+        kind,
+        gadget.name,
+        message,
+        harness.orientation,
+        _named(gadget, reading or ()),
+        moves=tuple(moves),
+        _game=harness.level,
+    )
+
+
+def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:
+    return {name: value for (name, _), value in zip(gadget.fields, reading, strict=False)}
+
+
+def _relation(gadget: GameGadget, possible: Iterable[Reading | None]) -> tuple[RelationRow, ...]:
+    seen, machine = set(possible), gadget.machine
+    is_gate = isinstance(gadget, Gate | Wiring)
+    claim = None if machine is None else machine.ends if is_gate else machine.states
+    return tuple(
+        RelationRow(
+            _named(gadget, r), None if claim is None else r in claim, r in seen, r in seen, 0, 0
+        )
+        for r in combinations_of(gadget.fields)
+    )
+
+
+def _possible(gadget: GameGadget, found: Exploration) -> Iterator[Reading | None]:
+    """A gate's readings when it is finished; another gadget's while it is not lost."""
+    states: Iterable[int] = list(found.everything())
+    if found.harness.losable:
+        states = [state for state in states if found.views[state].finished]
+        if not isinstance(gadget, Gate):
+            states = found.leading_to(states, lambda state: True)
+    return (found.views[state].reading for state in states)
+
+
+def _report(
+    gadget: GameGadget,
+    faults: Iterable[Counterexample],
+    possible: Iterable[Reading | None],
+    *counts: int,
+) -> GadgetReport:
+    first_of_kind: dict[str, Counterexample] = {}
+    for fault in sorted(faults, key=lambda fault: fault.kind == "too strict"):
+        first_of_kind.setdefault(fault.kind, fault)
+    correct = False if first_of_kind else None if gadget.machine is None else True
+    relation, (orientations, states) = _relation(gadget, possible), counts
+    found = tuple(first_of_kind.values())
+    return GadgetReport(
+        gadget.name, gadget.puzzle, correct, found, relation, orientations, states=states
+    )
+
+
+def check_by_search(gadget: GameGadget) -> GadgetReport:
+    """It stops after the first orientation that does something unwanted."""
+    if isinstance(gadget, Wiring):
+        return _check_wiring(gadget)
+    faults: list[Counterexample] = []
+    orientations = states = 0
+    reason = None
+    try:
+        for found in gadget.explorations():
+            faults += [counterexample_of(gadget, found.harness, f) for f in findings(gadget, found)]
+            orientations, states = orientations + 1, states + len(found.states)
+            if any(fault.kind != "too strict" for fault in faults):
+                break
+    except Undecided as error:
+        if not orientations:
+            raise
+        reason = str(error)
+    note_check(lambda: "closed sets of states on the plain rules")
+    leaked = orientations == 1 and any(fault.kind == "leak" for fault in faults)
+    report = _report(
+        gadget, faults, () if leaked else _possible(gadget, gadget.drawn), orientations, states
+    )
+    return replace(report, relation=()) if leaked else _unless_open(report, reason)
+
+
+def _unless_open(report: GadgetReport, reason: str | None) -> GadgetReport:
+    """A fault stands whatever is left unexplored, and "correct" does not."""
+    if reason is None or report.counterexamples:
+        return report
+    return replace(report, correct=None, reason=reason)
+
+
+def _check_wiring(wiring: Wiring) -> GadgetReport:
+    parts = []
+    for gate in wiring.parts_as_fed():
+        parts.append(check_by_search(gate))
+        if any(fault.kind == "leak" for fault in parts[-1].counterexamples):
+            break  # what reaches the parts below it is then anybody's guess
+    faults = [fault for part in parts for fault in part.counterexamples]
+    states = sum(part.states or 0 for part in parts)
+    if faults:  # the parts' claims then say nothing about the whole
+        return replace(_report(wiring, faults, (), 1, states), relation=())
+    relation = set(plans_of(wiring))
+    for end in sorted(relation ^ wiring.machine.ends) if wiring.machine else ():
+        kind, verb = ("too loose", "allow") if end in relation else ("too strict", "do not allow")
+        message = f"its parts' claims {verb} {wiring.said(end)}"
+        faults.append(Counterexample(kind, wiring.name, message, ports=_named(wiring, end)))
+    return _report(wiring, faults, relation, 1, states)
+
+
+def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetReport:
+    """Look for a leak or something unwanted within so many moves. It cannot say "correct"."""
+    parts = list(gadget.parts_as_fed()) if isinstance(gadget, Wiring) else [gadget]
+    harnesses = [(part, harness) for part in parts for harness in part.harnesses()]
+    for count, (part, harness) in enumerate(harnesses, 1):
+        try:
+            *_, outcome = bmc(
+                monitored_system(harness, part.machine), solver or "z3", Limits(True, bound)
+            )
+        except OutOfBound:
+            continue
+        if outcome.moves is not None:
+            finding = judge(part, harness, outcome.moves)
+            if finding is None:
+                raise Undecided("the engine's counterexample is none by the rules")
+            found = (counterexample_of(part, harness, finding),)
+            return GadgetReport(gadget.name, gadget.puzzle, False, found, orientations=count)
+    reason = f"nothing unwanted happens within {bound} moves"
+    return GadgetReport(gadget.name, gadget.puzzle, orientations=len(harnesses), reason=reason)

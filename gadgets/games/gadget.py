@@ -1,0 +1,124 @@
+"""What every game's gadget can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from math import prod
+from typing import NamedTuple, TypedDict
+
+from gadgetry.gadgets.claims import Field
+from gadgetry.gadgets.games.exploration import Exploration
+from gadgetry.gadgets.games.harness import Harness
+from gadgetry.gadgets.games.machine import Machine, Reading
+from gadgetry.puzzles.games.game import Line
+from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.limits import refuse_above
+from gadgetry.support.toml_files import Table
+
+COMMON_KEYS = ("format", "puzzle", "description", "role", "ports")
+_MOST_READINGS = 256
+
+
+class Finding(NamedTuple):
+    """A fault, with the moves that show it in the surroundings where it was found."""
+
+    kind: str
+    message: str
+    moves: Sequence[str] = ()
+    reading: Reading | None = None
+
+
+class Heading(TypedDict):
+    name: str
+    puzzle: str
+    role: str
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class GameGadget(ABC):
+    name: str
+    puzzle: str
+    role: str
+    description: str
+    fields: tuple[Field, ...]
+    machine: Machine | None = field(repr=False)
+
+    @abstractmethod
+    def harnesses(self) -> Iterator[Harness]:
+        """Each orientation in each kind of surroundings. The first is the gadget as drawn."""
+
+    @cached_property
+    def drawn(self) -> Exploration:
+        return Exploration(next(self.harnesses()), self.machine)
+
+    def explorations(self) -> Iterator[Exploration]:
+        """All that its check must explore. Raises Undecided, last, if that leaves cases open."""
+        yield self.drawn
+        for harness in islice(self.harnesses(), 1, None):
+            yield Exploration(harness, self.machine)
+
+    def said(self, reading: Reading) -> str:
+        return " ".join(f"{name}={v}" for (name, _), v in zip(self.fields, reading, strict=True))
+
+    def shortfalls(self, found: Exploration, machine: Machine) -> Iterator[Finding]:
+        """What is claimed and cannot be done, from some state that careful play may come to."""
+        views, core = found.views, found.core
+
+        def stuck(reading: Reading, able: set[int], what: str) -> Iterator[Finding]:
+            for state in core:
+                if views[state].reading == reading and state not in able:
+                    message = f"from here, with {self.said(reading)}, it cannot {what}"
+                    yield Finding("too strict", message, found.moves_to(state), reading)
+
+        for before, after in sorted(machine.steps):
+            goals = (state for state in core if views[state].reading == after)
+            able = found.leading_to(goals, lambda s: s in core and found.reads(s, [before]))  # noqa: B023
+            yield from stuck(before, able, f"go to {self.said(after)}")
+        for reading in sorted(machine.states - {views[state].reading for state in core}):
+            yield Finding("too strict", f"it cannot safely reach {self.said(reading)}", (), reading)
+        for reading in sorted(machine.ends):
+            goals = (
+                s for s in found.everything() if views[s].finished and found.reads(s, [reading])
+            )
+            able = found.leading_to(goals, lambda s: found.reads(s, [reading]))  # noqa: B023
+            yield from stuck(reading, able, "be finished")
+
+    def other_faults(self, found: Exploration) -> Iterator[Finding]:
+        """What must hold whatever the claim, and is not one of the surroundings' leaks."""
+        yield from ()
+
+
+# Finds another gadget by its file's name, for one that is made of parts.
+Finder = Callable[[str], GameGadget]
+
+
+def port_tables(table: Table, keys: Sequence[str]) -> dict[str, Table]:
+    ports = table.table("ports")
+    found = {name: ports.table(name) for name in ports.entries}
+    for name, port in found.items():
+        if not (name.isascii() and name.isidentifier()):
+            raise ports.error(
+                name, f"a port's name must be letters, digits and _, not {quoted(name)}"
+            )
+        port.allow_only(keys)
+    if not found:
+        raise table.error("ports", "a game's gadget needs a port")
+    return found
+
+
+def fields_of(table: Table, values: dict[str, int]) -> tuple[Field, ...]:
+    """From the number of values that each port has."""
+    with blaming(table.text.name, table.line_of("ports")):
+        refuse_above(_MOST_READINGS, prod(values.values()), "combinations of port values")
+        if not values:
+            raise InputError("no port has a value")
+    return tuple(Field(name, range(count)) for name, count in values.items())
+
+
+def listing(table: Table, key: str) -> list[Line]:
+    """The lines of a string in a game's own format, without comments."""
+    lines = (Line(n, " ".join(words).partition("//")[0].split()) for n, words in table.rows(key))
+    return [line for line in lines if line.words]

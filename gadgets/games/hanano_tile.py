@@ -1,0 +1,49 @@
+"""What Hanano's gadgets share: a rectangle of cells, walled but for its ports."""
+
+from collections.abc import Sequence
+
+from gadgetry.gadgets.games.gadget import listing
+from gadgetry.puzzles.games.game import Line
+from gadgetry.puzzles.games.hanano import Hanano, move_text
+from gadgetry.puzzles.grid import SIDES, Position
+from gadgetry.support import toml_files as document
+from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.limits import refuse_above
+
+Rows = tuple[tuple[str, ...], ...]
+
+_MOST_CELLS = 10_000
+
+
+def level_of(rows: Sequence[Sequence[str]]) -> Hanano:
+    return Hanano.parse([Line(number, list(row)) for number, row in enumerate(rows, 1)])
+
+
+def parse_rows(table: document.Table, key: str) -> Rows:
+    lines = listing(table, key)
+    with blaming(table.text.name, table.line_of(key)):
+        refuse_above(_MOST_CELLS, sum(len(line.words) for line in lines), "cells in a gadget")
+        Hanano.parse(lines)
+    return tuple(tuple(line.words) for line in lines)
+
+
+def insist_on_walls(table: document.Table, level: Hanano, ports: Sequence[Position]) -> None:
+    terrain = level.terrain
+    border = {terrain.position(cell) for side in SIDES for cell in terrain.border(side)}
+    tokens = level.tokens(level.pieces)
+    for row, column in sorted(border):
+        wanted = "." if (row, column) in ports else "#"
+        if tokens.get((row, column), "#") != wanted:
+            cause = f"row {row + 1}, column {column + 1} is on the border, so it must be {wanted}"
+            raise InputError(cause, table.line_of("grid"), table.text.name)
+    if level.start != level.pieces:
+        raise table.error("grid", "something falls or blooms before any move is made")
+
+
+def moved(position: Position, by: Position) -> Position:
+    return position[0] + by[0], position[1] + by[1]
+
+
+def moved_move(level: Hanano, move: str, by: Position) -> str:
+    position, side = level.check_notation(move)
+    return move_text(moved(position, by), side)

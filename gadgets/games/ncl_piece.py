@@ -1,0 +1,48 @@
+"""Constraint-logic gadgets: a graph that stands for some vertices."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gadgetry.gadgets.games.gadget import (
+    COMMON_KEYS,
+    GameGadget,
+    Heading,
+    fields_of,
+    listing,
+    port_tables,
+)
+from gadgetry.gadgets.games.harness import Harness, sign
+from gadgetry.gadgets.games.machine import parse_machine
+from gadgetry.puzzles.games.game import Line
+from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.support.errors import blaming
+from gadgetry.support.toml_files import Table
+
+
+@dataclass(frozen=True, eq=False)
+class NclPiece(GameGadget):
+    """A port is an edge with one end at a vertex of its own name, which needs no inflow."""
+
+    graph: Ncl
+
+    def harnesses(self) -> Iterator[Harness]:
+        ports = []
+        for port, _ in self.fields:
+            turned = sign([port], "reversed")
+            signs = (turned, turned.negated())
+            ports.append(signs if self.graph.edges[port].tail == port else signs[::-1])
+        yield Harness("as drawn", self.graph, tuple(ports))
+
+
+def parse_ncl_piece(table: Table, heading: Heading) -> NclPiece:
+    table.allow_only((*COMMON_KEYS, "claim", "table", "steps", "graph"))
+    ports, place = list(port_tables(table, ())), table.line_of("ports")
+    loose = [["inflow", port, "0"] for port in ports] + [["target", ports[0]]]
+    with blaming(table.text.name, table.line_of("graph")):
+        graph = Ncl.parse([*listing(table, "graph"), *(Line(place, words) for words in loose)])
+    for port in ports:
+        if graph.incident[port] != [port] or graph.edges[port].tail == graph.edges[port].head:
+            raise table.error("ports", f"{port} must be the one edge at a vertex of that name")
+    fields = fields_of(table, dict.fromkeys(ports, 2))
+    machine = parse_machine(table, fields, [()] * len(ports), ends_anywhere=False)
+    return NclPiece(**heading, fields=fields, machine=machine, graph=graph)

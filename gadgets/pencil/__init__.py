@@ -1,0 +1,1 @@
+"""Gadgets of pencil puzzles: tiles, tile sets and their checks."""

@@ -1,0 +1,120 @@
+"""Reading gadget files. docs/gadgets.md describes the format."""
+
+from dataclasses import replace
+from math import prod
+from typing import Any
+
+from gadgetry.gadgets.claims import (
+    parse_claim,
+    refuse_clashing_names,
+)
+from gadgetry.gadgets.pencil.gadget import SYMMETRIES, UNKNOWN, Gadget, Port
+from gadgetry.gadgets.pencil.kit import Kit, kit_for
+from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
+from gadgetry.puzzles.registry import genre_named
+from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.files import Text
+from gadgetry.support.limits import refuse_above
+from gadgetry.support.toml_files import Table
+
+ROLES = ("blank", "wire", "variable", "clause", "join", "crossover")
+PORT_ROLES = ("positive", "negative", "input", "output", "drain")
+_KEYS = ("format", "puzzle", "description", "role", "symmetries", "grid", "ports", "claim", "table")
+_PORT_KEYS = ("kind", "role", "cell", "side", "reach")
+_MOST_CELLS = 10_000
+_MOST_COMBINATIONS = 4096
+
+
+def puzzle_of(table: Table) -> str:
+    with blaming(table.text.name, table.line_of("puzzle")):
+        return genre_named(table.required("puzzle", str).strip()).name
+
+
+def parse_gadget(text: Text, name: str, *, is_template: bool = False) -> Gadget:
+    table = Table.parse(text)
+    puzzle = puzzle_of(table)
+    kit = kit_for(puzzle)
+    table.allow_only(_KEYS)
+    grid, tokens = _parse_grid(table, kit, is_template)
+    gadget = Gadget(
+        grid.rows,
+        grid.columns,
+        name,
+        puzzle,
+        tokens,
+        role=table.choice("role", ROLES, default=""),
+        description=table.optional("description", str) or "",
+        symmetries=SYMMETRIES[table.choice("symmetries", SYMMETRIES, default="none")],
+    )
+    ports = table.table("ports")
+    for port_name in ports.entries:
+        with blaming(text.name, ports.line_of(port_name)):
+            gadget = replace(
+                gadget, ports=(*gadget.ports, _parse_port(ports, port_name, gadget, kit))
+            )
+            count = prod(len(field.values) for field in kit.all_fields(gadget))
+            refuse_above(_MOST_COMBINATIONS, count, "combinations of port values")
+    return replace(gadget, claim=parse_claim(table, kit.all_fields(gadget)))
+
+
+def _parse_grid(table: Table, kit: Kit[Any], is_template: bool) -> tuple[Grid, tuple[str, ...]]:
+    rows = table.rows("grid")
+    if not rows:
+        raise table.error("grid", "the grid is empty")
+    grid = Grid(len(rows), len(rows[0][1]))
+    for line, tokens in rows:
+        with blaming(table.text.name, line):
+            refuse_above(_MOST_CELLS, grid.size, "cells in a gadget")
+            if len(tokens) != grid.columns:
+                raise InputError(f"this row has {len(tokens)} cells, and the first {grid.columns}")
+            for token in tokens:
+                if token == UNKNOWN and not is_template:
+                    raise InputError("this is a template, with unknown cells; try 'gadget find'")
+                if token != UNKNOWN and not kit.is_token(token):
+                    raise InputError(f"{quoted(token)} is not a cell; write {kit.legend}")
+    return grid, tuple(token for _, tokens in rows for token in tokens)
+
+
+def _parse_port(ports: Table, name: str, gadget: Gadget, kit: Kit[Any]) -> Port:
+    if not (name.isascii() and name.isidentifier()):
+        raise InputError(f"a port's name must be letters, digits and _, not {quoted(name)}")
+    refuse_clashing_names([name])
+    table = ports.table(name)
+    table.allow_only(_PORT_KEYS)
+    only_kind = kit.port_kinds[0] if len(kit.port_kinds) == 1 else None
+    kind = table.choice("kind", kit.port_kinds, default=only_kind)
+    side, position = _parse_place(table, name, gadget)
+    reach = table.optional("reach", int) or 0
+    if reach and kind != "shared":
+        raise InputError("only a shared port has a reach")
+    port = Port(name, kind, side, position, table.choice("role", PORT_ROLES, default=""), reach)
+    if not 0 <= reach < gadget.size or None in (gadget.cell_at(*p) for p in port.positions()):
+        raise InputError("the port reaches beyond the grid")
+    if gadget.tokens[gadget.cell_of(port)] == UNKNOWN:
+        raise InputError(f"the cell of the port {name} must be known")
+    for other in gadget.ports:
+        if set(other.positions()) & set(port.positions()):
+            raise InputError(f"the ports {other.name} and {name} have a cell in common")
+    return port
+
+
+def _parse_place(table: Table, name: str, grid: Grid) -> tuple[Side, Position]:
+    """A port is in the middle of the side that it is named after, unless it says otherwise."""
+    names = [side.name.lower() for side in SIDES]
+    stated = table.choice("side", names, default="")
+    side = Side.__members__.get((stated or name).upper())
+    match table.optional("cell", list):
+        case None if side is not None:
+            border = grid.border(side)
+            return side, grid.position(border[len(border) // 2])
+        case None:
+            raise InputError(f"the port {name} needs cell = [ROW, COLUMN], or a side")
+        case [int(row), int(column)]:
+            cell = grid.cell_at(row - 1, column - 1)
+            sides = [s for s in SIDES if cell in grid.border(s)]
+            if side in sides or (len(sides) == 1 and not stated):
+                return side if side in sides else sides[0], (row - 1, column - 1)
+            if sides and not stated:
+                raise InputError(f"the port {name} is in a corner, so it needs a side")
+            raise InputError(f"the port {name} is not on the {stated.upper() or 'grid'} border")
+    raise InputError("a port's cell must be [ROW, COLUMN], counted from 1")

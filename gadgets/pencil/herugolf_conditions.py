@@ -1,0 +1,127 @@
+"""The conditions under which Herugolf tiles compose: ball routes, balance and the terminator."""
+
+from collections.abc import Iterator
+from itertools import accumulate, combinations, pairwise, product
+
+from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.gadgets.pencil.conditions import condition_on_cells, condition_on_gadgets
+from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.herugolf import EMPTY, is_output
+from gadgetry.gadgets.pencil.herugolf_routes import Stray, pieces_of, stray_routes
+from gadgetry.gadgets.pencil.terminator import Terminator
+from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
+from gadgetry.puzzles.pencil.herugolf import Herugolf
+from gadgetry.solvers.verdict import Undecided
+
+_MOST_DRAINS = 4
+_SURPLUS = {"variable": 2, "clause": -1}
+_ROUTES = "ball routes"
+
+
+def herugolf_conditions(tile_set: TileSet) -> Iterator[Condition]:
+    kind = "ball" if tile_set.terminator else "shared"
+    yield condition_on_gadgets(
+        tile_set,
+        "ports",
+        "ball ports are holes for inputs and 1s for outputs, and drain into a terminator"
+        if tile_set.terminator
+        else "all ports are shared",
+        lambda gadget: _port_objection(gadget, kind),
+    )
+    if tile_set.overlap:
+        yield condition_on_cells(
+            tile_set,
+            "empty borders",
+            "the outer rows and columns, on which tiles overlap, are empty",
+            lambda g: [c for side in SIDES for c in g.border(side) if g.tokens[c] != EMPTY],
+        )
+    yield Condition(
+        _ROUTES,
+        "whatever tiles are near, a ball reaches only its own tile's holes, and meets the border"
+        " only at a port",
+        next(map(_picture, stray_routes(tile_set)), None),
+    )
+    if tile_set.terminator:
+        yield condition_on_gadgets(
+            tile_set,
+            "balance",
+            "a variable has two more balls than holes, a clause one fewer, and the rest as many",
+            _balance_objection,
+        )
+        yield Condition(
+            "terminator",
+            "with k rows it takes any k balls and no other number, wherever the drains lie",
+            _terminator_fault(tile_set, tile_set.terminator),
+        )
+
+
+def _port_objection(gadget: Gadget, kind: str) -> str | None:
+    for port in gadget.ports:
+        if port.kind != kind:
+            has = "with" if kind == "ball" else "without"
+            return f"the port {port.name} must be a {kind} port in a set {has} a terminator"
+        if kind == "ball" and (not port.role or is_output(gadget, port) == (port.role == "input")):
+            return f"the port {port.name} needs a role, and must be a hole just if that is input"
+    return None
+
+
+def _balance_objection(gadget: Gadget) -> str | None:
+    surplus = sum(1 if token.isdigit() else -1 for token in pieces_of(gadget).values())
+    wanted = _SURPLUS.get(gadget.role, 0)
+    return None if surplus == wanted else f"balls less holes is {surplus}, not {wanted}"
+
+
+def _picture(stray: Stray) -> Counterexample:
+    tile, pieces, route, message, *_ = stray
+    rows, columns = zip(*pieces, *route, (0, 0), (tile.rows - 1, tile.columns - 1), strict=True)
+    origin: Position = (min(rows), min(columns))
+    grid = Grid(max(rows) - origin[0] + 1, max(columns) - origin[1] + 1)
+
+    def cell(position: Position) -> int:
+        return (position[0] - origin[0]) * grid.columns + position[1] - origin[1]
+
+    tokens = [""] * grid.size
+    for position, token in pieces.items():
+        tokens[cell(position)] = token.lower()
+    board = Herugolf.from_tokens(grid, tokens)
+    answer = board.blank_answer()
+    for start, end in pairwise(route):
+        board.draw_stroke(
+            answer, cell(start), Side.along((end[0] - start[0], end[1] - start[1])), 1
+        )
+    blamed = (cell(route[0]), cell(route[-1]))
+    orientation = str(tile.orientation)
+    return Counterexample(_ROUTES, tile.name, message, orientation, {}, board, answer, blamed)
+
+
+def _terminator_cases(pitch: int, period: int) -> Iterator[tuple[list[int], tuple[int, ...]]]:
+    """The columns of some drains, and of those that bring a ball.
+
+    A layout puts its drains an even number of tiles apart.
+    """
+    gap = 2 * pitch
+    for inputs in range(1, _MOST_DRAINS + 1):
+        for gaps in product((gap, 2 * gap), repeat=inputs - 1):
+            drains = list(accumulate(gaps, initial=0))
+            for balls in range(1, inputs + 1):
+                yield from ((drains, used) for used in combinations(drains, balls))
+    # A ball at either end of one row moves every ball in it, so this tries the whole pattern.
+    far = gap * (period // gap + 1)
+    yield from (([0, far], (used,)) for used in (0, far))
+
+
+def _terminator_fault(tile_set: TileSet, terminator: Terminator) -> Counterexample | None:
+    """With any other number of balls than of rows, the balls and the holes differ in number."""
+    for drains, used in _terminator_cases(tile_set.pitch, len(terminator.pattern)):
+        grid = Grid(1 + terminator.height(len(used)), drains[-1] + 1)
+        top = ["1" if column in used else "" for column in range(grid.columns)]
+        board = Herugolf.from_tokens(grid, top + terminator.cells(grid.columns, drains, len(used)))
+        answer = board.blank_answer()
+        tile_set.kit.finish(board, answer)
+        if next(board.faults(answer), None):
+            message = f"with {len(used)} rows it cannot take the bracketed balls"
+            return Counterexample("terminator", tile_set.name, message, _board=board, _blamed=used)
+    if not terminator.alternates:
+        raise Undecided("only a terminator that alternates H and 1 is known to work at every size")
+    return None

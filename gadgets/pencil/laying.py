@@ -1,0 +1,42 @@
+"""Laying tiles side by side as a board."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.puzzles.grid import Grid, Position, Side
+from gadgetry.puzzles.pencil.board import Board
+from gadgetry.support.limits import MAX_CELLS, refuse_above
+
+
+def lay_tiles(placed: Mapping[Position, Gadget], tile_set: TileSet, surplus: int = 0) -> Board:
+    """``surplus`` is the number of balls that the set's terminator must take."""
+    kit, size, pitch = tile_set.kit, tile_set.size, tile_set.pitch
+    tiles = Grid(*(last + 1 for last in max(placed)))
+    cells_of = cache(kit.cells)
+    rows, columns = (count * pitch + tile_set.overlap for count in (tiles.rows, tiles.columns))
+    footer = tile_set.terminator.height(surplus) if tile_set.terminator else 0
+    refuse_above(MAX_CELLS, (rows + footer) * columns, "cells on the board")
+    cells = []
+    for tile_row in range(tiles.rows):
+        strip = [cells_of(placed[tile_row, column]) for column in range(tiles.columns)]
+        for row in range(size if tile_row == tiles.rows - 1 else pitch):
+            for tile in strip:
+                cells += tile[row * size : row * size + pitch]
+            cells += strip[-1][row * size + pitch : (row + 1) * size]
+    if tile_set.terminator:
+        last_row = (point for point in placed if point[0] == tiles.rows - 1)
+        drains = [
+            point[1] * pitch + size // 2 for point in last_row if placed[point].port_on(Side.S)
+        ]
+        cells += tile_set.terminator.cells(columns, drains, surplus)
+    return kit.board(Grid(rows + footer, columns), cells)
+
+
+def cells_under(point: Position, tile_set: TileSet, board: Grid) -> list[int]:
+    """The board's cell for each cell of the tile at a point."""
+    size, columns = tile_set.size, board.columns
+    first = (point[0] * columns + point[1]) * tile_set.pitch
+    starts = range(first, first + size * columns, columns)
+    return [cell for start in starts for cell in range(start, start + size)]

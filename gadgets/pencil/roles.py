@@ -1,0 +1,113 @@
+"""What a reduction needs of a tile in each role, and which tiles it needs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations, product
+
+from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.gadgets.pencil.conditions import condition_on_gadgets
+from gadgetry.gadgets.pencil.gadget import Gadget, Port
+from gadgetry.gadgets.pencil.kit import kit_for
+from gadgetry.gadgets.pencil.tile_set import Need, TileSet, describe, need
+from gadgetry.puzzles.grid import SIDES, Side
+
+Group = frozenset[Port]
+
+# The ports of each role, the drain aside.
+_PORT_ROLES: dict[str, list[tuple[str, ...]]] = {
+    "blank": [()],
+    "wire": [("input", "output")],
+    "crossover": [("input", "input", "output", "output")],
+    "variable": [("positive", "negative", "negative")],
+    "clause": [("input", "input"), ("input", "input", "input")],
+    "join": [("input", "input", "output")],
+}
+_DRAINED = ("variable", "clause", "join")
+
+
+def role_conditions(tile_set: TileSet) -> Iterator[Condition]:
+    yield condition_on_gadgets(
+        tile_set,
+        "roles",
+        "no claim lets a tile forge a true literal, and each allows what a model needs of it",
+        _objection,
+    )
+    missing = next((wanted for wanted in needs(tile_set) if not tile_set.find(wanted)), None)
+    message = missing and f"the set has no {describe(missing)}"
+    yield Condition(
+        "coverage",
+        "there is a tile for every arrangement of ports that a layout can ask for",
+        Counterexample("coverage", tile_set.name, message) if message else None,
+    )
+
+
+def needs(tile_set: TileSet) -> Iterator[Need]:
+    flows = tile_set.terminator is not None
+    absent = {"join": not flows, "crossover": not (flows or tile_set.has_crossover)}
+    for role, shapes in _PORT_ROLES.items():
+        for shape in () if absent.get(role) else shapes:
+            roles = (*shape, "drain") if flows and role in _DRAINED else shape
+            if flows and shape.count("input") == 3:  # a join and a clause of two stand in
+                continue
+            for sides in permutations(SIDES, len(roles)):
+                ports = dict(zip(sides, roles, strict=True))
+                if role != "crossover" or ports[Side.N] != ports[Side.S]:
+                    yield need(role, ports)
+
+
+def demands(gadget: Gadget, ports: Sequence[Port]) -> tuple[list[Group], list[Group]]:
+    """The groups in each of which some port must hold, and the sets that must be able to."""
+    everything = frozenset(ports)
+    subsets = [frozenset(c) for size in range(1, 4) for c in combinations(ports, size)]
+    if gadget.role == "variable":
+        positive = frozenset(port for port in ports if port.role == "positive")
+        negative = everything - positive
+        return [positive | {port} for port in ports if port in negative], [positive, negative]
+    if gadget.role == "clause":
+        return [everything], subsets
+    if gadget.role == "join":
+        output = frozenset(port for port in ports if port.role == "output")
+        return [everything], [output, *(subset for subset in subsets if not subset & output)]
+    if gadget.role == "crossover":
+        level = frozenset(port for port in ports if port.side in (Side.W, Side.E))
+        groups = [level, everything - level]
+    else:
+        groups = [everything] if ports else []
+    in_order = ([port for port in ports if port in group] for group in groups)
+    return groups, list(map(frozenset, product(*in_order)))
+
+
+def _objection(gadget: Gadget) -> str | None:
+    ports = [port for port in gadget.ports if port.role != "drain"]
+    roles = sorted(port.role for port in ports)
+    shapes = _PORT_ROLES[gadget.role]
+    undirected = gadget.role not in ("variable", "join") and not any(roles)
+    if not any(len(s) == len(roles) and (undirected or sorted(s) == roles) for s in shapes):
+        return f"a {gadget.role} needs these ports: {' or '.join(map(str, map(list, shapes)))}"
+    if gadget.claim is None:
+        return "a tile of a set needs a claim"
+    kit = kit_for(gadget.puzzle)
+    groups, wanted = demands(gadget, ports)
+    signals = {
+        p: {holds: kit.signal(gadget, p, holds) for holds in (True, False)} for p in gadget.ports
+    }
+    allowed = set()
+    for combination in sorted(gadget.claim):
+        values = kit.by_port(gadget, combination)
+        # A port's first value is its signal; a lifted solution also fixes the others.
+        if any(values[p][0] not in (signals[p][True][0], signals[p][False][0]) for p in values):
+            return f"the claim allows {combination}, which has a value that is no signal"
+        held = frozenset(port for port in ports if values[port][0] == signals[port][True][0])
+        if starved := next((group for group in groups if not group & held), None):
+            return f"the claim lets none of {_names(starved)} hold the signal"
+        if all(values[port] in signals[port].values() for port in values):
+            allowed.add(held)
+    lacking = next((held for held in wanted if held not in allowed), None)
+    return (
+        None
+        if lacking is None
+        else f"the claim does not let just {_names(lacking)} hold the signal"
+    )
+
+
+def _names(ports: Group) -> str:
+    return ", ".join(sorted(port.name for port in ports)) or "no port"

@@ -1,0 +1,100 @@
+"""The report on a gadget, or on a set of them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.puzzles.pencil.board import Answer
+from gadgetry.solvers.certification import Certifiable
+from gadgetry.solvers.verdict import Undecided
+
+
+@dataclass(frozen=True)
+class RelationRow:
+    """One combination of port values, for the gadget as drawn.
+
+    ``possible`` means that some surroundings let it be completed, and ``guaranteed`` that all do.
+    The counts stop at the report's cap; ``essential_fillings`` does not vary Makaro's filler.
+    """
+
+    ports: Mapping[str, int]
+    claimed: bool | None
+    possible: bool
+    guaranteed: bool
+    fillings: int
+    essential_fillings: int
+    _filling: Answer | None = field(default=None, repr=False)
+
+    def to_json(self) -> dict[str, object]:
+        names = ("ports", "claimed", "possible", "guaranteed", "fillings", "essential_fillings")
+        return {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True)
+class GadgetReport(Certifiable):
+    """The check of a gadget, or of a tile set with its ``gadgets`` and ``conditions``.
+
+    ``correct`` is None where there is no claim, or where the check stopped early for ``reason``.
+    ``states`` is how many states of a game's gadget were explored, over all its orientations.
+    """
+
+    name: str
+    puzzle: str
+    correct: bool | None = None
+    counterexamples: tuple[Counterexample, ...] = ()
+    relation: tuple[RelationRow, ...] = ()
+    orientations: int = 0
+    cap: int = 0
+    gadgets: tuple["GadgetReport", ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    reason: str | None = None
+    states: int | None = None
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return next(iter(self.counterexamples), None)
+
+    @property
+    def parsimonious(self) -> bool | None:
+        """Whether no combination has more than one filling."""
+        counted = self.relation and self.cap > 1
+        return all(row.fillings <= 1 for row in self.relation) if counted else None
+
+    def to_json(self) -> dict[str, object]:
+        plain = ("name", "puzzle", "correct", "orientations", "cap", "parsimonious", "reason")
+        lists = ("counterexamples", "relation", "gadgets", "conditions")
+        return {
+            **{name: getattr(self, name) for name in (*plain, "states")},
+            "counterexample": self.counterexample.to_json() if self.counterexample else None,
+            **{name: [item.to_json() for item in getattr(self, name)] for name in lists},
+            **self._certification(self.reason),
+        }
+
+    def _gap(self) -> str | None:
+        is_decided = self.correct is not None or (self.relation and not self.reason)
+        return None if is_decided else "nothing was decided"
+
+    def _retracted(self) -> Self:
+        return replace(self, correct=None, counterexamples=(), relation=(), gadgets=())
+
+
+def set_reports(
+    report: GadgetReport, parts: Iterable[GadgetReport], conditions: Iterable[Condition]
+) -> Iterator[GadgetReport]:
+    """Yield a set's report as it grows. It says "correct" only at the very end."""
+
+    def grown(found: tuple[Counterexample, ...]) -> GadgetReport:
+        everything = report.counterexamples + found
+        return replace(report, counterexamples=everything, correct=False if everything else None)
+
+    for part in parts:
+        yield (report := replace(grown(part.counterexamples), gadgets=(*report.gadgets, part)))
+    for condition in conditions:
+        report = grown((condition.counterexample,) if condition.counterexample else ())
+        yield (report := replace(report, conditions=(*report.conditions, condition)))
+    if not report.counterexamples and (
+        reason := next(filter(None, (p.reason for p in report.gadgets)), None)
+    ):
+        raise Undecided(reason)
+    yield replace(report, correct=not report.counterexamples)

@@ -1,0 +1,91 @@
+"""A gadget with unknown cells, as clauses."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import ClassVar
+
+from gadgetry.encoders.cnf import Clause, Cnf
+from gadgetry.encoders.games.system import FALSE, TRUE
+from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.kit import kit_for
+from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.solvers.backends.backend import Model
+
+
+def folded(literals: Iterable[int]) -> Iterator[Clause]:
+    """The clause without its constants, unless it is true."""
+    clause = [literal for literal in literals if literal != FALSE]
+    if TRUE not in clause:
+        yield clause
+
+
+def _port_values(template: Gadget) -> Iterator[list[int]]:
+    """A gadget that is being minimized has lost its ports' rooms, but not the values it claims."""
+    for index, field in enumerate(kit_for(template.puzzle).all_fields(template)):
+        claimed = [combination[index] for combination in template.claim or ()]
+        yield list(range(field.values.start, max([*field.values, *claimed]) + 1))
+
+
+class Sketch(ABC):
+    """*Choices* say what the grid is, and *marks* how it is filled in.
+
+    ``cnf`` says which choices make a grid that keeps to itself, and ``rules`` when marks fill it.
+    Search is quickest if a small change of a filling changes few marks.
+    """
+
+    usual_limit: ClassVar[int]
+
+    def __init__(self, template: Gadget, limit: int, tile_set: TileSet | None) -> None:
+        self.template, self.limit, self.tile_set = template, limit, tile_set
+        self.cnf = Cnf()
+        self.cnf.clauses.append([self.choice()])
+        self.rules: list[Clause] = []
+        self.marks: list[int] = []
+        # For each value of a port, in the claim's order, a mark for each number that it may be.
+        self.values = [{value: self.mark() for value in each} for each in _port_values(template)]
+        for marks in self.values:
+            self.rule(*marks.values())
+            self.exclusive(marks.values())
+        # Whether each cell is more than background.
+        self.busy: list[int] = []
+
+    @property
+    @abstractmethod
+    def scope(self) -> str:
+        """Which grids are considered."""
+
+    @abstractmethod
+    def tokens(self, model: Model) -> list[str]: ...
+
+    @abstractmethod
+    def grid_choices(self) -> Iterable[int]:
+        """The choices that the tokens depend on."""
+
+    def stages(self) -> list[list[int]]:
+        """Assumptions that narrow the search to simple grids, the narrowest first."""
+        return []
+
+    def objections(self, candidate: Gadget) -> Iterator[Clause]:
+        """Conditions on choices, too many to state beforehand, that this grid breaks."""
+        yield from ()
+
+    def choice(self) -> int:
+        return self.cnf.variable(("",))
+
+    def mark(self) -> int:
+        self.marks.append(self.choice())
+        return self.marks[-1]
+
+    def require(self, *literals: int) -> None:
+        self.cnf.clauses += folded(literals)
+
+    def one_of(self, literals: Sequence[int]) -> None:
+        self.require(*literals)
+        self.cnf.at_most_one([literal for literal in literals if literal != FALSE])
+
+    def rule(self, *literals: int) -> None:
+        self.rules += folded(literals)
+
+    def exclusive(self, marks: Iterable[int]) -> None:
+        self.rules += combinations([-mark for mark in marks if mark != FALSE], 2)

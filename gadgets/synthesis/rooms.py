@@ -1,0 +1,121 @@
+"""Rooms of unknown shape."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, count, pairwise, repeat
+
+from gadgetry.encoders.games.system import FALSE
+from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
+from gadgetry.gadgets.pencil.room_cells import room_of
+from gadgetry.gadgets.synthesis.encoding import Sketch
+from gadgetry.solvers.backends.backend import Model
+from gadgetry.support.limits import refuse_above
+
+_MOST_SHAPES = 200_000
+
+Room = frozenset[int]
+
+
+def known_rooms(template: Gadget, others: Collection[str]) -> list[list[int]]:
+    """What is given of each room. The other tokens are no letters."""
+    rooms: list[list[int]] = []
+    for cell, token in enumerate(template.tokens):
+        if token != UNKNOWN and token not in others and not any(cell in room for room in rooms):
+            rooms.append(room_of(template, cell))
+    return rooms
+
+
+def polyominoes(grid: Gadget, free: set[int], largest: int) -> set[Room]:
+    found = grown = {frozenset([cell]) for cell in free}
+    for _ in range(largest - 1):
+        grown = {r | {x} for r in grown for c in r for x in free.intersection(grid.neighbours(c))}
+        found = found | grown
+        refuse_above(_MOST_SHAPES, len(found), "rooms or more to choose from")
+    return found
+
+
+class OpenRooms:
+    """Up to so many connected rooms, each within a bounded walk of one of its cells.
+
+    Known letters that touch stay one room if they are equal, and two if not. Room i grows from the
+    cell ``anchors[i]``, unless an earlier room has that cell.
+    """
+
+    def __init__(
+        self, sketch: Sketch, amount: int, cells: Collection[int], anchors: Sequence[int]
+    ) -> None:
+        self._sketch, grid = sketch, sketch.template
+        self.cells = cells = sorted(cells)
+        self.walk = grid.rows + grid.columns
+        self.holds = [{cell: sketch.choice() for cell in cells} for _ in range(amount)]
+        self.used = [sketch.choice() for _ in range(amount)]
+        self.inside = dict.fromkeys(range(grid.size), FALSE) | {c: sketch.choice() for c in cells}
+        self.joined: dict[tuple[int, int], int] = {}
+        for cell in cells:
+            sketch.one_of([-self.inside[cell], *(room[cell] for room in self.holds)])
+            for other in grid.neighbours(cell):
+                if other > cell and self.inside[other] != FALSE:
+                    self._join(cell, other)
+        for room, used, anchor in zip(
+            self.holds, self.used, chain(anchors, repeat(None)), strict=False
+        ):
+            self._connect(room, used, anchor)
+        for index, cell in enumerate(anchors):
+            for room in self.holds[index + 1 :]:
+                sketch.require(-room[cell])
+        for earlier, later in pairwise(self.used[len(anchors) :]):
+            sketch.require(earlier, -later)
+
+    def _join(self, cell: int, other: int) -> None:
+        sketch, tokens = self._sketch, self._sketch.template.tokens
+        joined = self.joined[cell, other] = self.joined[other, cell] = sketch.choice()
+        sketch.require(-joined, self.inside[cell])
+        for room in self.holds:
+            sketch.require(-joined, -room[cell], room[other])
+            sketch.require(-joined, room[cell], -room[other])
+            sketch.require(joined, -room[cell], -room[other])
+        if UNKNOWN not in (tokens[cell], tokens[other]):
+            same = tokens[cell] == tokens[other]
+            for end in (cell, other):
+                sketch.require(-self.inside[end], joined if same else -joined)
+
+    def links(self, cell: int) -> dict[int, int]:
+        """For each neighbour, whether it is in the cell's room."""
+        beside = self._sketch.template.neighbours(cell)
+        return {other: self.joined[cell, other] for other in beside if (cell, other) in self.joined}
+
+    def _connect(self, room: dict[int, int], used: int, anchor: int | None) -> None:
+        """The room grows a step at a time, so that a part which is cut off shows at once."""
+        sketch, grid = self._sketch, self._sketch.template
+        near = {cell: sketch.choice() for cell in (self.cells if anchor is None else [anchor])}
+        sketch.one_of([-used, *near.values()])
+        for step in range(self.walk + 1):
+            sketch.cnf.clauses += [(-is_near, room[cell]) for cell, is_near in near.items()]
+            if step < self.walk:
+                ways = {
+                    cell: [near[x] for x in (cell, *grid.neighbours(cell)) if x in near]
+                    for cell in self.cells
+                }
+                near = {cell: sketch.choice() for cell in self.cells if ways[cell]}
+                sketch.cnf.clauses += [(-is_near, *ways[cell]) for cell, is_near in near.items()]
+        for cell in self.cells:
+            sketch.require(-room[cell], near.get(cell, FALSE))
+            sketch.require(-room[cell], used)
+
+    def choices(self) -> Iterator[int]:
+        return chain(self.joined.values(), (self.inside[cell] for cell in self.cells))
+
+    def members(self, model: Model) -> list[list[int]]:
+        rooms = ([cell for cell, held in room.items() if held in model] for room in self.holds)
+        return list(filter(None, rooms))
+
+
+def name_rooms(template: Gadget, tokens: list[str], rooms: Iterable[list[int]], pool: str) -> None:
+    """Write each room's letter on its cells: the template's if it can, or else a new one."""
+    words = chain(pool, (f"{letter}{number}" for number in count(2) for letter in pool))
+    fresh = (word for word in words if word not in template.tokens)
+    for room in rooms:
+        beside = {tokens[other] for cell in room for other in template.neighbours(cell)}
+        given = {template.tokens[cell] for cell in room} - {UNKNOWN} - beside
+        name = min(given) if given else next(fresh)
+        for cell in room:
+            tokens[cell] = name

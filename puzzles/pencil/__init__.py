@@ -1,0 +1,1 @@
+"""Pencil puzzles: boards, their rules, their files and their pictures."""

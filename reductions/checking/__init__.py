@@ -1,1 +1,0 @@
-"""Checking gadgets against their claims, and tile sets for composing correctly."""

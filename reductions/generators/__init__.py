@@ -1,0 +1,1 @@
+"""Seeded sources and hard boards."""

@@ -1,0 +1,1 @@
+"""Reducing a formula to a pencil puzzle."""

@@ -1,0 +1,73 @@
+"""Choosing a tile for each point of a drawing, and laying the tiles out as a board."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.laying import lay_tiles
+from gadgetry.gadgets.pencil.tile_set import TileSet, need
+from gadgetry.puzzles.grid import Position, Side
+from gadgetry.puzzles.pencil.board import Board
+from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
+from gadgetry.reductions.sources.formula import Formula
+
+_ROLE_BY_JOINTS = {0: "blank", 2: "wire", 4: "crossover"}
+
+
+class Joint(NamedTuple):
+    """An edge where it passes one side of a tile."""
+
+    edge: Edge
+    inward: bool
+
+
+class Placed(NamedTuple):
+    tile: Gadget
+    joints: dict[Side, Joint]
+    node: Node | None
+
+
+def literal_of(formula: Formula, edge: Edge) -> int:
+    """The literal on an edge from a variable to a clause or its join."""
+    variable = edge[0].number
+    return variable if variable in formula.clauses[edge[1].number] else -variable
+
+
+def place_tiles(drawing: Drawing, formula: Formula, tile_set: TileSet) -> dict[Position, Placed]:
+    """A tile for every grid point, in reading order."""
+    joints: defaultdict[Position, dict[Side, Joint]] = defaultdict(dict)
+    for edge in drawing.paths:
+        for (row, column), side in drawing.walk(edge):
+            joints[row, column][side] = Joint(edge, inward=False)
+            joints[row + side.step[0], column + side.step[1]][side.opposite] = Joint(edge, True)
+    node_at = {point: node for node, point in drawing.points.items()}
+
+    def port_role(node: Node | None, joint: Joint) -> str:
+        if joint.inward:
+            return "input"
+        if node and joint.edge[1].kind == "exit":
+            return "drain"
+        if node and node.kind == "variable":
+            return "positive" if literal_of(formula, joint.edge) > 0 else "negative"
+        return "output"
+
+    find = cache(tile_set.tile_for)
+    # Exits lie just below the last row of tiles.
+    exits = any(node.kind == "exit" for node in drawing.points)
+    extent = drawing.extent
+    placed = {}
+    for point in product(range(extent.rows - exits), range(extent.columns)):
+        sides, node = joints.get(point, {}), node_at.get(point)
+        role = node.kind if node else _ROLE_BY_JOINTS[len(sides)]
+        ports = {side: port_role(node, joint) for side, joint in sides.items()}
+        placed[point] = Placed(find(need(role, ports)), sides, node)
+    return placed
+
+
+def lay_board(placed: Mapping[Position, Placed], formula: Formula, tile_set: TileSet) -> Board:
+    # Each variable has two balls too many, and each clause one too few.
+    surplus = 2 * formula.variables - len(formula.clauses)
+    return lay_tiles({point: each.tile for point, each in placed.items()}, tile_set, surplus)

@@ -1,1 +1,0 @@
-"""Gadget files and tile sets."""

@@ -1,0 +1,1 @@
+"""The SAT and SMT solvers, behind one interface."""

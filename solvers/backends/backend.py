@@ -1,0 +1,31 @@
+"""The interface that hides the back ends."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+from gadgetry.encoders.cnf import Clause
+
+# The true variables. It may be empty, so compare it with None.
+Model = frozenset[int]
+
+
+class Backend(ABC):
+    @abstractmethod
+    def add(self, clauses: Sequence[Clause]) -> None: ...
+
+    @abstractmethod
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
+        """A model, or None if there is none. Raises Undecided otherwise.
+
+        A back end that can count conflicts raises OverBudget after this many.
+        """
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,134 @@
+"""The back ends by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from gadgetry.solvers.backends.backend import Backend
+from gadgetry.solvers.backends.ledger import LEDGER, Recorded
+from gadgetry.support.errors import InputError, quoted
+
+DEFAULT_SOLVER = "auto"
+
+
+@dataclass(frozen=True)
+class SolverInfo:
+    """A back end. One that is not incremental is started afresh for each call."""
+
+    name: str
+    description: str
+    incremental: bool = True
+    package: str = "python-sat"
+
+    @cached_property
+    def available(self) -> bool:
+        return find_spec(_PACKAGES[self.package].module) is not None
+
+    @property
+    def default(self) -> bool:
+        return self.name == DEFAULT_SOLVER
+
+    @property
+    def install(self) -> str:
+        return f"pip install {self.package}"
+
+    def to_json(self) -> dict[str, object]:
+        fields = ("name", "available", "description", "incremental", "default", "install")
+        return {name: getattr(self, name) for name in fields}
+
+
+class _Package(NamedTuple):
+    module: str
+    adapter: str
+
+
+_PACKAGES = {
+    "python-sat": _Package("pysat", "pysat_backend.Incremental"),
+    "pycryptosat": _Package("pycryptosat", "pysat_backend.Incremental"),
+    "z3-solver": _Package("z3", "z3_backend.Z3"),
+    "cvc5": _Package("cvc5", "smt_backend.Cvc5"),
+    "bitwuzla": _Package("bitwuzla", "smt_backend.Bitwuzla"),
+    # Programs, named as in "dimacs:cadical -q". They need nothing but the standard library.
+    "dimacs": _Package("subprocess", "external_backend.Dimacs"),
+    "smtlib": _Package("subprocess", "external_backend.SmtLib"),
+}
+_OWN_ADAPTERS = {"auto": "pysat_backend.Staged", "kissat404": "pysat_backend.OneShot"}
+
+SOLVERS = (
+    SolverInfo("auto", "MiniSat while the work is small, then Kissat or CaDiCaL"),
+    SolverInfo("bitwuzla", "Bitwuzla", package="bitwuzla"),
+    SolverInfo("cadical103", "CaDiCaL 1.0.3"),
+    SolverInfo("cadical153", "CaDiCaL 1.5.3"),
+    SolverInfo("cadical195", "CaDiCaL 1.9.5"),
+    SolverInfo("cadical300", "CaDiCaL 3.0.0"),
+    SolverInfo("cms", "CryptoMiniSat", package="pycryptosat"),
+    SolverInfo("cvc5", "cvc5", package="cvc5"),
+    SolverInfo("ergo", "Ergo"),
+    SolverInfo("gluecard3", "Gluecard 3"),
+    SolverInfo("gluecard4", "Gluecard 4"),
+    SolverInfo("glucose3", "Glucose 3"),
+    SolverInfo("glucose4", "Glucose 4.1"),
+    SolverInfo("glucose42", "Glucose 4.2.1"),
+    SolverInfo("kissat404", "Kissat 4.0.4", incremental=False),
+    SolverInfo("lingeling", "Lingeling"),
+    SolverInfo("maplechrono", "MapleLCMDistChronoBT"),
+    SolverInfo("maplecm", "MapleCM"),
+    SolverInfo("maplesat", "MapleCOMSPS_LRB"),
+    SolverInfo("mergesat3", "MergeSat 3"),
+    SolverInfo("minicard", "MiniCard"),
+    SolverInfo("minisat-ep", "MiniSat with external propagators"),
+    SolverInfo("minisat-gh", "MiniSat, from GitHub"),
+    SolverInfo("minisat22", "MiniSat 2.2"),
+    SolverInfo("z3", "z3", package="z3-solver"),
+)
+_BY_NAME = {info.name: info for info in SOLVERS}
+
+
+def is_program(name: str) -> bool:
+    return name.lower().startswith(("dimacs:", "smtlib:"))
+
+
+def _program_named(name: str) -> SolverInfo:
+    import shlex
+    import shutil
+
+    language, _, command = name.partition(":")
+    try:
+        program, *_ = shlex.split(command)
+    except ValueError:
+        raise InputError(f"{quoted(name)} needs a command line after its colon") from None
+    if not shutil.which(program):
+        raise InputError(f"the program {quoted(program)} is not found")
+    return SolverInfo(f"{language.lower()}:{command}", program, False, language.lower())
+
+
+def solver_named(name: str) -> SolverInfo:
+    info = _program_named(name) if is_program(name) else _BY_NAME.get(name.lower())
+    if info is None:
+        raise InputError(
+            f"there is no solver {quoted(name)}; the solvers are {', '.join(_BY_NAME)},"
+            " dimacs:COMMAND and smtlib:COMMAND"
+        )
+    if not info.available:
+        raise InputError(f"the solver {info.name} is not installed; run: {info.install}")
+    return info
+
+
+@cache
+def _adapter(info: SolverInfo) -> Callable[[str], Backend]:
+    path = _OWN_ADAPTERS.get(info.name, _PACKAGES[info.package].adapter)
+    module, name = path.split(".")
+    adapter: Callable[[str], Backend] = getattr(
+        import_module(f"gadgetry.solvers.backends.{module}"), name
+    )
+    return adapter
+
+
+def open_backend(name: str = DEFAULT_SOLVER, *, recorded: bool = True) -> Backend:
+    """While work is being certified, each "no" goes into its ledger."""
+    info, ledger = solver_named(name), LEDGER.get()
+    backend = _adapter(info)(info.name)
+    return Recorded(backend, ledger) if ledger and recorded else backend

@@ -1,0 +1,55 @@
+"""A record of every "no" that some work relies on, so that each can be confirmed afterwards."""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gadgetry.encoders.cnf import Clause
+from gadgetry.solvers.backends.backend import Backend, Model
+
+
+class Refutation(NamedTuple):
+    """The first so many clauses are said to contradict the assumptions."""
+
+    clauses: Sequence[Clause]
+    length: int
+    assumptions: tuple[int, ...]
+
+    def formula(self) -> list[Clause]:
+        return [*self.clauses[: self.length], *([literal] for literal in self.assumptions)]
+
+
+@dataclass
+class Ledger:
+    refutations: list[Refutation] = field(default_factory=list)
+    # Each says what it has confirmed, or raises Uncertified or WrongAnswer.
+    checks: list[Callable[[], str]] = field(default_factory=list)
+
+
+LEDGER: ContextVar[Ledger | None] = ContextVar("ledger", default=None)
+
+
+def note_check(check: Callable[[], str]) -> None:
+    if ledger := LEDGER.get():
+        ledger.checks.append(check)
+
+
+class Recorded(Backend):
+    def __init__(self, backend: Backend, ledger: Ledger) -> None:
+        self._backend, self._ledger = backend, ledger
+        self._clauses: list[Clause] = []
+
+    def add(self, clauses: Sequence[Clause]) -> None:
+        self._clauses += clauses
+        self._backend.add(clauses)
+
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
+        model = self._backend.solve(assumptions, conflicts)
+        if model is None:
+            claim = Refutation(self._clauses, len(self._clauses), tuple(assumptions))
+            self._ledger.refutations.append(claim)
+        return model
+
+    def close(self) -> None:
+        self._backend.close()

@@ -1,0 +1,75 @@
+"""What explicit search needs of a game, and where each game's two encodings are found."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from gadgetry.encoders.games.system import System
+from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.registry import game_named
+
+if TYPE_CHECKING:
+    from gadgetry.solvers.engines.rows import Ints
+
+GOAL, DEAD = -1, -2
+
+Packed = TypeVar("Packed", bound=Hashable)
+
+
+class Space(ABC, Generic[Packed]):
+    """Packed states. Positions that differ only by exchanging identical pieces are one state."""
+
+    start: Packed
+
+    @abstractmethod
+    def successors(self, state: Packed) -> Iterable[tuple[str, Packed]]: ...
+
+    @abstractmethod
+    def is_goal(self, state: Packed) -> bool: ...
+
+    def is_dead(self, state: Packed) -> bool:
+        """True only if no goal can be reached from the state."""
+        return False
+
+    def urgency(self, state: Packed) -> float:
+        """Best-first search takes the lowest first. It is asked once for each state."""
+        return 0
+
+
+class RowSpace(ABC):
+    """The same for compiled games: a state is a row of integers, and many are handled at once."""
+
+    start: "Ints"
+
+    @abstractmethod
+    def take_steps(self) -> int:
+        """The work that was done since the last call, apart from making successors."""
+
+    @abstractmethod
+    def successors(self, states: "Ints") -> tuple["Ints", "Ints"]:
+        """All successors, and for each the index of the state that it comes from."""
+
+    @abstractmethod
+    def moves(self, state: "Ints") -> list[list[str]]:
+        """The moves to each of one state's successors, in their order."""
+
+    @abstractmethod
+    def contract(self) -> bool:
+        """Let one step stand for several moves from now on, and tell if any step does."""
+
+    @abstractmethod
+    def urgencies(self, states: "Ints") -> "Ints":
+        """GOAL, DEAD, or a small number, of which best-first search takes the lowest first."""
+
+
+def system_of(game: Game[Any]) -> System:
+    system: System = game_named(game.puzzle).part("encoders").SYSTEM(game)
+    return system
+
+
+def space_of(game: Game[Any]) -> Space[Any] | RowSpace:
+    space: Space[Any] | RowSpace = import_module(
+        f"gadgetry.solvers.search.{game_named(game.puzzle).module[6:]}"
+    ).SPACE(game)
+    return space

@@ -1,0 +1,1 @@
+"""What the explicit search of one game needs."""

@@ -1,0 +1,119 @@
+"""What search may skip on any Hanano level: lost positions, independent pieces, and corridors."""
+
+import numpy as np
+
+from gadgetry.solvers.engines.rows import Ints, Matrix, RowSet, Vector, compiled, grown
+from gadgetry.solvers.search import hanano_kernel as kernel, hanano_outlook as outlook
+from gadgetry.solvers.search.hanano_regions import find_regions
+
+# What a piece does in a position. Of groups that can never meet, only the first with a stone to
+# bloom is moved: any solution can be put in that order. A group with no such stone is forgotten.
+FORGOTTEN, WAITS, MOVES = range(3)
+LOST = -1
+
+_FIRST_FACTS = 2**12
+_MOST_FACTS = 2**22
+_COVERS_FOR_A_FACT = 4
+
+
+@compiled
+def _cast(pieces: Matrix, findings: Matrix, state: Vector, plane: int, roles: Vector) -> int:
+    """Give each piece its role, and return the number of stones still to bloom, or LOST."""
+    buds, first = 0, len(pieces)
+    for piece in range(len(pieces)):
+        roles[piece] = FORGOTTEN
+    for piece in range(len(pieces)):
+        if pieces[piece, kernel.ARROW] and kernel.GONE < state[piece] < plane:
+            if not findings[piece, outlook.CAN_BLOOM]:
+                return LOST
+            buds += 1
+            roles[findings[piece, outlook.GROUP]] = WAITS
+            first = min(first, int(findings[piece, outlook.GROUP]))
+    for piece in range(len(pieces)):
+        group = findings[piece, outlook.GROUP]
+        roles[piece] = MOVES if group == first else roles[group]
+    return buds
+
+
+class Pruner:
+    """Positions with each piece in the same stretch of its row share one finding, by its number."""
+
+    def __init__(self, grid: Ints, pieces: Ints, parts: Ints, width: int) -> None:
+        self._level, self._width = (grid, pieces, parts), width
+        self._regions = RowSet(len(pieces))
+        self.buds_left: Ints = np.empty(0, np.int32)
+        self.roles: Ints = np.empty((0, len(pieces)), np.int32)
+        self._findings = np.empty((len(pieces), outlook.FINDING_COLUMNS), np.int32)
+        self._allocate(_FIRST_FACTS)
+        self._new_facts = 0
+
+    def take_facts(self) -> int:
+        """How many facts were worked out since the last call."""
+        facts, self._new_facts = self._new_facts, 0
+        return facts
+
+    def _allocate(self, facts: int) -> None:
+        self._facts = np.empty((facts, outlook.FACT_COLUMNS), np.int32)
+        self._tally = np.zeros(outlook.TALLY_ITEMS, np.int32)
+        self._tables = (
+            np.zeros((outlook.NOTE_ROWS, self._level[0].shape[1]), np.int32),
+            np.empty((facts * _COVERS_FOR_A_FACT, outlook.COVER_COLUMNS), np.int32),
+            self._facts,
+            np.zeros(2 * facts, np.int32),
+            self._findings,
+            self._tally,
+        )
+
+    def _look_ahead(self, state: Ints, thorough: bool) -> bool:
+        """False if the level is too open for its outlook to be worked out."""
+        while len(self._facts) <= _MOST_FACTS:
+            outlook.look_ahead(*self._level, *self._tables, self._width, state, thorough)
+            if not self._tally[outlook.FULL]:
+                return True
+            self._allocate(4 * len(self._facts))
+        self._findings[:, [outlook.GROUP, outlook.CAN_BLOOM]] = (0, 1)
+        return False
+
+    def numbers(self, states: Ints) -> Ints:
+        regions = np.empty_like(states)
+        find_regions(*self._level, states, regions)
+        known = self._regions.size
+        numbers = self._regions.number(regions)
+        self.buds_left = grown(self.buds_left, self._regions.size)
+        self.roles = grown(self.roles, self._regions.size)
+        grid, pieces, _ = self._level
+        for number in range(known, self._regions.size):
+            state, roles = self._regions.rows[number], self.roles[number]
+            self._look_ahead(state, thorough=False)
+            self._new_facts += int(self._tally[outlook.FACTS])
+            self.buds_left[number] = _cast(pieces, self._findings, state, grid.shape[1], roles)
+        return numbers
+
+    def mark_corridors(self, start: Ints) -> bool:
+        """Contract each run of cells between walls that only one small piece can come near."""
+        if not self._look_ahead(start, thorough=True):
+            return False
+        grid, pieces, parts = self._level
+        plane, crowd = grid.shape[1], len(pieces)
+        visitor = np.where(grid[kernel.FLOWER], crowd, -1)
+        spoiled = np.zeros(plane, bool)
+        facts = self._facts[: self._tally[outlook.FACTS]]
+        for piece in range(len(pieces)):
+            first, count = pieces[piece, [kernel.FIRST_PART, kernel.PARTS]]
+            codes = facts[facts[:, outlook.PIECE] == piece, outlook.CODE]
+            for bloomed in (0, 1):
+                offsets = parts[first : first + count + bloomed, kernel.OFFSET]
+                cells = np.add.outer(codes[codes // plane == bloomed] % plane, offsets).ravel()
+                visitor[cells] = np.where(np.isin(visitor[cells], (-1, piece)), piece, crowd)
+                spoiled[cells] |= len(offsets) > 1
+        private = (visitor >= 0) & (visitor < crowd) & ~spoiled
+        for step in (-1, 1):
+            neighbour = np.roll(visitor, step)
+            private &= (neighbour < 0) | (neighbour == visitor)
+            private &= np.roll(
+                (grid[kernel.OWNER] == kernel.SOLID) & (visitor < 0), step * self._width
+            )
+        (lefts,), (rights,) = (np.nonzero(private & ~np.roll(private, step)) for step in (1, -1))
+        for left, right in zip(lefts.tolist(), rights.tolist(), strict=True):
+            grid[[kernel.LEFT_END, kernel.RIGHT_END], left : right + 1] = [[left], [right]]
+        return bool((rights > lefts).any())

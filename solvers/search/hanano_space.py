@@ -1,0 +1,118 @@
+"""Hanano's states as rows of integers, for explicit search."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gadgetry.puzzles.games.hanano import Hanano, move_text
+from gadgetry.puzzles.games.hanano_rules import Piece
+from gadgetry.puzzles.grid import Position, Side
+from gadgetry.solvers.engines.rows import Ints
+from gadgetry.solvers.engines.space import DEAD, GOAL, RowSpace
+from gadgetry.solvers.search import hanano_kernel as kernel
+from gadgetry.solvers.search.hanano_pruning import FORGOTTEN, LOST, MOVES, Pruner
+
+_COLOURS = " RBY"
+_COUNTERS = 2**24
+
+
+class Shape(NamedTuple):
+    """Parts are offsets from the anchor, with a flower's colour or 0. Only a bud has an arrow."""
+
+    parts: tuple[tuple[int, int], ...]
+    arrow: int
+    colour: int
+    narrow: bool
+
+
+class HananoSpace(RowSpace):
+    def __init__(self, level: Hanano) -> None:
+        terrain = level.terrain
+        self._rows, self._width = terrain.rows, terrain.columns + 2
+        self._plane = self._width * (terrain.rows + 2)
+        self._grid = np.zeros((kernel.GRID_ROWS, self._plane), np.int32)
+        self._grid[kernel.OWNER] = kernel.SOLID
+        self._grid[kernel.OWNER, [self._cell(at) for at in terrain.open_cells]] = kernel.EMPTY
+        for position, part in terrain.fixed_flowers:
+            self._grid[kernel.FLOWER, self._cell(position)] = _COLOURS.index(part.colour)
+        placed = sorted(map(self._shape_and_anchor, level.start))
+        self._shapes = [shape for shape, _ in placed]
+        self.start = np.array([anchor for _, anchor in placed], np.int32)
+        self._pieces, self._parts = self._tables()
+        self._work = np.zeros((kernel.WORK_ROWS, len(placed)), np.int32)
+        self._pruner = Pruner(self._grid, self._pieces, self._parts, self._width)
+        self._seen = np.zeros(_COUNTERS, np.int32)
+
+    def _cell(self, position: Position) -> int:
+        return (self._rows - position[0]) * self._width + position[1] + 1
+
+    def _shape_and_anchor(self, piece: Piece) -> tuple[Shape, int]:
+        anchor = min(self._cell(at) for at, part in piece.parts if part.kind != "flower")
+        parts = sorted(
+            (self._cell(at) - anchor, _COLOURS.index(part.colour) if part.kind == "flower" else 0)
+            for at, part in piece.parts
+        )
+        arrow = colour = 0
+        if piece.bud:
+            _, name, side = piece.bud
+            arrow, colour = side.step[1] - side.step[0] * self._width, _COLOURS.index(name)
+        return Shape(tuple(parts), arrow, colour, piece.is_narrow), anchor
+
+    def _tables(self) -> tuple[Ints, Ints]:
+        pieces, parts = [], list[tuple[int, int]]()
+        kinds = {shape: number for number, shape in enumerate(self._shapes)}
+        for shape in self._shapes:
+            pieces.append((len(parts), len(shape.parts), *shape[1:], kinds[shape]))
+            parts += [*shape.parts, (shape.arrow, shape.colour)]
+        return np.array(pieces, np.int32).reshape(-1, 6), np.array(parts, np.int32).reshape(-1, 2)
+
+    def take_steps(self) -> int:
+        # A fact of an outlook costs more with more pieces.
+        return self._pruner.take_facts() * len(self.start) ** 2 // 800
+
+    def contract(self) -> bool:
+        return self._pruner.mark_corridors(self.start)
+
+    def _roles(self, states: Ints) -> Ints:
+        numbers = self._pruner.numbers(states)
+        return self._pruner.roles[numbers]
+
+    def _expand(self, states: Ints) -> tuple[Ints, Ints]:
+        roles = self._roles(states)
+        kept = np.where(roles == FORGOTTEN, np.int32(kernel.GONE), states)
+        movable = (roles == MOVES).astype(np.int32)
+        most = 2 * int(movable.sum())
+        after, origins = np.empty((most, states.shape[1]), np.int32), np.empty((most, 3), np.int32)
+        tables = (self._grid, self._pieces, self._parts, self._work)
+        count = kernel.expand(*tables, self._width, kept, movable, after, origins)
+        return after[:count], origins[:count]
+
+    def successors(self, states: Ints) -> tuple[Ints, Ints]:
+        after, origins = self._expand(states)
+        return after, origins[:, 0]
+
+    def moves(self, state: Ints) -> list[list[str]]:
+        def end_of(cell: int, end: int) -> int:
+            return int(self._grid[end, cell]) or cell
+
+        found = []
+        for _, piece, rightward in self._expand(state[None])[1].tolist():
+            cell, step = int(state[piece]) % self._plane, 2 * rightward - 1
+            last = end_of(cell, kernel.LEFT_END + rightward)
+            onward = range(last + step, end_of(last + step, kernel.LEFT_END), -1)
+            found.append([self._move(at, step) for at in range(cell, last + step, step)])
+            found[-1] += [self._move(at, -1) for at in onward]
+        return found
+
+    def _move(self, cell: int, step: int) -> str:
+        row, column = divmod(cell, self._width)
+        return move_text((self._rows - row, column - 1), Side.E if step > 0 else Side.W)
+
+    def urgencies(self, states: Ints) -> Ints:
+        regions = self._pruner.numbers(states)
+        rarest = np.empty(len(states), np.int32)
+        kernel.rarity(self._seen, self._pieces[:, kernel.KIND].copy(), regions, states, rarest)
+        buds = self._pruner.buds_left[regions]
+        # Search spreads over the pieces' regions, and gives twice the effort for each bloom.
+        cost = 2 * (np.log2(1 + rarest) + buds)
+        return np.select([buds == LOST, buds == 0], [DEAD, GOAL], cost).astype(np.int32)

@@ -1,0 +1,50 @@
+"""Constraint logic for explicit search."""
+
+from collections.abc import Iterator
+
+from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.solvers.engines.space import Space
+
+
+class NclSpace(Space[int]):
+    """A state has a bit for each edge. Edges that are not connected to the target never move."""
+
+    def __init__(self, level: Ncl) -> None:
+        seen = {level.target}
+        names = [level.target]
+        for name in names:
+            for vertex in level.edges[name][:2]:
+                fresh = [other for other in level.incident[vertex] if other not in seen]
+                seen.update(fresh)
+                names += fresh
+        bit = {name: index for index, name in enumerate(names)}
+        self.start = 0
+        self._names = names
+        # For each vertex: what its loops leave it to need, and its other edges' bit, inward value
+        # and weight.
+        needs = {}
+        for vertex in {vertex for name in names for vertex in level.edges[name][:2]}:
+            arcs = [(bit[name], *level.edges[name]) for name in level.incident[vertex]]
+            loops = sum(weight for _, tail, head, weight in arcs if tail == head)
+            others = [
+                (at, vertex == tail, weight) for at, tail, head, weight in arcs if tail != head
+            ]
+            needs[vertex] = (level.minimum[vertex] - loops, others)
+        self._losers = [(needs[level.edges[n].head], needs[level.edges[n].tail]) for n in names]
+
+    def successors(self, state: int) -> Iterator[tuple[str, int]]:
+        for index, name in enumerate(self._names):
+            after = state ^ 1 << index
+            needed, edges = self._losers[index][state >> index & 1]
+            if sum(weight for at, inward, weight in edges if after >> at & 1 == inward) >= needed:
+                yield name, after
+
+    def is_goal(self, state: int) -> bool:
+        return bool(state & 1)
+
+    def urgency(self, state: int) -> float:
+        """Few reversed edges, and one of them near the target."""
+        return (state & -state).bit_length() + state.bit_count()
+
+
+SPACE = NclSpace

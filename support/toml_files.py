@@ -1,0 +1,116 @@
+"""TOML files whose errors name their line."""
+
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.files import Text
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+_TYPE_NAMES = {str: "a string", int: "a whole number", dict: "a table", list: "a list"}
+
+
+def _without_byte_escapes(content: str) -> str:
+    """A byte that is not UTF-8 arrives as an escape, which has this meaning from TOML 1.1 on."""
+    escape = re.compile(r"\\\\|\\x([89a-f][0-9a-f])")
+    return escape.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], content)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table of a file, and the line from which to look for its keys."""
+
+    text: Text
+    entries: Mapping[str, object]
+    first_line: int = 1
+
+    @classmethod
+    def parse(cls, text: Text) -> Self:
+        """Read a file, and check its format version."""
+        try:
+            table = cls(text, tomllib.loads(_without_byte_escapes(text.content)))
+        except (ValueError, RecursionError) as error:
+            cause, _, place = str(error).partition(" (at ")
+            found = re.match(r"line (\d+)", place)
+            line = int(found[1]) if found else text.content.rstrip().count("\n") + 1
+            raise InputError(f"this is not valid TOML: {cause}", line, text.name) from None
+        version = table.required("format", int)
+        if version != FORMAT_VERSION:
+            raise table.error(
+                "format", f"this release reads format {FORMAT_VERSION}, not {version}"
+            )
+        return table
+
+    def line_of(self, key: str) -> int:
+        if key not in self.entries:
+            return self.first_line
+        start = r"(?:^\s*|^\s*\[.*?|[{,.]\s*)"
+        pattern = re.compile(rf"""{start}["']?{re.escape(key)}["']?\s*[=\].]""")
+        lines = enumerate(self.text.content.split("\n")[self.first_line - 1 :], self.first_line)
+        matches = (n for n, line in lines if key in line and pattern.search(line.partition("#")[0]))
+        return next(matches, self.first_line)
+
+    def error(self, key: str, cause: str) -> InputError:
+        return InputError(cause, self.line_of(key), self.text.name)
+
+    def allow_only(self, keys: Collection[str]) -> None:
+        for key in self.entries:
+            if key not in keys:
+                raise self.error(key, f"unknown key {quoted(key)}; the keys are {', '.join(keys)}")
+
+    def optional(self, key: str, kind: type[T]) -> T | None:
+        value = self.entries.get(key)
+        if value is None or (isinstance(value, kind) and not isinstance(value, bool)):
+            return value
+        raise self.error(key, f"{quoted(key)} must be {_TYPE_NAMES[kind]}")
+
+    def required(self, key: str, kind: type[T]) -> T:
+        value = self.optional(key, kind)
+        if value is None:
+            raise self.error(key, f"the key {quoted(key)} is missing")
+        return value
+
+    def choice(self, key: str, options: Collection[str], default: str | None = None) -> str:
+        if default is not None and key not in self.entries:
+            return default
+        value = self.required(key, str).strip().lower()
+        if value not in options:
+            raise self.error(key, f"{key} must be one of {', '.join(options)}, not {quoted(value)}")
+        return value
+
+    def table(self, key: str) -> "Table":
+        return Table(self.text, self.optional(key, dict) or {}, self.line_of(key))
+
+    def tables(self, key: str) -> list["Table"]:
+        entries = self.several(key, dict)
+        heading = re.compile(rf"\s*\[\[\s*{key}\s*\]\]")
+        starts = [
+            n for n, line in enumerate(self.text.content.split("\n"), 1) if heading.match(line)
+        ]
+        starts = starts if len(starts) == len(entries) else [self.line_of(key)] * len(entries)
+        return [Table(self.text, *pair) for pair in zip(entries, starts, strict=True)]
+
+    def several(self, key: str, kind: type[T]) -> list[T]:
+        """A list, for which one value may stand."""
+        value = self.entries.get(key, [])
+        values: list[Any] = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, kind) and not isinstance(item, bool) for item in values):
+            raise self.error(key, f"{quoted(key)} must be {_TYPE_NAMES[kind]}, or a list of them")
+        return values
+
+    def number(self, key: str) -> float | None:
+        value = self.entries.get(key)
+        return value if isinstance(value, float) else self.optional(key, int)
+
+    def rows(self, key: str) -> list[tuple[int, list[str]]]:
+        """The words on each line of a string that is not blank, with the line's number."""
+        first = self.line_of(key)
+        opening = self.text.content.split("\n")[first - 1].rstrip()
+        first += opening.endswith(('"""', "'''"))
+        lines = enumerate(self.required(key, str).split("\n"), first)
+        return [(number, line.split()) for number, line in lines if line.strip()]
