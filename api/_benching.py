@@ -19,7 +19,7 @@ from gadgetry.support.files import StrPath
 from gadgetry.support.writing import (
     check_folder,
     check_writable,
-    ending_of,
+    checked_ending,
     make_folder,
     write_atomically,
 )
@@ -69,7 +69,7 @@ class BenchReport:
 
     def save(self, path: StrPath) -> None:
         """Write ``.csv`` or ``.html``."""
-        is_table = ending_of(path, REPORT_ENDINGS) == ".csv"
+        is_table = checked_ending(path, REPORT_ENDINGS) == ".csv"
         write_atomically(path, self.csv() if is_table else self.html())
 
     def to_json(self) -> dict[str, object]:
@@ -114,8 +114,8 @@ def bench_run(
         raise InputError("give either a positive number of jobs, or a scheduler")
     if not os.path.isfile(output):  # one that exists is added to, and needs no draft beside it
         check_writable(output)
-    wishes = Choices(_listed(solver), _listed(engine), _listed(at_most_one), timeout, memory)
-    wanted = {job.key: job for job in load_suite(suite).jobs(wishes)}
+    overrides = Choices(_listed(solver), _listed(engine), _listed(at_most_one), timeout, memory)
+    wanted = {job.key: job for job in load_suite(suite).jobs(overrides)}
     with Journal(output) as journal:
         done = {record.job for record in journal.records}
         left = [job for key, job in wanted.items() if key not in done]
@@ -135,7 +135,7 @@ def bench_report(
 ) -> BenchReport:
     """Read a result file, and perhaps an earlier one. ``output`` saves ``.csv`` or ``.html``."""
     if output is not None:
-        ending_of(output, REPORT_ENDINGS)
+        checked_ending(output, REPORT_ENDINGS)
     if not (records := judged(read_results(results))):
         raise InputError("there are no results in it", source=str(results))
     report = BenchReport(records, None if against is None else judged(read_results(against)))

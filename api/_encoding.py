@@ -9,7 +9,7 @@ from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.solvers.engines.space import system_of
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath
-from gadgetry.support.writing import ending_of, write_atomically
+from gadgetry.support.writing import checked_ending, write_atomically
 
 
 def encode(
@@ -24,7 +24,7 @@ def encode(
     A level's formula is satisfiable just if it has a solution of at most ``bound`` moves. With no
     bound, AIGER gets the transition system itself.
     """
-    ending = ending_of(output, WRITERS)
+    ending = checked_ending(output, WRITERS)
     fetched = fetch(puzzle)
     loaded = load(fetched)
     with blaming(name_of(fetched)), at_most_one_by(at_most_one):

@@ -11,15 +11,15 @@ from gadgetry.gadgets.pencil.check import check_gadget
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.gadgets.pencil.tile_set import TileSet, misfit
-from gadgetry.gadgets.synthesis.finding import Quest
+from gadgetry.gadgets.synthesis.finding import Synthesizer
 from gadgetry.gadgets.synthesis.templates import gadget_text
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text
-from gadgetry.support.toml_files import Table
-from gadgetry.support.writing import ending_of, write_atomically
+from gadgetry.support.toml_files import TomlTable
+from gadgetry.support.writing import checked_ending, write_atomically
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def gadget_find(
     started = time.perf_counter()
     solver = solver_named(solver or "cadical195").name
     if output is not None:
-        ending_of(output, [".toml"])
+        checked_ending(output, [".toml"])
     name, text = gadget_source(template)
     parsed = parse_gadget(text, name, is_template=True)
     with blaming(text.name):
@@ -75,9 +75,11 @@ def gadget_find(
             raise InputError("a search needs a claim that wants some combination")
         if UNKNOWN not in parsed.tokens and not minimize:
             raise InputError("no cell is unknown; write ? for some, or use --minimize")
-        quest = Quest(largest, None if tile_set is None else _others(tile_set, parsed), solver)
+        synthesizer = Synthesizer(
+            largest, None if tile_set is None else _others(tile_set, parsed), solver
+        )
         blank = FindResult(name, parsed.puzzle)
-        work = partial(_finding, blank, quest, parsed, text, minimize)
+        work = partial(_finding, blank, synthesizer, parsed, text, minimize)
         result, reason = last_report(work, blank, timeout, progress)
     if result.gadget and output is not None:
         write_atomically(output, result.gadget)
@@ -94,14 +96,14 @@ def _others(given: StrPath, template: Gadget) -> TileSet:
 
 
 def _finding(
-    result: FindResult, quest: Quest, template: Gadget, text: Text, minimize: bool
+    result: FindResult, synthesizer: Synthesizer, template: Gadget, text: Text, minimize: bool
 ) -> Iterator[FindResult]:
     best = None
-    for step in quest.minimize(template) if minimize else quest.find(template):
+    for step in synthesizer.minimize(template) if minimize else synthesizer.find(template):
         result = replace(result, rounds=step.rounds, scope=step.scope, busy_cells=step.busy_cells)
         if step.best and step.best != best:
             best = step.best
-            written = gadget_text(best, Table.parse(text).entries)
+            written = gadget_text(best, TomlTable.parse(text).entries)
             reread = parse_gadget(Text("the gadget that was found", written), best.name)
             if not check_gadget(reread, DEFAULT_SOLVER, cap=0).correct:
                 raise Undecided("the checker rejects the gadget that was found")

@@ -10,7 +10,7 @@ from pathlib import Path
 from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
 from gadgetry.gadgets.games.gadget import GameGadget
-from gadgetry.gadgets.games.gadget_file import Shelf, game_of
+from gadgetry.gadgets.games.gadget_file import GadgetFolder, game_of
 from gadgetry.gadgets.games.game_set import GameSet, check_game_set
 from gadgetry.gadgets.pencil.check import check_gadget, check_set
 from gadgetry.gadgets.pencil.figure import gadget_figure
@@ -24,8 +24,8 @@ from gadgetry.solvers.certification import Certify
 from gadgetry.support.canvas import Picture
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import StrPath, Text, read_text
-from gadgetry.support.toml_files import Table
-from gadgetry.support.writing import ending_of, make_folder, write_atomically
+from gadgetry.support.toml_files import TomlTable
+from gadgetry.support.writing import checked_ending, make_folder, write_atomically
 
 DEFAULT_CAP = 10
 DEFAULT_BOUND = 12
@@ -112,9 +112,9 @@ def find_subject(given: StrPath) -> Subject:
     if os.path.isdir(path) or path.name == SET_FILE:
         return load_set(path, None if os.path.lexists(given) else name)
     name, text = gadget_source(given)
-    if game_of(Table.parse(text)):
+    if game_of(TomlTable.parse(text)):
         folder = path.parent if os.path.lexists(path) else None
-        return Shelf(folder, os.path.dirname(name) or ".").parse(text, name)
+        return GadgetFolder(folder, os.path.dirname(name) or ".").parse(text, name)
     return parse_gadget(text, name)
 
 
@@ -146,7 +146,7 @@ def gadget_check(
     is_game = isinstance(subject, GameGadget | GameSet)
     bound = _bound_for(engine.lower(), bound, is_game, subject.name)
     if output is not None:
-        ending = ending_of(output, [*_FIGURE_FORMATS, *[".html"] * is_game])
+        ending = checked_ending(output, [*_FIGURE_FORMATS, *[".html"] * is_game])
         if isinstance(subject, AnySet) and ending != ".html":
             raise InputError("a figure shows one gadget, and this is a set", source=subject.name)
     work = partial(checking, subject, solver, cap, bound)

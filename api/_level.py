@@ -10,7 +10,7 @@ from gadgetry.puzzles.painting import Tint, tinted
 from gadgetry.puzzles.registry import game_named
 from gadgetry.support.canvas import Picture, Pictured
 from gadgetry.support.files import StrPath
-from gadgetry.support.writing import ending_of, write_atomically
+from gadgetry.support.writing import checked_ending, write_atomically
 
 
 def level_endings(puzzle: str) -> tuple[str, ...]:
@@ -69,7 +69,7 @@ class Level(Pictured):
             self.png,
         ]
         by_ending = dict(zip(level_endings(self.kind), writers, strict=True))
-        write_atomically(path, by_ending[ending_of(path, by_ending)]())
+        write_atomically(path, by_ending[checked_ending(path, by_ending)]())
 
     def __str__(self) -> str:
         return self.text()

@@ -11,7 +11,7 @@ from gadgetry.puzzles.pencil.formats import parse_pencil, read_input, to_link, t
 from gadgetry.puzzles.pencil.pictures import board_picture
 from gadgetry.support.canvas import Picture, Pictured
 from gadgetry.support.files import StrPath, Text
-from gadgetry.support.writing import check_writable, ending_of, write_atomically
+from gadgetry.support.writing import check_writable, checked_ending, write_atomically
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Puzzle(Pictured):
 
     def save(self, path: StrPath) -> None:
         """Write a ``.pzprv3``, ``.url``, ``.svg`` or ``.png`` file, by the name's ending."""
-        write_atomically(path, WRITERS[ending_of(path, WRITERS)](self))
+        write_atomically(path, WRITERS[checked_ending(path, WRITERS)](self))
 
     def __str__(self) -> str:
         return self.text()

@@ -167,7 +167,7 @@ def _playing(result: SolveResult, level: Level, wishes: _Wishes) -> Iterator[Sol
     check_options(wishes.engine, wishes.limits, wishes.solver)
     yield result
     for outcome in play(level._game, wishes.engine, wishes.limits, wishes.solver):
-        result = replace(result, engine=outcome.engine, news=outcome.news)
+        result = replace(result, engine=outcome.engine, news=outcome.progress)
         if outcome.moves is not None:
             solved = replace(level, moves=outcome.moves)
             result = replace(result, verdict="solvable", solved=solved)

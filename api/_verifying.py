@@ -22,7 +22,7 @@ from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.games import check_options
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text, read_text
-from gadgetry.support.writing import ending_of, write_atomically
+from gadgetry.support.writing import checked_ending, write_atomically
 
 
 class _VerifyOptions(TypedDict, total=False):
@@ -90,7 +90,7 @@ def verify(
         if output is not None and len(sets) > 1:
             raise InputError("an output file needs a single puzzle")
         if output is not None:
-            ending_of(output, dict.fromkeys([*endings_of(sets[0].puzzle), PAGE]))
+            checked_ending(output, dict.fromkeys([*endings_of(sets[0].puzzle), PAGE]))
         if wishes.engine != "auto" and not isinstance(sets[0], GameSet):
             raise InputError(f"only a game has an engine, and {sets[0].puzzle} is none")
         for chosen in sets:

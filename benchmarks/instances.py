@@ -17,7 +17,7 @@ from gadgetry.reductions.sources.reading import kind_of, parse_source
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import Text, read_text
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 MOST_JOBS = 1_000_000
 INPUT_KEYS = ("files", "text", "generate")
@@ -67,7 +67,7 @@ def in_folder(folder: Path) -> Iterator[Instance]:
                     yield _named(instance, str(path), name.as_posix())
 
 
-def in_entry(entry: Table, folder: Path) -> Iterator[Instance]:
+def in_entry(entry: TomlTable, folder: Path) -> Iterator[Instance]:
     if sum(key in entry.entries for key in INPUT_KEYS) != 1:
         raise entry.error("", f"an entry needs just one of {', '.join(INPUT_KEYS)}")
     expected = entry.choice("expected", _ANSWERS, default="") or None

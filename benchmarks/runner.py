@@ -74,9 +74,9 @@ def blank_record(job: Job, reason: str | None = None) -> BenchRecord:
     )
 
 
-class _Watch:
-    def __init__(self, job: Job, process: psutil.Popen, news: Path) -> None:
-        self._job, self._process, self._news = job, process, news
+class _Supervisor:
+    def __init__(self, job: Job, process: psutil.Popen, log: Path) -> None:
+        self._job, self._process, self._log = job, process, log
         self.fields: dict[str, Any] = {}
         self.peak_mib = 0.0
         self._started, self._is_ready = time.monotonic(), False
@@ -91,7 +91,7 @@ class _Watch:
         return []
 
     def look(self) -> None:
-        for line in self._news.read_text("utf-8").split("\n")[:-1]:
+        for line in self._log.read_text("utf-8").split("\n")[:-1]:
             self.fields |= json.loads(line)
         if self.fields.pop("ready", False) and not self._is_ready:
             self._started, self._is_ready = time.monotonic(), True
@@ -128,7 +128,7 @@ def run_job(job: Job, is_cancelled: Callable[[], bool]) -> BenchRecord:
     with tempfile.TemporaryDirectory(prefix="gadgetry-") as name:
         folder = Path(name)
         (folder / "job.json").write_text(json.dumps(job.to_json()), "utf-8")
-        (folder / "news.jsonl").touch()
+        (folder / "log.jsonl").touch()
         with (folder / "output").open("wb") as output:
             process = psutil.Popen(
                 [sys.executable, "-P", "-m", "gadgetry.benchmarks.worker", name, str(os.getpid())],
@@ -138,12 +138,16 @@ def run_job(job: Job, is_cancelled: Callable[[], bool]) -> BenchRecord:
                 env={**os.environ, "TMPDIR": name},
                 start_new_session=True,  # so that Ctrl-C is not recorded as a crash
             )
-        watch = _Watch(job, process, folder / "news.jsonl")
-        watch.until_the_end(is_cancelled)
+        supervisor = _Supervisor(job, process, folder / "log.jsonl")
+        supervisor.until_the_end(is_cancelled)
         last = (folder / "output").read_text("utf-8", "replace").strip().rpartition("\n")[2]
-    told = {"seconds": watch.seconds, **watch.fields, "peak_mib": round(watch.peak_mib, 1)}
+    told = {
+        "seconds": supervisor.seconds,
+        **supervisor.fields,
+        "peak_mib": round(supervisor.peak_mib, 1),
+    }
     stage = told.pop("stage", None)
-    if (breach := watch.breach()) and told.get("outcome") != "wrong":
+    if (breach := supervisor.breach()) and told.get("outcome") != "wrong":
         told |= {"outcome": breach, "reason": f"while {stage}" if stage else None}
     elif "outcome" not in told:
         told["reason"] = f"the process ended with status {process.returncode}: {last}".strip(": ")

@@ -17,7 +17,7 @@ from gadgetry.solvers.games import DEFAULT_BMC_SOLVER, check_options
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import StrPath, read_text
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 SHIPPED = Path(__file__).parent / "suites"
 _DEFAULT_TIMEOUT = 60
@@ -44,7 +44,7 @@ class Choices(NamedTuple):
     memory: int | None = None
 
     @classmethod
-    def of(cls, table: Table) -> Self:
+    def of(cls, table: TomlTable) -> Self:
         values: dict[str, Any] = {key: table.several(key, str) for key in cls._fields[:3]}
         values |= {"timeout": table.number("timeout"), "memory": table.optional("memory", int)}
         if program := next(filter(is_program, values["solvers"]), None):
@@ -82,25 +82,25 @@ class Suite(NamedTuple):
     description: str
     entries: Sequence[tuple[Instance, Choices]]
 
-    def jobs(self, wishes: Choices) -> list[Job]:
-        """The wishes come before the suite's own choices. One that no job can follow is refused."""
+    def jobs(self, overrides: Choices) -> list[Job]:
+        """The overrides come before the suite's own choices. One that no job can follow is refused."""
         jobs: dict[str, Job] = {}
-        wishes, plugins = wishes.checked(), tuple(plugin_files())
+        overrides, plugins = overrides.checked(), tuple(plugin_files())
         for instance, own in self.entries:
-            choices = wishes.within(own)
+            choices = overrides.within(own)
             limits = (choices.timeout or _DEFAULT_TIMEOUT, choices.memory or DEFAULT_MEMORY)
             for setup in choices.setups(instance):
                 job = Job(self.name, instance, setup, *limits, plugins)
                 jobs[job.key] = job
             refuse_above(MOST_JOBS, len(jobs), "jobs or more")
-        for index, names in enumerate(wishes[:3]):
+        for index, names in enumerate(overrides[:3]):
             if names and not any(job.setup[index] for job in jobs.values()):
                 raise InputError(f"no job takes the choice {names[0]}", source=self.name)
         return list(jobs.values())
 
 
-def shipped_suites() -> dict[str, Table]:
-    return {path.stem: Table.parse(read_text(path)) for path in sorted(SHIPPED.glob("*.toml"))}
+def shipped_suites() -> dict[str, TomlTable]:
+    return {path.stem: TomlTable.parse(read_text(path)) for path in sorted(SHIPPED.glob("*.toml"))}
 
 
 def load_suite(given: StrPath) -> Suite:
@@ -114,7 +114,7 @@ def load_suite(given: StrPath) -> Suite:
     elif name != "-" and not os.path.lexists(path):
         known = ", ".join(shipped_suites())
         raise InputError(f"this is no file, folder or shipped suite ({known})", source=name)
-    table = Table.parse(read_text("-" if name == "-" else path))
+    table = TomlTable.parse(read_text("-" if name == "-" else path))
     table.allow_only(("format", "description", "instances", *Choices._fields))
     common, entries = Choices.of(table), []
     for entry in table.tables("instances"):

@@ -1,6 +1,6 @@
 """One job, in a process of its own: python -m gadgetry.benchmarks.worker FOLDER PARENT
 
-It reads the folder's job.json, and appends to its news.jsonl, so that what was measured before the
+It reads the folder's job.json, and appends to its log.jsonl, so that what was measured before the
 process is killed is kept.
 """
 
@@ -42,14 +42,14 @@ _OUTCOMES: dict[type[Exception], str] = {
 
 
 class _Measurement:
-    def __init__(self, job: Job, news: TextIO) -> None:
-        self._job, self._news = job, news
+    def __init__(self, job: Job, log: TextIO) -> None:
+        self._job, self._log = job, log
         self._seconds: defaultdict[str, float] = defaultdict(float)
         self._sizes: dict[str, int] = {}
         self._stage, self._clock = "", 0.0
 
     def tell(self, **fields: object) -> None:
-        print(json.dumps(fields), file=self._news, flush=True)
+        print(json.dumps(fields), file=self._log, flush=True)
 
     def _enter(self, stage: str) -> None:
         before, self._clock = self._clock, time.perf_counter()
@@ -133,8 +133,8 @@ class _Measurement:
 def main(folder: Path, parent: int) -> None:
     become_worker_of(parent)
     job = Job.from_json(json.loads((folder / "job.json").read_text("utf-8")))
-    with (folder / "news.jsonl").open("a", encoding="utf-8") as news:
-        measurement = _Measurement(job, news)
+    with (folder / "log.jsonl").open("a", encoding="utf-8") as log:
+        measurement = _Measurement(job, log)
         try:
             measurement.run()
         except Exception as error:

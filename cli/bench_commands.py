@@ -22,7 +22,7 @@ from gadgetry.cli.options import Json, Plugins
 from gadgetry.cli.status import Status
 from gadgetry.cli.streams import tell
 from gadgetry.support.errors import InputError
-from gadgetry.support.writing import ending_of
+from gadgetry.support.writing import checked_ending
 
 app = typer.Typer(no_args_is_help=True, help="Run benchmark suites, and compare back ends.")
 
@@ -115,7 +115,7 @@ def report(
         if len(results) > 2:
             raise InputError("give one result file, or two to compare")
         for path in output or ():
-            ending_of(path, REPORT_ENDINGS)
+            checked_ending(path, REPORT_ENDINGS)
         made = gadgetry.bench_report(results[-1], against=results[0] if results[1:] else None)
         for path in output or ():
             made.save(path)

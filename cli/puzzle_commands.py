@@ -38,7 +38,7 @@ from gadgetry.cli.options import (
 from gadgetry.cli.status import Status
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 from gadgetry.support.errors import InputError
-from gadgetry.support.writing import check_writable, ending_of
+from gadgetry.support.writing import check_writable, checked_ending
 
 _LARGEST_SIDE_SHOWN = 60
 _MOST_FAULTS_SHOWN = 20
@@ -86,7 +86,7 @@ def solve(
     """Decide each puzzle or level, and show a solution."""
     if output is not None:
         with refusing(as_json, len(inputs)):
-            ending_of(output, (".pzprv3", ".moves", ".html", ".svg", ".png"))
+            checked_ending(output, (".pzprv3", ".moves", ".html", ".svg", ".png"))
             if len(inputs) > 1:
                 raise InputError("an output file needs a single input")
 
@@ -97,7 +97,7 @@ def solve(
                 spinner(interim.news or "working")
                 # The first report comes before the work, and says what the input is.
                 if output is not None and interim.puzzle and not interim.news:
-                    ending_of(output, endings_of(interim.puzzle))
+                    checked_ending(output, endings_of(interim.puzzle))
 
             result = gadgetry.solve(
                 given,

@@ -35,7 +35,7 @@ from gadgetry.cli.options import (
 from gadgetry.cli.status import Status
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import Text, read_text
-from gadgetry.support.writing import check_writable, ending_of, write_atomically
+from gadgetry.support.writing import check_writable, checked_ending, write_atomically
 
 _MOST_LITERALS_SHOWN = 100
 
@@ -70,7 +70,7 @@ def reduce(
 
     with refusing(as_json), Spinner(source) as spinner:
         chosen = targets(to, construction, gadgets, None)
-        ending_of(output, dict.fromkeys(e for name, _ in chosen for e in endings_of(name)))
+        checked_ending(output, dict.fromkeys(e for name, _ in chosen for e in endings_of(name)))
         reduction = gadgetry.reduce(
             source,
             to,

@@ -27,7 +27,8 @@ class Cnf:
 
     def __init__(self) -> None:
         self.clauses: list[Clause] = []
-        self.hopeless: list[Sequence[int]] = []  # the cells behind each empty clause
+        self.conflicts: list[Sequence[int]] = []  # the cells behind each empty clause
+        self.hopeless = self.conflicts  # its released name
         self._labels: list[Label] = []
         self._at_most_one = getattr(Cnf, f"_{OPTIONS.get().at_most_one}")
 
@@ -92,7 +93,7 @@ class Cnf:
         """Add a clause that may be empty, and remember the cells to blame if it is."""
         self.clauses.append(clause)
         if not clause:
-            self.hopeless.append(cells)
+            self.conflicts.append(cells)
 
     def exactly_one(self, literals: Sequence[int], cells: Sequence[int]) -> None:
         self.require(literals, *cells)

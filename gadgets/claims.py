@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import natural
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 _LONGEST_EXPRESSION = 2000
 _WORDS = ("and", "or", "not", "true", "false")
@@ -197,7 +197,7 @@ def with_value(combination: Combination, port: int, value: int) -> Combination:
     return (*combination[:port], value, *combination[port + 1 :])
 
 
-def _refuse_continued_comments(table: Table) -> None:
+def _refuse_continued_comments(table: TomlTable) -> None:
     """TOML joins a line that ends in a backslash to the next, which a comment would then hide."""
     content = table.text.content
     strings = r'(?ms)^[ \t]*["\']?(?:claim|table|ends)["\']?\s*=\s*"""(.*?)"""'
@@ -207,7 +207,7 @@ def _refuse_continued_comments(table: Table) -> None:
             raise InputError("a comment cannot end in a backslash", line, table.text.name)
 
 
-def parse_claim(table: Table, fields: Sequence[Field]) -> frozenset[Combination] | None:
+def parse_claim(table: TomlTable, fields: Sequence[Field]) -> frozenset[Combination] | None:
     """Every kind of gadget file gets its claim here, even one that has none."""
     with blaming(table.text.name, table.line_of("ports")):
         refuse_clashing_names(field.name for field in fields)

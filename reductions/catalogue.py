@@ -14,7 +14,7 @@ from gadgetry.gadgets.pencil.tile_set import (
 from gadgetry.puzzles.registry import GAMES, genres
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import StrPath, read_text
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 AnySet = TileSet | GameSet
 
@@ -36,13 +36,13 @@ def shipped(puzzle: str, construction: str) -> AnySet:
 
 def load_set(given: StrPath, name: str | None = None) -> AnySet:
     folder = set_folder(given)
-    if game_of(Table.parse(read_text(folder / SET_FILE))):
+    if game_of(TomlTable.parse(read_text(folder / SET_FILE))):
         return load_game_set(folder, name or str(folder))
     return load_tile_set(folder, name)
 
 
 def _source_of(puzzle: str, construction: str) -> str:
-    table = Table.parse(read_text(sets_folder(puzzle) / construction / SET_FILE))
+    table = TomlTable.parse(read_text(sets_folder(puzzle) / construction / SET_FILE))
     return table.optional("source", str) or "formula"
 
 

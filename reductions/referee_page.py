@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
 from gadgetry.gadgets.report import GadgetReport
-from gadgetry.reductions.report import AUDITED, LIFTED, WHOLE_BOARD, Verification
+from gadgetry.reductions.report import BY_STRUCTURE, LIFTED, WHOLE_BOARD, Verification
 from gadgetry.support.errors import shortened
 from gadgetry.support.markup import folded, page, table, tag, zoomable
 
@@ -14,7 +14,7 @@ _METHODS = {
     " puzzle would be, with no hint of the reduction.",
     LIFTED: "The board was not decided whole. A solution of the source was lifted to it, and"
     " replayed on the puzzle's rules.",
-    AUDITED: "The board was not decided whole. Its gadgets were checked, and it was audited to be"
+    BY_STRUCTURE: "The board was not decided whole. Its gadgets were checked, and it was audited to be"
     " exactly those gadgets, properly joined. This is not an independent solve.",
     None: "The board was not decided.",
 }

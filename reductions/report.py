@@ -10,14 +10,14 @@ from gadgetry.solvers.verdict import Verdict
 # What a puzzle's verdict can rest on.
 WHOLE_BOARD = "whole-board solve"
 LIFTED = "lifted solution"
-AUDITED = "checked gadgets and board audit"
+BY_STRUCTURE = "checked gadgets and board audit"
 
 
 class LiftError(Exception):
     """A gadget cannot do what its role demands."""
 
 
-class AuditError(Exception):
+class StructureError(Exception):
     """A board is not shown to be correct gadgets, properly joined."""
 
 
@@ -90,7 +90,7 @@ class Verification(Certifiable):
         return {**fields, "equivalent": self.equivalent, **self._certification(self.reason)}
 
     def _gap(self) -> str | None:
-        if self.method == AUDITED:
+        if self.method == BY_STRUCTURE:
             return "the board was not decided whole, and no separate checker confirms its audit"
         return "nothing was decided" if self.equivalent is None else None
 

@@ -44,7 +44,7 @@ def warm_up(puzzle: str) -> None:
 def play(
     game: Game[Any], engine: str, limits: Limits, solver: str | None = None
 ) -> Iterator[Outcome]:
-    """Yield news, and last the answer. Raises Undecided if there is none."""
+    """Yield progress, and last the answer. Raises Undecided if there is none."""
     for outcome in _run(game, engine, limits, solver):
         if outcome.moves is not None and (fault := game.replay(outcome.moves)[1]):
             raise WrongAnswer(f"the engine's answer breaks the rules: {fault}")
@@ -59,7 +59,7 @@ def _search(game: Game[Any], limits: Limits) -> Iterator[Outcome]:
     if isinstance(game, Hanano) and not limits.by_length:
         for outcome in layer_search(game, limits):
             yield outcome
-            if not outcome.news:
+            if not outcome.progress:
                 return
     size, unit = (
         (len(game.pieces), "pieces") if isinstance(game, Hanano) else (game.sizes["nodes"], "nodes")
@@ -86,7 +86,7 @@ def _run(game: Game[Any], engine: str, limits: Limits, solver: str | None) -> It
             return
         try:
             for outcome in _run(game, "bmc" if limits.by_length else "pdr", limits, solver):
-                yield replace(outcome, news=f"{outcome.news}, as {reason}")
+                yield replace(outcome, progress=f"{outcome.progress}, as {reason}")
         except InputError:
             raise Undecided(f"{reason}, and the level is too large for the other engines") from None
     elif engine == "search":

@@ -154,7 +154,9 @@ def _serve(work: Callable[[], Iterator[object]], sender: "Connection", parent: i
     try:
         for item in work():
             sender.send(item)
-    except Warning as error:  # a filter has made it an error, and it must not pass for news
+    except (
+        Warning
+    ) as error:  # a filter has made it an error, and it must not pass for a mere warning
         ending = Undecided(f"{type(error).__name__}: {error}")
     except BaseException as error:
         ending = error

@@ -22,7 +22,7 @@ def _without_byte_escapes(content: str) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
+class TomlTable:
     """A table of a file, and the line from which to look for its keys."""
 
     text: Text
@@ -83,17 +83,17 @@ class Table:
             raise self.error(key, f"{key} must be one of {', '.join(options)}, not {quoted(value)}")
         return value
 
-    def table(self, key: str) -> "Table":
-        return Table(self.text, self.optional(key, dict) or {}, self.line_of(key))
+    def table(self, key: str) -> "TomlTable":
+        return TomlTable(self.text, self.optional(key, dict) or {}, self.line_of(key))
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list["TomlTable"]:
         entries = self.several(key, dict)
         heading = re.compile(rf"\s*\[\[\s*{key}\s*\]\]")
         starts = [
             n for n, line in enumerate(self.text.content.split("\n"), 1) if heading.match(line)
         ]
         starts = starts if len(starts) == len(entries) else [self.line_of(key)] * len(entries)
-        return [Table(self.text, *pair) for pair in zip(entries, starts, strict=True)]
+        return [TomlTable(self.text, *pair) for pair in zip(entries, starts, strict=True)]
 
     def several(self, key: str, kind: type[T]) -> list[T]:
         """A list, for which one value may stand."""

@@ -47,7 +47,7 @@ def check_writable(path: StrPath) -> None:
             _try_writing_in(target.parent)
 
 
-def ending_of(path: StrPath, allowed: Collection[str]) -> str:
+def checked_ending(path: StrPath, allowed: Collection[str]) -> str:
     """The ending of an output file's name, which chooses its format. The file must be writable."""
     ending = Path(path).suffix.lower()
     if ending not in allowed:

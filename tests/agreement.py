@@ -16,7 +16,7 @@ from gadgetry.encoders.games.hanano import HananoSystem
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.encoders.games.unrolling import concrete_frame
 from gadgetry.puzzles.games.game import IllegalMove
-from gadgetry.puzzles.games.hanano_rules import Table
+from gadgetry.puzzles.games.hanano_rules import Simulation
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.engines.space import space_of, system_of
 from gadgetry.solvers.games import play
@@ -108,12 +108,12 @@ def assert_same_rows(game, state, expected):
 
 
 def note_events(game, state, events):
-    loading = Table(game.terrain, game.pieces)
+    loading = Simulation(game.terrain, game.pieces)
     loading.settle()
     tables = [loading]
     for move in game.conceivable_moves(state):
         with suppress(IllegalMove):
-            tables.append(Table(game.terrain, state))
+            tables.append(Simulation(game.terrain, state))
             tables[-1].move(*game.check_notation(move))
     for table in tables:
         events.update({*table.events, *["chain"] * (table.events.count("bloom") > 1)})

@@ -82,15 +82,15 @@ def test_filler_is_left_out_and_filled_in():
 
 @settings(max_examples=300)
 @given(st.randoms(use_true_random=True))
-def test_leaving_out_lawns_never_changes_a_verdict(rng):
-    """Chequered boards with a few cells changed, where even one ball counts as a lawn."""
+def test_leaving_out_dense_patches_never_changes_a_verdict(rng):
+    """Chequered boards with a few cells changed, where even one ball counts as a patch."""
     rows, columns = rng.randint(2, 5), rng.randint(2, 5)
     tokens = ["1h"[sum(divmod(cell, columns)) % 2] for cell in range(rows * columns)]
     for _ in range(rng.randint(0, 4)):
         tokens[rng.randrange(len(tokens))] = rng.choice(["", "", "2", "h"])
     board = Herugolf.from_tokens(Herugolf(rows, columns, {}, frozenset()), tokens)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(herugolf, "_SMALLEST_LAWN", 1)
+        patch.setattr(herugolf, "_SMALLEST_PATCH", 1)
         assert (decide(board) is None) == (next(solutions(board), None) is None)
 
 

@@ -14,7 +14,7 @@ from gadgetry.gadgets.synthesis.search import Search
 from gadgetry.gadgets.synthesis.templates import gadget_text
 from gadgetry.reductions.catalogue import shipped
 from gadgetry.support.files import Text
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 TEMPLATES = ROOT / "examples" / "templates"
 # The slow ones are left to the benchmark.
@@ -34,7 +34,7 @@ def parsed(text):
 
 
 def text_of(gadget, original):
-    return gadget_text(gadget, Table.parse(Text("", gadgetry.gadget_export(original))).entries)
+    return gadget_text(gadget, TomlTable.parse(Text("", gadgetry.gadget_export(original))).entries)
 
 
 @pytest.mark.parametrize("path", QUICK, ids=lambda path: path.stem)

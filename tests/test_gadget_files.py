@@ -5,7 +5,7 @@ from test_formats import SAVED_FORMS
 import gadgetry
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.support.files import Text, read_text
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 # A file of format 1, as users have stored it. It must stay readable as it stands.
 STORED = '''format = 1
@@ -118,4 +118,7 @@ def test_a_gadget_saved_in_a_windows_code_page_is_read(tmp_path):
     text = 'format = 1\npuzzle = "makaro"\ndescription = "d\'après C:\\\\xe9"\n'
     (tmp_path / "set.toml").write_text(text, "cp1252")
     assert gadgetry.gadget_check(tmp_path).correct
-    assert Table.parse(read_text(tmp_path / "set.toml")).entries["description"] == "d'après C:\\xe9"
+    assert (
+        TomlTable.parse(read_text(tmp_path / "set.toml")).entries["description"]
+        == "d'après C:\\xe9"
+    )

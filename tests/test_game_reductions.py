@@ -13,7 +13,7 @@ import gadgetry
 from gadgetry.benchmarks.figures import game_trips
 from gadgetry.gadgets.games.ncl_vertices import kinds_of
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.report import StructureError
 
 WHOLE = "whole-board solve"
 NO_GRAPH = "ncl\nedge t B A 2\nedge e A B 1\nedge f A B 1\ninflow B 2\ntarget t\n"
@@ -119,7 +119,7 @@ def test_a_subway_board_has_one_hole_four_colours_and_no_crossing(seed):
 def test_the_audit_notices_a_changed_board(source, to):
     made = gadgetry.reduce(source, to)._made
     board, rng = made.board.level, random.Random(1)
-    assert "all correct" in made.audit(board, "minisat22")
+    assert "all correct" in made.check_structure(board, "minisat22")
     if isinstance(board, Hanano):
         terrain = board.terrain
         free = sorted(terrain.open_cells.difference(*(piece.cells for piece in board.pieces)))
@@ -132,14 +132,14 @@ def test_the_audit_notices_a_changed_board(source, to):
         pairs = (rng.sample(sorted(board.nodes), 2) for _ in range(20))
         changes = [replace(board, edges=(*board.edges, (*pair, "red"))) for pair in pairs]
     for other in changes:
-        with pytest.raises(AuditError):
-            made.audit(other, "minisat22")
+        with pytest.raises(StructureError):
+            made.check_structure(other, "minisat22")
 
 
 def test_the_audit_does_not_call_a_solvable_board_unsolvable():
     made = gadgetry.reduce(gadgetry.example("majority"), "hanano")._made
-    with pytest.raises(AuditError, match="can all be met"):
-        made.audit(made.board.level, "minisat22")
+    with pytest.raises(StructureError, match="can all be met"):
+        made.check_structure(made.board.level, "minisat22")
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def cave_level(rng):
 
 
 def layered_answer(game):
-    return next((outcome for outcome in layer_search(game, Limits()) if not outcome.news), None)
+    return next((outcome for outcome in layer_search(game, Limits()) if not outcome.progress), None)
 
 
 def test_search_by_layers_agrees_with_the_simulator():

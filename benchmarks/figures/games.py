@@ -25,7 +25,7 @@ def main(engine: str, wanted: str, seconds: float, paths: Sequence[str]) -> None
         answer = outcome.proof if outcome.moves is None else len(outcome.moves)
         print(
             path,
-            f"unknown ({outcome.news})" if reason else answer,
+            f"unknown ({outcome.progress})" if reason else answer,
             f"{taken:.2f}",
             sep="\t",
             flush=True,

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from gadgetry.encoders.games.system import FALSE, TRUE, Circuit, System
+from gadgetry.encoders.games.system import FALSE, TRUE, AndGraph, System
 from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 
-def _at_least(circuit: Circuit, terms: Sequence[tuple[int, int]], needed: int) -> int:
+def _at_least(graph: AndGraph, terms: Sequence[tuple[int, int]], needed: int) -> int:
     """Whether the weights of the true literals add up to enough, as a decision diagram."""
     rests = [*accumulate(reversed([weight for _, weight in terms]), initial=0)][::-1]
     levels = [{needed}]
@@ -25,8 +25,8 @@ def _at_least(circuit: Circuit, terms: Sequence[tuple[int, int]], needed: int) -
         for amount in sorted(levels[index]):
             if 0 < amount <= rests[index]:
                 literal, weight = terms[index]
-                enough[amount] = circuit.either(
-                    later[amount], circuit.both(literal, later[amount - weight])
+                enough[amount] = graph.either(
+                    later[amount], graph.both(literal, later[amount - weight])
                 )
             else:
                 enough[amount] = TRUE if amount <= 0 else FALSE

@@ -17,7 +17,7 @@ _PAIRWISE_UP_TO = 40
 Wording = str | Callable[[Callable[[int], bool]], str]
 
 
-class Circuit:
+class AndGraph:
     """Constants are folded, and equal gates are shared. A gate comes after its operands."""
 
     def __init__(self) -> None:
@@ -68,7 +68,7 @@ class Circuit:
 
 
 @dataclass
-class System(Circuit):
+class System(AndGraph):
     """One step of a game. A step is a player's move, or else something that follows from one.
 
     Latches start false. In a player's step exactly one move input is true, and in any other none.
@@ -87,7 +87,7 @@ class System(Circuit):
     fact: Callable[[Fact], int] = field(default=lambda fact: FALSE)
 
     def __post_init__(self) -> None:
-        Circuit.__init__(self)
+        AndGraph.__init__(self)
 
     def latch(self, initially: bool) -> int:
         variable = self.fresh()

@@ -4,14 +4,14 @@ from collections.abc import Container, Iterable
 from itertools import islice
 
 from gadgetry.encoders.cnf import Clause, Cnf
-from gadgetry.encoders.games.system import FALSE, TRUE, Circuit, System
+from gadgetry.encoders.games.system import FALSE, TRUE, AndGraph, System
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 
 class Frame:
     """The system's gates for given latches and moves, built in another circuit when needed."""
 
-    def __init__(self, system: System, circuit: Circuit, values: dict[int, int]) -> None:
+    def __init__(self, system: System, circuit: AndGraph, values: dict[int, int]) -> None:
         self._operands = system.operands
         self._circuit = circuit
         self.values = {TRUE: TRUE, **values}
@@ -41,7 +41,7 @@ class Frame:
         return self(literal) == TRUE
 
 
-def gate_clauses(circuit: Circuit, skip: int = 0) -> list[Clause]:
+def gate_clauses(circuit: AndGraph, skip: int = 0) -> list[Clause]:
     clauses: list[Clause] = []
     for operands, gate in islice(circuit.gates.items(), skip, None):
         clauses += [(-gate, operand) for operand in operands]
@@ -54,7 +54,7 @@ class Unrolling:
 
     def __init__(self, system: System) -> None:
         self._system = system
-        self.circuit = Circuit()
+        self.circuit = AndGraph()
         self._latches = dict.fromkeys(system.latches, FALSE)
         self._clauses: list[Clause] = [(TRUE,)]
         self._gates_given = 0
@@ -147,7 +147,7 @@ def narrate(system: System, choices: Iterable[int | None]) -> tuple[str, ...]:
 
 def concrete_frame(system: System, latches: dict[int, int], choice: int | None) -> Frame:
     moves = {move: TRUE if move == choice else FALSE for move in system.moves}
-    return Frame(system, Circuit(), latches | moves)
+    return Frame(system, AndGraph(), latches | moves)
 
 
 def bounded_cnf(system: System, bound: int) -> Cnf:

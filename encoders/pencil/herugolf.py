@@ -18,22 +18,22 @@ from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.puzzles.pencil.herugolf import Herugolf
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES
 
-_SMALLEST_LAWN = 12
+_SMALLEST_PATCH = 12
 _BITS = [(side.value, side.opposite.value) for side in SIDES]
 
 
 class HerugolfEncoding(Encoding):
-    """Relaxed, it leaves out lawns, where matching is easy and clause learning is hopeless."""
+    """Relaxed, it leaves out dense patches of 1s: easy by matching, and hard by clause learning."""
 
     def __init__(self, board: Herugolf, relaxed: bool) -> None:
         super().__init__(board)
         self._board = board
-        self._lawn = _lawn_balls(board) if relaxed else set()
+        self._left_out = _in_dense_patches(board) if relaxed else set()
         infers = OPTIONS.get().infers
         if infers and len(board.balls) != len(board.holes):
             self.cnf.require((), *board.balls, *board.holes)
         strokes = list(
-            islice(strokes_of(board, self._lawn, useful=infers), MAX_ENCODING_VARIABLES + 1)
+            islice(strokes_of(board, self._left_out, useful=infers), MAX_ENCODING_VARIABLES + 1)
         )
         self.cnf.expect(len(strokes))
         self._strokes = dict(
@@ -61,9 +61,9 @@ class HerugolfEncoding(Encoding):
         for group in dict.fromkeys(groups):
             cnf.at_most_one(group)
         for cell, ball in board.balls.items():
-            if cell not in self._lawn:
+            if cell not in self._left_out:
                 cnf.require(leaving[cell, ball], cell)
-        served = {cell for ball in self._lawn for cell in board.neighbours(ball)}
+        served = {cell for ball in self._left_out for cell in board.neighbours(ball)}
         for hole in sorted(board.holes - served):
             cnf.require(entering[hole], hole)
 
@@ -84,7 +84,9 @@ class HerugolfEncoding(Encoding):
 
     def complete(self, answer: Answer) -> bool:
         board = self._board
-        return len(board.balls) == len(board.holes) and putt(board, self._lawn, answer)
+        return len(board.balls) == len(board.holes) and match_to_holes(
+            board, self._left_out, answer
+        )
 
 
 def _label(board: Herugolf, stroke: Stroke) -> str:
@@ -96,13 +98,13 @@ def _holes_beside(board: Herugolf, ball: int) -> list[int]:
     return [cell for cell in board.neighbours(ball) if cell in board.holes]
 
 
-def _lawn_balls(board: Herugolf) -> set[int]:
-    """A lawn is a large patch of 1s, linked by their holes, each with three holes or more."""
+def _in_dense_patches(board: Herugolf) -> set[int]:
+    """The 1s in large patches that are linked by their holes, each with three holes or more."""
     ones = [cell for cell, ball in board.balls.items() if ball == 1]
-    if len(ones) < _SMALLEST_LAWN:
+    if len(ones) < _SMALLEST_PATCH:
         return set()
     dense = {cell for cell in ones if len(_holes_beside(board, cell)) > 2}
-    lawns: set[int] = set()
+    found: set[int] = set()
     while dense:
         patch = [dense.pop()]
         for ball in patch:
@@ -111,12 +113,12 @@ def _lawn_balls(board: Herugolf) -> set[int]:
             }
             patch += linked & dense
             dense -= linked
-        if len(patch) >= _SMALLEST_LAWN:
-            lawns.update(patch)
-    return lawns
+        if len(patch) >= _SMALLEST_PATCH:
+            found.update(patch)
+    return found
 
 
-def putt(board: Herugolf, balls: Collection[int], answer: Answer) -> bool:
+def match_to_holes(board: Herugolf, balls: Collection[int], answer: Answer) -> bool:
     """Send these 1s to empty holes beside them, and tell whether that was possible."""
     options = {
         ball: [hole for hole in _holes_beside(board, ball) if not answer[hole]]

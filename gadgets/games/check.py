@@ -8,11 +8,11 @@ from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.games.exploration import Exploration, shortest_way
 from gadgetry.gadgets.games.gadget import Finding, GameGadget
-from gadgetry.gadgets.games.hanano_gate import Gate
+from gadgetry.gadgets.games.hanano_gate import GateTile
 from gadgetry.gadgets.games.hanano_wiring import Wiring, plans_of
 from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Reading
-from gadgetry.gadgets.games.monitor import Watch, judge, monitored_system
+from gadgetry.gadgets.games.monitor import Monitor, judge, monitored_system
 from gadgetry.gadgets.report import GadgetReport, RelationRow
 from gadgetry.solvers.backends.ledger import note_check
 from gadgetry.solvers.engines.bmc import bmc
@@ -24,11 +24,11 @@ def unwanted_play(gadget: GameGadget, found: Exploration) -> Finding | None:
     """The shortest play that leaks, or does what the claim forbids."""
     harness, machine, views = found.harness, gadget.machine, found.views
 
-    def moves(node: tuple[int, Watch]) -> Iterator[tuple[str, tuple[int, Watch]]]:
+    def moves(node: tuple[int, Monitor]) -> Iterator[tuple[str, tuple[int, Monitor]]]:
         for move, after in found.moves(node[0]):
             yield move, (after, node[1].after(views[after], machine))
 
-    start = (0, Watch().after(views[0], machine))
+    start = (0, Monitor().after(views[0], machine))
     way = shortest_way(start, moves, lambda n: n[1].is_fault(views[n[0]], harness, machine))
     if way is None:
         return None
@@ -67,7 +67,7 @@ def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:
 
 def _relation(gadget: GameGadget, possible: Iterable[Reading | None]) -> tuple[RelationRow, ...]:
     seen, machine = set(possible), gadget.machine
-    is_gate = isinstance(gadget, Gate | Wiring)
+    is_gate = isinstance(gadget, GateTile | Wiring)
     claim = None if machine is None else machine.ends if is_gate else machine.states
     return tuple(
         RelationRow(
@@ -82,7 +82,7 @@ def _possible(gadget: GameGadget, found: Exploration) -> Iterator[Reading | None
     states: Iterable[int] = list(found.everything())
     if found.harness.losable:
         states = [state for state in states if found.views[state].finished]
-        if not isinstance(gadget, Gate):
+        if not isinstance(gadget, GateTile):
             states = found.leading_to(states, lambda state: True)
     return (found.views[state].reading for state in states)
 

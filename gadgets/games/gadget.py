@@ -15,7 +15,7 @@ from gadgetry.gadgets.games.machine import Machine, Reading
 from gadgetry.puzzles.games.game import Line
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 COMMON_KEYS = ("format", "puzzle", "description", "role", "ports")
 _MOST_READINGS = 256
@@ -95,7 +95,7 @@ class GameGadget(ABC):
 Finder = Callable[[str], GameGadget]
 
 
-def port_tables(table: Table, keys: Sequence[str]) -> dict[str, Table]:
+def port_tables(table: TomlTable, keys: Sequence[str]) -> dict[str, TomlTable]:
     ports = table.table("ports")
     found = {name: ports.table(name) for name in ports.entries}
     for name, port in found.items():
@@ -109,7 +109,7 @@ def port_tables(table: Table, keys: Sequence[str]) -> dict[str, Table]:
     return found
 
 
-def fields_of(table: Table, values: dict[str, int]) -> tuple[Field, ...]:
+def fields_of(table: TomlTable, values: dict[str, int]) -> tuple[Field, ...]:
     """From the number of values that each port has."""
     with blaming(table.text.name, table.line_of("ports")):
         refuse_above(_MOST_READINGS, prod(values.values()), "combinations of port values")
@@ -118,7 +118,7 @@ def fields_of(table: Table, values: dict[str, int]) -> tuple[Field, ...]:
     return tuple(Field(name, range(count)) for name, count in values.items())
 
 
-def listing(table: Table, key: str) -> list[Line]:
+def listing(table: TomlTable, key: str) -> list[Line]:
     """The lines of a string in a game's own format, without comments."""
     lines = (Line(n, " ".join(words).partition("//")[0].split()) for n, words in table.rows(key))
     return [line for line in lines if line.words]

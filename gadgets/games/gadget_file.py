@@ -13,18 +13,18 @@ from gadgetry.gadgets.pencil.tile_set import SHIPPED, constructions_of
 from gadgetry.puzzles.registry import GAMES
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import Text, read_text
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 _DEEPEST_PARTS = 4
 
 
-def game_of(table: Table) -> str | None:
+def game_of(table: TomlTable) -> str | None:
     """The game that a gadget or set file is for, or None if it is for something else."""
     name = table.required("puzzle", str).strip().lower()
     return next((game.name for game in GAMES if game.name == name), None)
 
 
-class Shelf:
+class GadgetFolder:
     """The gadgets of one folder, each read once. A part that is not there is a shipped one."""
 
     def __init__(self, folder: Path | None, name: str) -> None:
@@ -56,7 +56,7 @@ class Shelf:
             self._depth -= 1
 
     def parse(self, text: Text, name: str) -> GameGadget:
-        table = Table.parse(text)
+        table = TomlTable.parse(text)
         puzzle = game_of(table)
         if puzzle is None:
             raise table.error("puzzle", "this gadget is not for a game")

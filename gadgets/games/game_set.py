@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
 from gadgetry.gadgets.games.gadget import GameGadget
-from gadgetry.gadgets.games.gadget_file import Shelf, game_of
+from gadgetry.gadgets.games.gadget_file import GadgetFolder, game_of
 from gadgetry.gadgets.games.roles import ROLES, set_conditions
 from gadgetry.gadgets.pencil.tile_set import SET_FILE, SHIPPED, gadget_files
 from gadgetry.gadgets.report import GadgetReport, set_reports
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import read_text
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 G = TypeVar("G", bound=GameGadget)
 
@@ -44,14 +44,14 @@ class GameSet:
 
 
 def load_game_set(folder: Path, name: str) -> GameSet:
-    table = Table.parse(read_text(folder / SET_FILE))
+    table = TomlTable.parse(read_text(folder / SET_FILE))
     table.allow_only(("format", "puzzle", "source", "description"))
     puzzle = str(game_of(table))
     source = table.choice("source", [kind for game, kind in ROLES if game == puzzle])
-    roles, shelf = ROLES[puzzle, source], Shelf(folder, name)
+    roles, own = ROLES[puzzle, source], GadgetFolder(folder, name)
     by_role: dict[str, GameGadget] = {}
     for file in gadget_files(folder):
-        gadget = shelf.load(file)
+        gadget = own.load(file)
         if gadget.role not in roles or gadget.role in by_role:
             cause = f"each gadget of this set needs a role of its own, from: {', '.join(roles)}"
             raise InputError(cause, source=str(file))

@@ -6,13 +6,13 @@ from itertools import permutations
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.gadget import Finding
 from gadgetry.puzzles.games.hanano import Hanano, Pieces
-from gadgetry.puzzles.games.hanano_rules import Piece, Table, Terrain
+from gadgetry.puzzles.games.hanano_rules import Piece, Simulation, Terrain
 from gadgetry.solvers.verdict import Undecided
 
 _MOST_RIVALS = 7
 
 
-class Cascade(Table):
+class Cascade(Simulation):
     """One move, or the settling of a level that is loaded, with every position on the way.
 
     ``phases`` has the pieces at the start, and after each fall and each bloom. A piece keeps its
@@ -74,9 +74,9 @@ def _outcomes(terrain: Terrain, landed: Sequence[Piece], rivals: Sequence[int]) 
     waiting = [index for index in rivals if landed[index].bud]
     after_pass = set()
     for order in permutations(waiting):
-        table = Table(terrain, landed, landed=True)
-        if not table.bloom_pass(order):
-            return {frozenset(table.pieces)}
-        table.fall()
-        after_pass.add(tuple(table.pieces))
+        simulation = Simulation(terrain, landed, landed=True)
+        if not simulation.bloom_pass(order):
+            return {frozenset(simulation.pieces)}
+        simulation.fall()
+        after_pass.add(tuple(simulation.pieces))
     return {end for pieces in after_pass for end in _outcomes(terrain, pieces, rivals)}

@@ -22,11 +22,11 @@ from gadgetry.gadgets.games.hanano_tile import (
     level_of,
     parse_rows,
 )
-from gadgetry.gadgets.games.harness import Harness, Leak, sign
+from gadgetry.gadgets.games.harness import Harness, Leak, holding
 from gadgetry.gadgets.games.machine import Machine, Reading
 from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
 from gadgetry.puzzles.grid import Position, Side
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 STONE = "R^"
 _ANYTHING = ("bud", "flower", "other")
@@ -35,7 +35,7 @@ _PIT = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Gate(GameGadget):
+class GateTile(GameGadget):
     """The fields are the entrances and then the exits, each from left to right.
 
     In the surroundings, a stone waits on a ledge above each entrance, and each exit has a pit.
@@ -82,14 +82,16 @@ class Gate(GameGadget):
             grid[row][column] = stone
         rims = list(product((top, bottom - 1), range(width)))
         leaks = (
-            Leak("a piece rests above the tile", (sign(shafts, *_ANYTHING),)),
-            Leak("a flower or a gray block leaves the tile", (sign(outside, "flower", "other"),)),
-            Leak("a flower touches a wire", (sign(rims, "flower"),)),
-            Leak("two stones leave by one exit", (sign([pit[-2] for pit in pits], *_ANYTHING),)),
+            Leak("a piece rests above the tile", (holding(shafts, *_ANYTHING),)),
+            Leak(
+                "a flower or a gray block leaves the tile", (holding(outside, "flower", "other"),)
+            ),
+            Leak("a flower touches a wire", (holding(rims, "flower"),)),
+            Leak("two stones leave by one exit", (holding([pit[-2] for pit in pits], *_ANYTHING),)),
         )
-        empty = [sign([ledge], "bud") for ledge in self._ledges]
-        empty += [sign([pit[-1]], *_ANYTHING).negated() for pit in pits]
-        finished = sign(product(range(top, bottom), range(width)), "bud").negated()
+        empty = [holding([ledge], "bud") for ledge in self._ledges]
+        empty += [holding([pit[-1]], *_ANYTHING).negated() for pit in pits]
+        finished = holding(product(range(top, bottom), range(width)), "bud").negated()
         ports = tuple((zero, zero.negated()) for zero in empty)
         stones = zip(self.fields, self.arriving, strict=False)
         others = [f"{stone} arriving at {port.name}" for port, stone in stones if stone != STONE]
@@ -164,12 +166,12 @@ def gate_machine(fields: Sequence[Field], inputs: int, ends: frozenset[Reading])
     return Machine(states, frozenset(s for s in product(states, states) if is_step(*s)), ends)
 
 
-def ports_by_kind(ports: dict[str, Table]) -> tuple[list[str], list[str]]:
+def ports_by_kind(ports: dict[str, TomlTable]) -> tuple[list[str], list[str]]:
     kinds = {name: port.choice("kind", ("entrance", "exit")) for name, port in ports.items()}
     return [n for n in kinds if kinds[n] == "entrance"], [n for n in kinds if kinds[n] == "exit"]
 
 
-def parse_gate(table: Table, heading: Heading) -> Gate:
+def parse_gate(table: TomlTable, heading: Heading) -> GateTile:
     table.allow_only((*COMMON_KEYS, "grid", "claim", "table"))
     rows = parse_rows(table, "grid")
     ports = port_tables(table, ("kind", "column"))
@@ -184,7 +186,7 @@ def parse_gate(table: Table, heading: Heading) -> Gate:
     fields = fields_of(table, dict.fromkeys(groups[0] + groups[1], 2))
     ends = parse_claim(table, fields)
     machine = None if ends is None else gate_machine(fields, len(entrances), ends)
-    return Gate(
+    return GateTile(
         **heading,
         fields=fields,
         machine=machine,

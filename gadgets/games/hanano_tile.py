@@ -19,7 +19,7 @@ def level_of(rows: Sequence[Sequence[str]]) -> Hanano:
     return Hanano.parse([Line(number, list(row)) for number, row in enumerate(rows, 1)])
 
 
-def parse_rows(table: document.Table, key: str) -> Rows:
+def parse_rows(table: document.TomlTable, key: str) -> Rows:
     lines = listing(table, key)
     with blaming(table.text.name, table.line_of(key)):
         refuse_above(_MOST_CELLS, sum(len(line.words) for line in lines), "cells in a gadget")
@@ -27,7 +27,7 @@ def parse_rows(table: document.Table, key: str) -> Rows:
     return tuple(tuple(line.words) for line in lines)
 
 
-def insist_on_walls(table: document.Table, level: Hanano, ports: Sequence[Position]) -> None:
+def insist_on_walls(table: document.TomlTable, level: Hanano, ports: Sequence[Position]) -> None:
     terrain = level.terrain
     border = {terrain.position(cell) for side in SIDES for cell in terrain.border(side)}
     tokens = level.tokens(level.pieces)

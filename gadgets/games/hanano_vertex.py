@@ -23,13 +23,13 @@ from gadgetry.gadgets.games.hanano_tile import (
     level_of,
     parse_rows,
 )
-from gadgetry.gadgets.games.harness import Harness, Leak, sign
+from gadgetry.gadgets.games.harness import Harness, Leak, holding
 from gadgetry.gadgets.games.machine import CLAIM_KEYS, parse_machine
 from gadgetry.puzzles.games.hanano import Hanano
 from gadgetry.puzzles.grid import Position, Side
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import blaming
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 # Room for the edge's stone to get out of the way, and for something else to follow it.
 TUNNEL = 2
@@ -43,7 +43,7 @@ class Band(NamedTuple):
     port_row: int
 
 
-class Layer(NamedTuple):
+class PlacedBand(NamedTuple):
     """One port's band in an arrangement, and the stretch rows above it."""
 
     port: int
@@ -51,13 +51,13 @@ class Layer(NamedTuple):
     stretch: int = 0
 
 
-Arrangement = tuple[Layer, ...]
+Arrangement = tuple[PlacedBand, ...]
 
 
 def _stretched(arrangement: Arrangement, stretches: Sequence[int]) -> Arrangement:
     """With so many stretch rows in each gap between two bands."""
     lengths = zip(arrangement, (0, *stretches), strict=True)
-    return tuple(layer._replace(stretch=length) for layer, length in lengths)
+    return tuple(band._replace(stretch=length) for band, length in lengths)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +92,12 @@ class Vertex(GameGadget):
         """Every order and facing of the bands, but for those that only exchange equal ports."""
         distinct: dict[object, Arrangement] = {}
         every = (
-            tuple(map(Layer, order, sides))
+            tuple(map(PlacedBand, order, sides))
             for order in permutations(range(len(self.bands)))
             for sides in product(*(self.bands[port] for port in order))
         )
         for arrangement in (self.as_drawn, *(every if self.stretch_row else ())):
-            claim = self.machine and self.machine.reordered([layer.port for layer in arrangement])
+            claim = self.machine and self.machine.reordered([band.port for band in arrangement])
             distinct.setdefault((*self._forms(arrangement), claim), arrangement)
         return list(distinct.values())
 
@@ -164,26 +164,33 @@ class Vertex(GameGadget):
             port, near, far = ((row, TUNNEL + column + outward * n) for n in range(TUNNEL + 1))
             for _, at in (near, far):
                 grid[row][at] = "."
-            gone = sign([near, far], "bud")
+            gone = holding([near, far], "bud")
             ports.append((gone, gone.negated()))
             leaks += [
-                Leak("a gray block or a bloomed stone leaves", (sign([near], "flower", "other"),)),
-                Leak("a flower touches a tunnel", (sign([port], "flower"),)),
-                Leak("two stones can leave by one tunnel", (gone, sign([port], "bud"))),
-                Leak("two stones leave by one tunnel", (sign([near], "bud"), sign([far], "bud"))),
+                Leak(
+                    "a gray block or a bloomed stone leaves", (holding([near], "flower", "other"),)
+                ),
+                Leak("a flower touches a tunnel", (holding([port], "flower"),)),
+                Leak("two stones can leave by one tunnel", (gone, holding([port], "bud"))),
+                Leak(
+                    "two stones leave by one tunnel",
+                    (holding([near], "bud"), holding([far], "bud")),
+                ),
             ]
             if (row + 1, column) in openings:
                 leaks.append(Leak("two tunnels touch, with no wall between them", ()))
             # How far off the stone is matters only when something stands ready to follow it.
             if not blooms_sideways:
-                skipped.append((sign([far], "bud"), sign([port], "flower", "other").negated()))
+                skipped.append(
+                    (holding([far], "bud"), holding([port], "flower", "other").negated())
+                )
         inside = product(range(len(rows)), range(TUNNEL, TUNNEL + self.width))
         return Harness(
             self._described(arrangement),
             level_of(grid),
             tuple(ports),
             tuple(leaks),
-            finished=sign(inside, "bud").negated(),
+            finished=holding(inside, "bud").negated(),
             losable=True,
             skipped=tuple(skipped),
         )
@@ -205,7 +212,7 @@ class Vertex(GameGadget):
         return (tile for arrangement in self.arrangements for tile in self._forms(arrangement))
 
 
-def _band(port: Table, key: str, rows: Rows) -> Band:
+def _band(port: TomlTable, key: str, rows: Rows) -> Band:
     openings = [
         Band(rows, side, number)
         for number, row in enumerate(rows)
@@ -217,21 +224,21 @@ def _band(port: Table, key: str, rows: Rows) -> Band:
     return openings[0]
 
 
-def _span(port: Table, height: int) -> tuple[int, int]:
+def _span(port: TomlTable, height: int) -> tuple[int, int]:
     match port.required("band", list):
         case [int(first), int(last)] if 1 < first <= last < height:
             return first - 1, last
     raise port.error("band", "a band is [FIRST_ROW, LAST_ROW], between the top and bottom rows")
 
 
-def parse_vertex(table: Table, heading: Heading) -> Vertex:
+def parse_vertex(table: TomlTable, heading: Heading) -> Vertex:
     table.allow_only((*COMMON_KEYS, *CLAIM_KEYS, "grid", "stretch"))
     rows = parse_rows(table, "grid")
     ports = port_tables(table, ("kind", "band", "turned"))
     if len(ports) > _MOST_PORTS:
         raise table.error("ports", f"a vertex may have {_MOST_PORTS} ports")
 
-    def more_rows(within: Table, key: str) -> Rows:
+    def more_rows(within: TomlTable, key: str) -> Rows:
         found = parse_rows(within, key) if key in within.entries else ()
         if found and len(found[0]) != len(rows[0]):
             raise within.error(key, f"'{key}' must be as wide as the grid")
@@ -243,7 +250,7 @@ def parse_vertex(table: Table, heading: Heading) -> Vertex:
         first, end = _span(port, len(rows))
         drawn = _band(port, "band", rows[first:end])
         bands.append({drawn.side: drawn})
-        spans.append((first, end, Layer(index, drawn.side)))
+        spans.append((first, end, PlacedBand(index, drawn.side)))
         if turned := more_rows(port, "turned"):
             bands[-1][drawn.side.opposite] = other = _band(port, "turned", turned)
             if other.side is drawn.side:
@@ -260,7 +267,7 @@ def parse_vertex(table: Table, heading: Heading) -> Vertex:
         bottom=rows[spans[-1][1] :],
         bands=tuple(bands),
         stretch_row=more_rows(table, "stretch"),
-        as_drawn=tuple(layer for _, _, layer in spans),
+        as_drawn=tuple(band for _, _, band in spans),
     )
     if vertex.stretch_row[1:] or any({row[0], row[-1]} != {"#"} for row in vertex.stretch_row):
         raise table.error("stretch", "'stretch' must be one row, with a wall at each end")

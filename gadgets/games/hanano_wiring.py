@@ -14,12 +14,12 @@ from gadgetry.gadgets.games.gadget import (
     listing,
     port_tables,
 )
-from gadgetry.gadgets.games.hanano_gate import STONE, Gate, gate_machine, ports_by_kind
+from gadgetry.gadgets.games.hanano_gate import STONE, GateTile, gate_machine, ports_by_kind
 from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.support.errors import blaming
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 _MOST_WIRES = 12
 _MOST_PARTS = 1000
@@ -30,15 +30,15 @@ class Wiring(GameGadget):
     """Each part takes neighbouring wires, from the given one on, and puts its exits there."""
 
     inputs: int
-    parts: tuple[tuple[Gate, int], ...]
+    parts: tuple[tuple[GateTile, int], ...]
 
     def harnesses(self) -> Iterator[Harness]:
         """Its parts are checked in their own surroundings, and it by their claims."""
         yield from ()
 
-    def parts_as_fed(self) -> Iterator[Gate]:
+    def parts_as_fed(self) -> Iterator[GateTile]:
         """Each different part, with each choice of the stones that the parts above can send it."""
-        wires, fed = [{STONE}] * self.inputs, dict[tuple[Gate, tuple[str, ...]], Gate]()
+        wires, fed = [{STONE}] * self.inputs, dict[tuple[GateTile, tuple[str, ...]], GateTile]()
         for gate, first in self.parts:
             taken = slice(first, first + len(gate.entrances))
             leaving = [set[str]() for _ in gate.exits]
@@ -52,13 +52,13 @@ class Wiring(GameGadget):
             wires[taken] = leaving
 
 
-def parts_of(gadget: GameGadget) -> tuple[tuple[Gate, int], ...]:
-    if isinstance(gadget, Gate):
+def parts_of(gadget: GameGadget) -> tuple[tuple[GateTile, int], ...]:
+    if isinstance(gadget, GateTile):
         return ((gadget, 0),)
     return gadget.parts if isinstance(gadget, Wiring) else ()
 
 
-def plans_of(gadget: Gate | Wiring) -> dict[Reading, tuple[Reading, ...]]:
+def plans_of(gadget: GateTile | Wiring) -> dict[Reading, tuple[Reading, ...]]:
     """For each reading that its parts' claims allow, an end for each part that leads to it."""
     plans: dict[tuple[Reading, Reading], tuple[Reading, ...]] = {
         (given, given): () for given in combinations_of(gadget.fields[: gadget.inputs])
@@ -74,10 +74,10 @@ def plans_of(gadget: Gate | Wiring) -> dict[Reading, tuple[Reading, ...]]:
     return {given + wires: plan for (given, wires), plan in plans.items()}
 
 
-def parse_wiring(table: Table, heading: Heading, find: Finder) -> Wiring:
+def parse_wiring(table: TomlTable, heading: Heading, find: Finder) -> Wiring:
     table.allow_only((*COMMON_KEYS, "parts", "claim", "table"))
     entrances, exits = ports_by_kind(port_tables(table, ("kind",)))
-    parts: list[tuple[Gate, int]] = []
+    parts: list[tuple[GateTile, int]] = []
     wires = len(entrances)
     for line in listing(table, "parts"):
         with blaming(table.text.name, line.number):

@@ -11,32 +11,32 @@ from gadgetry.gadgets.games.machine import Reading
 from gadgetry.puzzles.games.game import Fact, Game
 
 
-class Sign(NamedTuple):
-    """It shows if one of the facts holds; or, if not ``present``, if none does."""
+class Predicate(NamedTuple):
+    """True if one of the facts holds; or, if not ``present``, if none does."""
 
     facts: frozenset[Fact] = frozenset()
     present: bool = True
 
-    def shows(self, facts: Set[Fact]) -> bool:
+    def holds(self, facts: Set[Fact]) -> bool:
         return self.facts.isdisjoint(facts) != self.present
 
-    def negated(self) -> "Sign":
-        return Sign(self.facts, not self.present)
+    def negated(self) -> "Predicate":
+        return Predicate(self.facts, not self.present)
 
 
-NEVER = Sign()
+NEVER = Predicate()
 ALWAYS = NEVER.negated()
 
 
-def sign(places: Iterable[Any], *contents: str) -> Sign:
-    return Sign(frozenset((place, content) for place in places for content in contents))
+def holding(places: Iterable[Any], *contents: str) -> Predicate:
+    return Predicate(frozenset((place, content) for place in places for content in contents))
 
 
 class Leak(NamedTuple):
-    """Something that must never be: all these signs at once."""
+    """Something that must never be: all these predicates at once."""
 
     message: str
-    signs: tuple[Sign, ...]
+    predicates: tuple[Predicate, ...]
 
 
 class View(NamedTuple):
@@ -50,26 +50,30 @@ class View(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Harness:
-    """A port's value is the first whose sign shows. In a ``losable`` game, play can go wrong.
+    """A port's value is the first whose predicate holds. In a ``losable`` game, play can go wrong.
 
-    A search does not enter a state that shows all the signs of one of the ``skipped`` cases.
+    A search does not enter a state that meets all the predicates of one of the ``skipped`` cases.
     """
 
     orientation: str
     level: Game[Any]
-    ports: tuple[tuple[Sign, ...], ...]
+    ports: tuple[tuple[Predicate, ...], ...]
     leaks: tuple[Leak, ...] = ()
-    at_rest: Sign = ALWAYS
-    finished: Sign = NEVER
+    at_rest: Predicate = ALWAYS
+    finished: Predicate = NEVER
     losable: bool = False
-    skipped: tuple[tuple[Sign, ...], ...] = ()
+    skipped: tuple[tuple[Predicate, ...], ...] = ()
 
     def view(self, state: Any) -> View:
         facts = self.level.facts(state)
-        is_skipped = any(all(sign.shows(facts) for sign in case) for case in self.skipped)
-        leaks = (leak.message for leak in self.leaks if all(s.shows(facts) for s in leak.signs))
+        is_skipped = any(all(predicate.holds(facts) for predicate in case) for case in self.skipped)
+        leaks = (
+            leak.message for leak in self.leaks if all(s.holds(facts) for s in leak.predicates)
+        )
         reading = None
-        if self.at_rest.shows(facts):
-            values = ([sign.shows(facts) for sign in signs] for signs in self.ports)
+        if self.at_rest.holds(facts):
+            values = (
+                [predicate.holds(facts) for predicate in predicates] for predicates in self.ports
+            )
             reading = tuple(shown.index(True) if any(shown) else 0 for shown in values)
-        return View(reading, self.finished.shows(facts), next(leaks, None), is_skipped)
+        return View(reading, self.finished.holds(facts), next(leaks, None), is_skipped)

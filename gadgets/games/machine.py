@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gadgetry.gadgets.claims import Combination, Field, claim_of_expression, parse_claim, with_value
 from gadgetry.support.errors import InputError, blaming
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 # The value of each port, in order.
 Reading = Combination
@@ -52,7 +52,10 @@ def free_machine(states: Collection[Reading], ends: Collection[Reading] = ()) ->
 
 
 def parse_machine(
-    table: Table, fields: Sequence[Field], outside: Sequence[Collection[int]], ends_anywhere: bool
+    table: TomlTable,
+    fields: Sequence[Field],
+    outside: Sequence[Collection[int]],
+    ends_anywhere: bool,
 ) -> Machine | None:
     """``outside`` is as for ``single_steps``: the surroundings' steps, which need not be listed."""
     states = parse_claim(table, fields)

@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 from gadgetry.encoders.games.system import System
 from gadgetry.gadgets.games.gadget import Finding, GameGadget
-from gadgetry.gadgets.games.harness import Harness, Sign, View
+from gadgetry.gadgets.games.harness import Harness, Predicate, View
 from gadgetry.gadgets.games.machine import Machine, Reading, Step
 from gadgetry.solvers.engines.space import system_of
 
 
-class Watch(NamedTuple):
+class Monitor(NamedTuple):
     """The last reading, and the first step that the claim does not have."""
 
     last: Reading | None = None
     offence: Step | None = None
 
-    def after(self, view: View, machine: Machine | None) -> "Watch":
+    def after(self, view: View, machine: Machine | None) -> "Monitor":
         if view.reading is None or machine is None:
             return self
         step = (view.reading if self.last is None else self.last, view.reading)
         claimed = step in machine.steps if step[0] != step[1] else step[1] in machine.states
-        return Watch(view.reading, self.offence or (None if claimed else step))
+        return Monitor(view.reading, self.offence or (None if claimed else step))
 
     def is_fault(self, view: View, harness: Harness, machine: Machine | None) -> bool:
         """Where play can go wrong, an offence counts only if the gadget is finished after it."""
@@ -34,22 +34,22 @@ class Watch(NamedTuple):
 
 def judge(gadget: GameGadget, harness: Harness, moves: Iterable[str]) -> Finding | None:
     """Replay the moves on the plain rules, up to the first fault."""
-    listed, machine, watch = list(moves), gadget.machine, Watch()
+    listed, machine, monitor = list(moves), gadget.machine, Monitor()
     for made, state in enumerate(harness.level.states_along(listed)):
         view = harness.view(state)
-        watch = watch.after(view, machine)
-        if not watch.is_fault(view, harness, machine):
+        monitor = monitor.after(view, machine)
+        if not monitor.is_fault(view, harness, machine):
             continue
         if view.leak or machine is None:
-            return Finding("leak", str(view.leak), listed[:made], watch.last)
-        if watch.offence is None:
-            message = f"it is finished with {gadget.said(watch.last or ())}"
-            return Finding("too loose", message, listed[:made], watch.last)
-        before, after = map(gadget.said, watch.offence)
-        known = watch.offence[1] in machine.states
+            return Finding("leak", str(view.leak), listed[:made], monitor.last)
+        if monitor.offence is None:
+            message = f"it is finished with {gadget.said(monitor.last or ())}"
+            return Finding("too loose", message, listed[:made], monitor.last)
+        before, after = map(gadget.said, monitor.offence)
+        known = monitor.offence[1] in machine.states
         message = f"it goes from {before} to {after}" if known else f"it comes to {after}"
         message += ", and is finished all the same" * harness.losable
-        return Finding("too loose", message, listed[:made], watch.offence[1])
+        return Finding("too loose", message, listed[:made], monitor.offence[1])
     return None
 
 
@@ -60,14 +60,14 @@ def monitored_system(harness: Harness, machine: Machine | None) -> System:
     settled, steps_of = system.player_to_move, system.most_steps
     system.most_steps = lambda moves: steps_of(moves + 1)
 
-    def shows(sign: Sign) -> int:
-        some = system.any(map(system.fact, sorted(sign.facts, key=repr)))
-        return some if sign.present else -some
+    def holds(predicate: Predicate) -> int:
+        some = system.any(map(system.fact, sorted(predicate.facts, key=repr)))
+        return some if predicate.present else -some
 
-    faults = [system.all(map(shows, leak.signs)) for leak in harness.leaks]
+    faults = [system.all(map(holds, leak.predicates)) for leak in harness.leaks]
     if machine is not None:
-        read = system.both(settled, shows(harness.at_rest))
-        values = [[shows(sign) for sign in signs] for signs in harness.ports]
+        read = system.both(settled, holds(harness.at_rest))
+        values = [[holds(predicate) for predicate in predicates] for predicates in harness.ports]
         first = harness.view(harness.level.start).reading
         last = {state: system.latch(state == first) for state in sorted(machine.states)}
         now = {s: system.all(map(list.__getitem__, values, s)) for s in last}
@@ -80,7 +80,7 @@ def monitored_system(harness: Harness, machine: Machine | None) -> System:
         for state, latch in last.items():
             system.set_next(latch, latest[state])
         may_end = system.any(latest[state] for state in sorted(machine.ends))
-        faults.append(system.both(shows(harness.finished), system.either(offence, -may_end)))
+        faults.append(system.both(holds(harness.finished), system.either(offence, -may_end)))
         faults += [offence] * (not harness.losable)
     system.goal = system.both(settled, system.any(faults))
     return system

@@ -11,12 +11,12 @@ from gadgetry.gadgets.games.gadget import (
     listing,
     port_tables,
 )
-from gadgetry.gadgets.games.harness import Harness, sign
+from gadgetry.gadgets.games.harness import Harness, holding
 from gadgetry.gadgets.games.machine import parse_machine
 from gadgetry.puzzles.games.game import Line
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.support.errors import blaming
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +28,13 @@ class NclPiece(GameGadget):
     def harnesses(self) -> Iterator[Harness]:
         ports = []
         for port, _ in self.fields:
-            turned = sign([port], "reversed")
-            signs = (turned, turned.negated())
-            ports.append(signs if self.graph.edges[port].tail == port else signs[::-1])
+            turned = holding([port], "reversed")
+            predicates = (turned, turned.negated())
+            ports.append(predicates if self.graph.edges[port].tail == port else predicates[::-1])
         yield Harness("as drawn", self.graph, tuple(ports))
 
 
-def parse_ncl_piece(table: Table, heading: Heading) -> NclPiece:
+def parse_ncl_piece(table: TomlTable, heading: Heading) -> NclPiece:
     table.allow_only((*COMMON_KEYS, "claim", "table", "steps", "graph"))
     ports, place = list(port_tables(table, ())), table.line_of("ports")
     loose = [["inflow", port, "0"] for port in ports] + [["target", ports[0]]]

@@ -8,7 +8,7 @@ import networkx as nx
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.games.gadget import GameGadget
-from gadgetry.gadgets.games.hanano_gate import STONE, Gate
+from gadgetry.gadgets.games.hanano_gate import STONE, GateTile
 from gadgetry.gadgets.games.hanano_vertex import Vertex
 from gadgetry.gadgets.games.hanano_wiring import Wiring, parts_of
 from gadgetry.gadgets.games.machine import Machine, free_machine
@@ -39,7 +39,9 @@ def _gate(inputs: int, outputs: int, rule: Rule, may_have_parts: bool = True) ->
     def fits(gadget: GameGadget) -> bool:
         if isinstance(gadget, Wiring) and may_have_parts:
             return (gadget.inputs, len(gadget.fields)) == (inputs, inputs + outputs)
-        counts = (len(gadget.entrances), len(gadget.exits)) if isinstance(gadget, Gate) else None
+        counts = (
+            (len(gadget.entrances), len(gadget.exits)) if isinstance(gadget, GateTile) else None
+        )
         return counts == (inputs, outputs)
 
     shape = f"a gate with {inputs} entrances and {outputs} exits" + ", on a grid" * (

@@ -22,13 +22,13 @@ from gadgetry.gadgets.games.gadget import (
     listing,
     port_tables,
 )
-from gadgetry.gadgets.games.harness import NEVER, Harness, Leak, Sign, sign
+from gadgetry.gadgets.games.harness import NEVER, Harness, Leak, Predicate, holding
 from gadgetry.gadgets.games.machine import CLAIM_KEYS, Machine, parse_machine
 from gadgetry.puzzles.games.game import Line, by_keyword
 from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle, Tokens
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 OUT, IN, LOCKED, TRACK_COLOUR = "yellow", "blue", "green", "purple"
 # A gadget's own nodes have no colon in their names.
@@ -101,9 +101,9 @@ class SubwayPiece(GameGadget):
         edges, colours = self._track(is_free)
         edges, colours = [*self.edges, *edges], {**self.colours, **colours}
         bases = [f":{port}:base" for port in self.ports]
-        at_rest = sign([TRACK, *bases, *self.doors, *self.doors.values()], EMPTY)
+        at_rest = holding([TRACK, *bases, *self.doors, *self.doors.values()], EMPTY)
         leaks: list[Leak] = []
-        strays: list[tuple[Sign, ...]] = []
+        strays: list[tuple[Predicate, ...]] = []
         for port, base in zip(self.ports, bases, strict=True):
             store = f":{port}:store"
             outer, inner = (IN, LOCKED) if self.kinds[port] == "end" else (OUT, IN)
@@ -113,47 +113,49 @@ class SubwayPiece(GameGadget):
             is_inner = self.colours[port] in (inner, LOCKED)
             colours[store] = outer if is_inner else inner
             leaks += self._leaks(port, base, store, at_rest)
-            is_turning = sign([base], TRACK_COLOUR, EMPTY).negated()
-            strays.append((is_turning, sign(self.colours.keys() - {port}, EMPTY)))
+            is_turning = holding([base], TRACK_COLOUR, EMPTY).negated()
+            strays.append((is_turning, holding(self.colours.keys() - {port}, EMPTY)))
             if with_pockets:
                 pocket = f":{port}:pocket"
                 edges += [(TRACK, pocket, TRACK_COLOUR), (pocket, port, LOCKED)]
                 colours[pocket] = TRACK_COLOUR
-                is_full = sign([pocket], LOCKED)
+                is_full = holding([pocket], LOCKED)
                 leaks.append(Leak(f"the hole gets from {port} to the track", (is_full, at_rest)))
         if self.goal:
             shared = [TRACK, *(colours.keys() - self.colours.keys())]
-            on_port = sign(self.ports, SPECIAL)
-            leaks.append(Leak("the special token leaves", (sign(shared, SPECIAL),)))
+            on_port = holding(self.ports, SPECIAL)
+            leaks.append(Leak("the special token leaves", (holding(shared, SPECIAL),)))
             leaks.append(Leak("the special token is left on a port", (at_rest, on_port)))
         special, target = self.goal or (_SPARE, TRACK)
         colours.setdefault(special, TRACK_COLOUR)
         level = SubwayShuffle(tuple(edges), Tokens(frozenset(colours.items()), special), target, {})
         by_value = {2: [[OUT], [IN, LOCKED]], 3: [[OUT], [IN], [LOCKED]]}
         ports = tuple(
-            tuple(sign([port], *shown) for shown in by_value[len(values)])
+            tuple(holding([port], *shown) for shown in by_value[len(values)])
             for port, values in self.fields
         )
-        finished = sign([target], SPECIAL) if self.goal else NEVER
+        finished = holding([target], SPECIAL) if self.goal else NEVER
         skipped = () if is_free else tuple(strays)
         return Harness(orientation, level, ports, tuple(leaks), at_rest, finished, skipped=skipped)
 
-    def _leaks(self, port: str, base: str, store: str, at_rest: Sign) -> Iterator[Leak]:
-        idle = sign([base], TRACK_COLOUR, EMPTY)
+    def _leaks(self, port: str, base: str, store: str, at_rest: Predicate) -> Iterator[Leak]:
+        idle = holding([base], TRACK_COLOUR, EMPTY)
         if self.kinds[port] == "end":
-            inside = sign(self.colours.keys() - {port}, EMPTY)
+            inside = holding(self.colours.keys() - {port}, EMPTY)
             yield Leak(
                 f"{port} is not sealed: the hole gets in from its vertex", (idle.negated(), inside)
             )
             pairs = [([OUT, IN], LOCKED), ([LOCKED], IN)]
         else:
-            yield Leak(f"the hole leaves by {port}", (idle, sign([store], EMPTY)))
+            yield Leak(f"the hole leaves by {port}", (idle, holding([store], EMPTY)))
             pairs = [([OUT], IN), ([IN, LOCKED], OUT)]
         yield Leak(f"the hole gets from {port} to the track", (idle.negated(), at_rest))
         message = f"the gadget changes {port} as only its surroundings may"
         for shown, stored in pairs:
-            yield Leak(message, (at_rest, sign([port], *shown), sign([store], stored).negated()))
-        yield Leak(message, (at_rest, sign([port], OUT, IN, LOCKED).negated()))
+            yield Leak(
+                message, (at_rest, holding([port], *shown), holding([store], stored).negated())
+            )
+        yield Leak(message, (at_rest, holding([port], OUT, IN, LOCKED).negated()))
 
     def can_take_green(self) -> bool:
         """Whether this is an edge that can empty a port while its vertex has locked it."""
@@ -197,7 +199,7 @@ class SubwayPiece(GameGadget):
                 )
 
 
-def parse_subway_piece(table: Table, heading: Heading, find: Finder) -> SubwayPiece:
+def parse_subway_piece(table: TomlTable, heading: Heading, find: Finder) -> SubwayPiece:
     table.allow_only((*COMMON_KEYS, *CLAIM_KEYS, "graph"))
     kinds = {name: p.choice("kind", _VALUES) for name, p in port_tables(table, ("kind",)).items()}
     lines = listing(table, "graph")

@@ -15,7 +15,7 @@ from gadgetry.puzzles.registry import genre_named
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import Text
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 ROLES = ("blank", "wire", "variable", "clause", "join", "crossover")
 PORT_ROLES = ("positive", "negative", "input", "output", "drain")
@@ -25,13 +25,13 @@ _MOST_CELLS = 10_000
 _MOST_COMBINATIONS = 4096
 
 
-def puzzle_of(table: Table) -> str:
+def puzzle_of(table: TomlTable) -> str:
     with blaming(table.text.name, table.line_of("puzzle")):
         return genre_named(table.required("puzzle", str).strip()).name
 
 
 def parse_gadget(text: Text, name: str, *, is_template: bool = False) -> Gadget:
-    table = Table.parse(text)
+    table = TomlTable.parse(text)
     puzzle = puzzle_of(table)
     kit = kit_for(puzzle)
     table.allow_only(_KEYS)
@@ -57,7 +57,7 @@ def parse_gadget(text: Text, name: str, *, is_template: bool = False) -> Gadget:
     return replace(gadget, claim=parse_claim(table, kit.all_fields(gadget)))
 
 
-def _parse_grid(table: Table, kit: Kit[Any], is_template: bool) -> tuple[Grid, tuple[str, ...]]:
+def _parse_grid(table: TomlTable, kit: Kit[Any], is_template: bool) -> tuple[Grid, tuple[str, ...]]:
     rows = table.rows("grid")
     if not rows:
         raise table.error("grid", "the grid is empty")
@@ -75,7 +75,7 @@ def _parse_grid(table: Table, kit: Kit[Any], is_template: bool) -> tuple[Grid, t
     return grid, tuple(token for _, tokens in rows for token in tokens)
 
 
-def _parse_port(ports: Table, name: str, gadget: Gadget, kit: Kit[Any]) -> Port:
+def _parse_port(ports: TomlTable, name: str, gadget: Gadget, kit: Kit[Any]) -> Port:
     if not (name.isascii() and name.isidentifier()):
         raise InputError(f"a port's name must be letters, digits and _, not {quoted(name)}")
     refuse_clashing_names([name])
@@ -98,7 +98,7 @@ def _parse_port(ports: Table, name: str, gadget: Gadget, kit: Kit[Any]) -> Port:
     return port
 
 
-def _parse_place(table: Table, name: str, grid: Grid) -> tuple[Side, Position]:
+def _parse_place(table: TomlTable, name: str, grid: Grid) -> tuple[Side, Position]:
     """A port is in the middle of the side that it is named after, unless it says otherwise."""
     names = [side.name.lower() for side in SIDES]
     stated = table.choice("side", names, default="")

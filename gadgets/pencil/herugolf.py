@@ -7,7 +7,7 @@ on; its value is 1 when this gadget may claim it.
 
 from collections.abc import Callable, Iterator
 
-from gadgetry.encoders.pencil.herugolf import putt
+from gadgetry.encoders.pencil.herugolf import match_to_holes
 from gadgetry.gadgets.claims import Combination, Field
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
@@ -101,7 +101,7 @@ class HerugolfKit(Kit[str]):
         for cell in ones:
             if answer[cell] == Side.S:
                 board.draw_stroke(answer, cell, Side.S, 1)
-        putt(board, [cell for cell in ones if not answer[cell]], answer)
+        match_to_holes(board, [cell for cell in ones if not answer[cell]], answer)
 
 
 KIT = HerugolfKit()

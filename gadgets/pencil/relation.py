@@ -89,8 +89,8 @@ def conflicting_cells(trial: Trial, solver: str) -> list[int]:
     encoding = trial.encode(relaxed=True)
     cnf = encoding.cnf
     place = {cell: index for index, cell in enumerate(trial.gadget_cells())}
-    if cnf.hopeless:
-        return sorted(place[cell] for cell in min(cnf.hopeless, key=len) if cell in place)
+    if cnf.conflicts:
+        return sorted(place[cell] for cell in min(cnf.conflicts, key=len) if cell in place)
     cells_of = defaultdict(set)
     for variable, cell, _ in encoding.marks():
         if cell in place:

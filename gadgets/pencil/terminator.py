@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Self
 
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Terminator:
     pattern: tuple[str, ...]
 
     @classmethod
-    def parse(cls, set_table: Table, puzzle: str) -> Self:
+    def parse(cls, set_table: TomlTable, puzzle: str) -> Self:
         if puzzle != "herugolf":
             raise set_table.error("terminator", "only a Herugolf set can have a terminator")
         table = set_table.table("terminator")

@@ -14,7 +14,7 @@ from gadgetry.puzzles.grid import Side
 from gadgetry.puzzles.registry import PLUGINS
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import StrPath, read_text
-from gadgetry.support.toml_files import Table
+from gadgetry.support.toml_files import TomlTable
 
 SHIPPED = Path(__file__).parent.parent / "library"
 SET_FILE = "set.toml"
@@ -102,7 +102,7 @@ def gadget_files(folder: Path) -> list[Path]:
 
 def load_tile_set(folder: StrPath, name: str | None = None) -> TileSet:
     path = set_folder(folder)
-    table = Table.parse(read_text(path / SET_FILE))
+    table = TomlTable.parse(read_text(path / SET_FILE))
     table.allow_only(("format", "puzzle", "description", "terminator"))
     puzzle = puzzle_of(table)
     name = name or str(path)

@@ -9,7 +9,7 @@ from gadgetry.encoders.games.system import FALSE
 from gadgetry.gadgets.pencil.dosun_fuwari import BLACK_TOKEN
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import Sketch
+from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
 from gadgetry.gadgets.synthesis.rooms import OpenRooms, known_rooms, name_rooms, polyominoes
 from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.solvers.backends.backend import Model
@@ -17,7 +17,7 @@ from gadgetry.solvers.backends.backend import Model
 _MIDDLE = 5
 
 
-class DosunFuwariSketch(Sketch):
+class DosunFuwariTemplate(TemplateEncoding):
     """Rooms that the template begins may grow to any size. The limit is on the size of others."""
 
     usual_limit = 4
@@ -129,4 +129,4 @@ class DosunFuwariSketch(Sketch):
         return tokens
 
 
-SKETCH = DosunFuwariSketch
+SKETCH = DosunFuwariTemplate

@@ -27,7 +27,7 @@ def _port_values(template: Gadget) -> Iterator[list[int]]:
         yield list(range(field.values.start, max([*field.values, *claimed]) + 1))
 
 
-class Sketch(ABC):
+class TemplateEncoding(ABC):
     """*Choices* say what the grid is, and *marks* how it is filled in.
 
     ``cnf`` says which choices make a grid that keeps to itself, and ``rules`` when marks fill it.

@@ -7,7 +7,7 @@ from importlib import import_module
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import Sketch
+from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
 from gadgetry.gadgets.synthesis.search import Search
 from gadgetry.gadgets.synthesis.templates import reopened
 from gadgetry.puzzles.grid import Grid
@@ -33,18 +33,18 @@ class Progress:
     is_complete: bool = False
 
 
-def _at_least(sketch: Sketch, most: int) -> list[int]:
+def _at_least(encoding: TemplateEncoding, most: int) -> list[int]:
     """For each amount up to this, a literal that is true if so many cells are busy."""
     counts = [TRUE, *[FALSE] * most]
-    for busy in (literal for literal in sketch.busy if literal != FALSE):
-        before, counts = counts, [TRUE, *(sketch.choice() for _ in range(most))]
+    for busy in (literal for literal in encoding.busy if literal != FALSE):
+        before, counts = counts, [TRUE, *(encoding.choice() for _ in range(most))]
         for amount in range(1, most + 1):
-            sketch.require(-before[amount], counts[amount])
-            sketch.require(-before[amount - 1], -busy, counts[amount])
+            encoding.require(-before[amount], counts[amount])
+            encoding.require(-before[amount - 1], -busy, counts[amount])
     return counts
 
 
-class Quest:
+class Synthesizer:
     def __init__(self, limit: int | None, tile_set: TileSet | None, solver: str) -> None:
         if limit is not None and not 1 <= limit <= _LARGEST_LIMIT:
             raise InputError(f"the largest room or ball must be from 1 to {_LARGEST_LIMIT}")
@@ -57,10 +57,12 @@ class Quest:
         if genre not in BUILT_IN_GENRES:
             raise InputError(f"gadgets cannot be searched for in a plug-in's puzzle, {genre.name}")
         refuse_above(_MOST_CELLS, template.size, "cells in a template")
-        kind: type[Sketch] = import_module(f"gadgetry.gadgets.synthesis.{genre.module[7:]}").SKETCH
-        sketch = kind(template, self._limit or kind.usual_limit, self._tile_set)
-        self.progress = replace(self.progress, scope=sketch.scope)
-        return Search(sketch, self._solver)
+        kind: type[TemplateEncoding] = import_module(
+            f"gadgetry.gadgets.synthesis.{genre.module[7:]}"
+        ).SKETCH
+        encoding = kind(template, self._limit or kind.usual_limit, self._tile_set)
+        self.progress = replace(self.progress, scope=encoding.scope)
+        return Search(encoding, self._solver)
 
     def _pursue(
         self, search: Search, assumptions: Sequence[int] = (), turns: int | None = None
@@ -123,6 +125,6 @@ class Quest:
         template = reopened(best, best, self._background if is_local else ())
         assert template is not None
         with self._search(template) as search:
-            at_least = _at_least(search.sketch, busy or 0)
+            at_least = _at_least(search.encoding, busy or 0)
             while (yield from self._pursue(search, [-at_least[self.progress.busy_cells or 0]])):
                 pass

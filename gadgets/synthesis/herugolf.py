@@ -11,12 +11,12 @@ from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.herugolf import EMPTY, HOLE
 from gadgetry.gadgets.pencil.herugolf_routes import stray_routes
 from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import Sketch, folded
+from gadgetry.gadgets.synthesis.encoding import TemplateEncoding, folded
 from gadgetry.puzzles.grid import SIDES, Position, Side
 from gadgetry.solvers.backends.backend import Model
 
 
-class HerugolfSketch(Sketch):
+class HerugolfTemplate(TemplateEncoding):
     """The limit is on a new ball's number."""
 
     usual_limit = 3
@@ -128,4 +128,4 @@ class HerugolfSketch(Sketch):
         return [next(token for token, x in tokens.items() if x in model) for tokens in self._is]
 
 
-SKETCH = HerugolfSketch
+SKETCH = HerugolfTemplate

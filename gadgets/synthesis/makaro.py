@@ -9,7 +9,7 @@ from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.makaro import ARROWS, ONE_CELL_ROOM
 from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import Sketch
+from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
 from gadgetry.gadgets.synthesis.rooms import OpenRooms, Room, known_rooms, name_rooms, polyominoes
 from gadgetry.puzzles.grid import SIDES
 from gadgetry.solvers.backends.backend import Model
@@ -18,7 +18,7 @@ _NEW_FILLER_ROOMS = 4
 _LETTERS = "abcdefghijkmnpqrstuwxyz"
 
 
-class MakaroSketch(Sketch):
+class MakaroTemplate(TemplateEncoding):
     """The limit is on the size of a new room that is not filler."""
 
     usual_limit = 4
@@ -143,4 +143,4 @@ class MakaroSketch(Sketch):
         return tokens
 
 
-SKETCH = MakaroSketch
+SKETCH = MakaroTemplate

@@ -6,7 +6,7 @@ from itertools import chain, count, pairwise, repeat
 from gadgetry.encoders.games.system import FALSE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.room_cells import room_of
-from gadgetry.gadgets.synthesis.encoding import Sketch
+from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.support.limits import refuse_above
 
@@ -41,17 +41,21 @@ class OpenRooms:
     """
 
     def __init__(
-        self, sketch: Sketch, amount: int, cells: Collection[int], anchors: Sequence[int]
+        self,
+        encoding: TemplateEncoding,
+        amount: int,
+        cells: Collection[int],
+        anchors: Sequence[int],
     ) -> None:
-        self._sketch, grid = sketch, sketch.template
+        self._encoding, grid = encoding, encoding.template
         self.cells = cells = sorted(cells)
         self.walk = grid.rows + grid.columns
-        self.holds = [{cell: sketch.choice() for cell in cells} for _ in range(amount)]
-        self.used = [sketch.choice() for _ in range(amount)]
-        self.inside = dict.fromkeys(range(grid.size), FALSE) | {c: sketch.choice() for c in cells}
+        self.holds = [{cell: encoding.choice() for cell in cells} for _ in range(amount)]
+        self.used = [encoding.choice() for _ in range(amount)]
+        self.inside = dict.fromkeys(range(grid.size), FALSE) | {c: encoding.choice() for c in cells}
         self.joined: dict[tuple[int, int], int] = {}
         for cell in cells:
-            sketch.one_of([-self.inside[cell], *(room[cell] for room in self.holds)])
+            encoding.one_of([-self.inside[cell], *(room[cell] for room in self.holds)])
             for other in grid.neighbours(cell):
                 if other > cell and self.inside[other] != FALSE:
                     self._join(cell, other)
@@ -61,45 +65,45 @@ class OpenRooms:
             self._connect(room, used, anchor)
         for index, cell in enumerate(anchors):
             for room in self.holds[index + 1 :]:
-                sketch.require(-room[cell])
+                encoding.require(-room[cell])
         for earlier, later in pairwise(self.used[len(anchors) :]):
-            sketch.require(earlier, -later)
+            encoding.require(earlier, -later)
 
     def _join(self, cell: int, other: int) -> None:
-        sketch, tokens = self._sketch, self._sketch.template.tokens
-        joined = self.joined[cell, other] = self.joined[other, cell] = sketch.choice()
-        sketch.require(-joined, self.inside[cell])
+        encoding, tokens = self._encoding, self._encoding.template.tokens
+        joined = self.joined[cell, other] = self.joined[other, cell] = encoding.choice()
+        encoding.require(-joined, self.inside[cell])
         for room in self.holds:
-            sketch.require(-joined, -room[cell], room[other])
-            sketch.require(-joined, room[cell], -room[other])
-            sketch.require(joined, -room[cell], -room[other])
+            encoding.require(-joined, -room[cell], room[other])
+            encoding.require(-joined, room[cell], -room[other])
+            encoding.require(joined, -room[cell], -room[other])
         if UNKNOWN not in (tokens[cell], tokens[other]):
             same = tokens[cell] == tokens[other]
             for end in (cell, other):
-                sketch.require(-self.inside[end], joined if same else -joined)
+                encoding.require(-self.inside[end], joined if same else -joined)
 
     def links(self, cell: int) -> dict[int, int]:
         """For each neighbour, whether it is in the cell's room."""
-        beside = self._sketch.template.neighbours(cell)
+        beside = self._encoding.template.neighbours(cell)
         return {other: self.joined[cell, other] for other in beside if (cell, other) in self.joined}
 
     def _connect(self, room: dict[int, int], used: int, anchor: int | None) -> None:
         """The room grows a step at a time, so that a part which is cut off shows at once."""
-        sketch, grid = self._sketch, self._sketch.template
-        near = {cell: sketch.choice() for cell in (self.cells if anchor is None else [anchor])}
-        sketch.one_of([-used, *near.values()])
+        encoding, grid = self._encoding, self._encoding.template
+        near = {cell: encoding.choice() for cell in (self.cells if anchor is None else [anchor])}
+        encoding.one_of([-used, *near.values()])
         for step in range(self.walk + 1):
-            sketch.cnf.clauses += [(-is_near, room[cell]) for cell, is_near in near.items()]
+            encoding.cnf.clauses += [(-is_near, room[cell]) for cell, is_near in near.items()]
             if step < self.walk:
                 ways = {
                     cell: [near[x] for x in (cell, *grid.neighbours(cell)) if x in near]
                     for cell in self.cells
                 }
-                near = {cell: sketch.choice() for cell in self.cells if ways[cell]}
-                sketch.cnf.clauses += [(-is_near, *ways[cell]) for cell, is_near in near.items()]
+                near = {cell: encoding.choice() for cell in self.cells if ways[cell]}
+                encoding.cnf.clauses += [(-is_near, *ways[cell]) for cell, is_near in near.items()]
         for cell in self.cells:
-            sketch.require(-room[cell], near.get(cell, FALSE))
-            sketch.require(-room[cell], used)
+            encoding.require(-room[cell], near.get(cell, FALSE))
+            encoding.require(-room[cell], used)
 
     def choices(self) -> Iterator[int]:
         return chain(self.joined.values(), (self.inside[cell] for cell in self.cells))

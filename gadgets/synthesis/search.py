@@ -17,7 +17,7 @@ from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.gadgets.claims import Combination, with_value
 from gadgetry.gadgets.pencil.check import check_gadget
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.synthesis.encoding import Sketch, folded
+from gadgetry.gadgets.synthesis.encoding import TemplateEncoding, folded
 from gadgetry.puzzles.grid import where
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.backends.catalogue import open_backend
@@ -34,28 +34,28 @@ Witness = dict[int, int]
 
 
 class Search(ExitStack):
-    def __init__(self, sketch: Sketch, solver: str) -> None:
+    def __init__(self, encoding: TemplateEncoding, solver: str) -> None:
         super().__init__()
-        self.sketch, self._solver = sketch, solver
+        self.encoding, self._solver = encoding, solver
         self.rounds = 0
         self.found: Gadget | None = None
         self.busy_cells: set[int] = set()
-        self._wanted = sorted(sketch.template.claim or (), key=sum)
+        self._wanted = sorted(encoding.template.claim or (), key=sum)
         self._witnesses: dict[Combination, Witness] = {}
         self._gates: dict[frozenset[int], int] = {}
-        self._marks = frozenset(sketch.marks)
+        self._marks = frozenset(encoding.marks)
         self._rules_with: defaultdict[int, list[Clause]] = defaultdict(list)
-        for rule in sketch.rules:
+        for rule in encoding.rules:
             for literal in rule:
                 self._rules_with[literal].append(rule)
         self._choices = sorted(set(map(abs, self._rules_with)) - self._marks)
-        self._unwanted = sketch.choice()
+        self._unwanted = encoding.choice()
         self._given = 0
 
     def __enter__(self) -> Self:
         self._proposer = self.enter_context(open_backend(self._solver))
         self._critic = self.enter_context(open_backend(_CRITIC))
-        self._critic.add(self.sketch.rules)
+        self._critic.add(self.encoding.rules)
         self._critic.add([[-self._unwanted, *(-x for x in self._ports(c))] for c in self._wanted])
         return self
 
@@ -65,7 +65,7 @@ class Search(ExitStack):
         Each turn allows more rounds and conflicts. Raises OverBudget after this many turns.
         """
         self.found = None
-        stages = [*self.sketch.stages(), []]
+        stages = [*self.encoding.stages(), []]
         for turn in islice(count(1), turns):
             for stage in list(stages):
                 for _ in range(_ROUNDS_FOR_A_TURN * turn * (_NARROW_SHARE if stage else 1)):
@@ -86,16 +86,16 @@ class Search(ExitStack):
         raise OverBudget
 
     def _propose(self, assumptions: Sequence[int], conflicts: int) -> Model | None:
-        clauses = self.sketch.cnf.clauses
+        clauses = self.encoding.cnf.clauses
         self._proposer.add(clauses[self._given :])
         self._given = len(clauses)
         return self._proposer.solve(assumptions, conflicts)
 
     def _ports(self, combination: Combination) -> list[int]:
-        return [marks[x] for marks, x in zip(self.sketch.values, combination, strict=True)]
+        return [marks[x] for marks, x in zip(self.encoding.values, combination, strict=True)]
 
     def _survives(self, model: Model) -> bool:
-        sketch, critic = self.sketch, self._critic
+        encoding, critic = self.encoding, self._critic
         grid = [x if x in model else -x for x in self._choices]
         unproved = (c for c in self._wanted if c not in self._witnesses)
         refused = next((c for c in unproved if critic.solve(grid + self._ports(c)) is None), None)
@@ -107,26 +107,26 @@ class Search(ExitStack):
                 refused = self._wanted[0]
         if refused is not None:
             self._add_witness(refused)
-        candidate = replace(sketch.template, tokens=tuple(sketch.tokens(model)))
-        objections = list(sketch.objections(candidate))
-        sketch.cnf.clauses += objections
+        candidate = replace(encoding.template, tokens=tuple(encoding.tokens(model)))
+        objections = list(encoding.objections(candidate))
+        encoding.cnf.clauses += objections
         if objections or refused is not None or admitted is not None:
             return False
         if not check_gadget(candidate, self._solver, cap=0).correct:
-            sketch.require(*(-x if x in model else x for x in sketch.grid_choices()))
+            encoding.require(*(-x if x in model else x for x in encoding.grid_choices()))
             return False
         self.found = candidate
-        self.busy_cells = set(where((abs(x) in model) == (x > 0) for x in sketch.busy))
+        self.busy_cells = set(where((abs(x) in model) == (x > 0) for x in encoding.busy))
         return True
 
     def _add_witness(self, combination: Combination) -> None:
-        sketch = self.sketch
-        witness = {mark: sketch.choice() for mark in sketch.marks}
-        witness |= {mark: FALSE for marks in sketch.values for mark in marks.values()}
+        encoding = self.encoding
+        witness = {mark: encoding.choice() for mark in encoding.marks}
+        witness |= {mark: FALSE for marks in encoding.values for mark in marks.values()}
         witness |= dict.fromkeys(self._ports(combination), TRUE)
         witness |= {-mark: -literal for mark, literal in witness.items()}
-        for rule in sketch.rules:
-            sketch.cnf.clauses += folded(map(witness.get, rule, rule))
+        for rule in encoding.rules:
+            encoding.cnf.clauses += folded(map(witness.get, rule, rule))
         self._witnesses[combination] = witness
 
     def _learn(self, model: Model, unwanted: list[int], admitted: Model) -> None:
@@ -138,7 +138,7 @@ class Search(ExitStack):
     def _learn_next_door(self, model: Model, grid: list[int]) -> None:
         """Proposals are dear, so also try each unwanted combination that is one value away."""
         for combination, witness in self._witnesses.items():
-            for index, marks in enumerate(self.sketch.values):
+            for index, marks in enumerate(self.encoding.values):
                 for other in (with_value(combination, index, value) for value in marks):
                     unwanted = grid + self._ports(other)
                     if other not in self._wanted and (admitted := self._critic.solve(unwanted)):
@@ -172,12 +172,12 @@ class Search(ExitStack):
             if gained.isdisjoint(rule)
             for rest in folded(witness.get(x, x) for x in rule if x not in lost)
         }
-        self.sketch.require(*map(self._all_false, broken))
+        self.encoding.require(*map(self._all_false, broken))
 
     def _all_false(self, literals: frozenset[int]) -> int:
         if len(literals) == 1:
             return -min(literals)
         if literals not in self._gates:
-            gate = self._gates[literals] = self.sketch.choice()
-            self.sketch.cnf.clauses += [(-gate, -literal) for literal in literals]
+            gate = self._gates[literals] = self.encoding.choice()
+            self.encoding.cnf.clauses += [(-gate, -literal) for literal in literals]
         return self._gates[literals]

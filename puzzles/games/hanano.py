@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line
 from gadgetry.puzzles.games.hanano_picture import hanano_picture
-from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain, beside
+from gadgetry.puzzles.games.hanano_rules import Part, Piece, Simulation, Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Position, Side, where
 from gadgetry.support.canvas import Picture
 from gadgetry.support.errors import InputError, quoted
@@ -62,9 +62,9 @@ class Hanano(Game[Pieces]):
 
     @cached_property
     def start(self) -> Pieces:
-        table = Table(self.terrain, self.pieces)
-        table.settle()
-        return frozenset(table.pieces)
+        simulation = Simulation(self.terrain, self.pieces)
+        simulation.settle()
+        return frozenset(simulation.pieces)
 
     def check_notation(self, move: str) -> tuple[Position, Side]:
         found = _MOVE.fullmatch(move.lower())
@@ -73,24 +73,26 @@ class Hanano(Game[Pieces]):
         return (int(found[1]) - 1, int(found[2]) - 1), Side.W if found[3] == "left" else Side.E
 
     def play(self, state: Pieces, move: str) -> Pieces:
-        table = Table(self.terrain, state, landed=True)
-        table.move(*self.check_notation(move))
-        return frozenset(table.pieces)
+        simulation = Simulation(self.terrain, state, landed=True)
+        simulation.move(*self.check_notation(move))
+        return frozenset(simulation.pieces)
 
     def moves_from(self, state: Pieces) -> Iterator[tuple[str, Pieces]]:
-        table = Table(self.terrain, state, landed=True)
+        simulation = Simulation(self.terrain, state, landed=True)
         for corner in sorted(min(piece.cells) for piece in state):
             for side in (Side.W, Side.E):
                 try:
-                    table.move(corner, side)
+                    simulation.move(corner, side)
                 except IllegalMove:
                     continue
-                yield move_text(corner, side), frozenset(table.pieces)
-                table = Table(self.terrain, state, landed=True)
+                yield move_text(corner, side), frozenset(simulation.pieces)
+                simulation = Simulation(self.terrain, state, landed=True)
 
     def _session(self) -> tuple[Callable[[str], object], Callable[[], Pieces]]:
-        table = Table(self.terrain, self.start, landed=True)
-        return lambda move: table.move(*self.check_notation(move)), lambda: frozenset(table.pieces)
+        simulation = Simulation(self.terrain, self.start, landed=True)
+        return lambda move: simulation.move(*self.check_notation(move)), lambda: frozenset(
+            simulation.pieces
+        )
 
     def conceivable_moves(self, state: Pieces) -> list[str]:
         corners = sorted(min(piece.cells) for piece in state)

@@ -72,7 +72,7 @@ class Terrain(Grid):
         return {position: part.colour for position, part in self.fixed_flowers}
 
 
-class Table:
+class Simulation:
     """A position that is being played on. It notes what happens, by the rules' names.
 
     It looks only at pieces that something has happened to, so a move costs little on a large level.

@@ -9,7 +9,7 @@ from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.painting import Tint
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.report import StructureError
 
 TINTS = {"variable": "#1f6fd6", "output": "#d9432b", "final": "#d9432b", "and": "#c2701a"}
 OTHER_TINT = "#8b4fc7"
@@ -29,10 +29,10 @@ class GameBoard(ABC, Generic[Witness]):
     def read_back(self, moves: Sequence[str]) -> Witness: ...
 
     @abstractmethod
-    def audit(self, level: Game[Any], solver: str) -> str:
+    def check_structure(self, level: Game[Any], solver: str) -> str:
         """Show that this level, read from a file, has no solution, given that the source has none.
 
-        Raises AuditError unless it is exactly the placed gadgets, each correct, properly joined.
+        Raises StructureError unless it is exactly the placed gadgets, each correct, properly joined.
         """
 
     def tints(self) -> list[Tint]:
@@ -44,5 +44,5 @@ def check_placed(placed: Iterable[tuple[GameGadget, Exploration]]) -> int:
     forms = dict.fromkeys(placed)
     for gadget, found in forms:
         if fault := next(findings(gadget, found), None):
-            raise AuditError(f"{gadget.name} fails its check ({fault.kind}): {fault.message}")
+            raise StructureError(f"{gadget.name} fails its check ({fault.kind}): {fault.message}")
     return len(forms)

@@ -8,7 +8,7 @@ from typing import Any
 
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.games.game_set import GameSet
-from gadgetry.gadgets.games.hanano_gate import Gate
+from gadgetry.gadgets.games.hanano_gate import GateTile
 from gadgetry.gadgets.games.hanano_tile import moved_move
 from gadgetry.gadgets.games.hanano_wiring import Wiring, parts_of, plans_of
 from gadgetry.gadgets.games.machine import Reading
@@ -26,7 +26,7 @@ from gadgetry.reductions.games.hanano_cells import (
 )
 from gadgetry.reductions.games.netlist import netlist
 from gadgetry.reductions.layout.bands import Block, Wire, lay_bands
-from gadgetry.reductions.report import AuditError, LiftError
+from gadgetry.reductions.report import LiftError, StructureError
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment
 from gadgetry.solvers.backends.catalogue import open_backend
@@ -44,7 +44,7 @@ def _steps(wire: Wire) -> Iterator[tuple[Position, Side]]:
 class CircuitHanano(GameBoard[Assignment]):
     def __init__(self, circuit: Circuit, gadgets: GameSet) -> None:
         self._circuit, self._gadgets, self._operations = circuit, gadgets, netlist(circuit)
-        self._gates: list[Gate] = []
+        self._gates: list[GateTile] = []
         self._variables: dict[int, int] = {}  # the input that each variable's tile stands for
         blocks: list[Block] = []
         for role, first, variable in self._operations:
@@ -102,7 +102,7 @@ class CircuitHanano(GameBoard[Assignment]):
         plans = cache(plans_of)
         for role, first, variable in self._operations:
             gadget = self._gadgets.by_role[role]
-            assert isinstance(gadget, Gate | Wiring)
+            assert isinstance(gadget, GateTile | Wiring)
             count = gadget.inputs
             given = (int(variable in witness),) if variable else tuple(wires[first : first + count])
             fitting = [reading for reading in plans(gadget) if reading[: len(given)] == given]
@@ -121,12 +121,12 @@ class CircuitHanano(GameBoard[Assignment]):
         tiles = ((self._tiles[index], variable) for index, variable in self._variables.items())
         return frozenset(x for tile, x in tiles if sum(map(tile.has, left)) < len(tile.pieces))
 
-    def audit(self, level: Game[Any], solver: str) -> str:
+    def check_structure(self, level: Game[Any], solver: str) -> str:
         """The wiring is read off the board, and put to the solver with the gadgets' claims."""
         assert isinstance(level, Hanano)
         signal: dict[tuple[int, Position], int] = {}
         for number, passage in enumerate(passages_of(level, self._tiles), 1):
-            _audit_wire(passage)
+            _check_wire(passage)
             signal.update(dict.fromkeys(passage.ports, number))
         clauses = []
         for index, gate in enumerate(self._gates):
@@ -139,7 +139,7 @@ class CircuitHanano(GameBoard[Assignment]):
         with open_backend(solver) as backend:
             backend.add(clauses)
             if backend.solve() is not None:
-                raise AuditError("as the gates are wired, their claims can all be met")
+                raise StructureError("as the gates are wired, their claims can all be met")
         return (
             f"{len(self._gates):,} gadgets of {kinds} kinds, all correct; as wired, not all can end"
         )
@@ -154,8 +154,10 @@ class CircuitHanano(GameBoard[Assignment]):
         ]
 
 
-def _audit_wire(passage: Passage) -> None:
+def _check_wire(passage: Passage) -> None:
     """It joins one exit to one entrance, and lies between them, so signals only run downward."""
     ports = sorted(passage.ports)
     if [cell[0] == 0 for _, cell in ports] != [False, True] or ports[0][0] == ports[1][0]:
-        raise AuditError(f"the wire at row {passage.cells[0][0] + 1} does not join just two ports")
+        raise StructureError(
+            f"the wire at row {passage.cells[0][0] + 1} does not join just two ports"
+        )

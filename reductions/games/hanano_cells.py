@@ -7,7 +7,7 @@ from gadgetry.gadgets.games.hanano_tile import moved
 from gadgetry.puzzles.games.hanano import Hanano, Pieces
 from gadgetry.puzzles.games.hanano_rules import Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Grid, Position
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.report import StructureError
 from gadgetry.support.limits import MAX_CELLS, MAX_OPEN_CELLS, refuse_above
 
 
@@ -50,10 +50,10 @@ def passages_of(level: Hanano, tiles: Sequence[Tile]) -> Iterator[Passage]:
     for index, (terrain, _, corner) in enumerate(tiles):
         for inner in map(terrain.position, range(terrain.size)):
             if owner.setdefault(moved(inner, corner), index) != index:
-                raise AuditError("two gadgets overlap")
+                raise StructureError("two gadgets overlap")
     rest = set(level.terrain.open_cells.difference(owner))
     if level != assemble(level.terrain, tiles, rest):
-        raise AuditError("the level's cells are not those of its gadgets")
+        raise StructureError("the level's cells are not those of its gadgets")
     _insist_apart(level, tiles, owner)
     while rest:
         passage = Passage([rest.pop()], [])
@@ -77,4 +77,6 @@ def _insist_apart(level: Hanano, tiles: Sequence[Tile], owner: Mapping[Position,
             ):
                 outer = beside(moved(inner, corner), side)
                 if owner.get(outer, index) != index or outer not in level.terrain.open_cells:
-                    raise AuditError(f"the port at row {outer[0] + 1} does not lead to a passage")
+                    raise StructureError(
+                        f"the port at row {outer[0] + 1} does not lead to a passage"
+                    )

@@ -8,7 +8,7 @@ from gadgetry.gadgets.claims import with_value
 from gadgetry.gadgets.games.exploration import Exploration, Way
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.hanano_tile import level_of, moved, moved_move
-from gadgetry.gadgets.games.hanano_vertex import TUNNEL, Arrangement, Layer, Vertex
+from gadgetry.gadgets.games.hanano_vertex import TUNNEL, Arrangement, PlacedBand, Vertex
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.hanano import Hanano, move_text
@@ -23,16 +23,16 @@ from gadgetry.reductions.games.hanano_cells import (
     passages_of,
     refuse_too_large,
 )
-from gadgetry.reductions.games.network import Network, Seen, Site, audit_graph
+from gadgetry.reductions.games.network import Network, Seen, Site, check_graph
 from gadgetry.reductions.layout.planar_grid import grid_order
 from gadgetry.reductions.placing import ending_way, flip_way, state_reading
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.report import StructureError
 
 # An edge's stone has no colour of its own, so both kinds of bend are one gadget.
 KEPT_KINDS = ("blue-bend", "red-bend")
 
 
-class Placed(NamedTuple):
+class PlacedVertex(NamedTuple):
     gadget: Vertex
     found: Exploration
     start: int
@@ -60,7 +60,7 @@ class _Stack:
     def __init__(self, gadget: Vertex, site: Site) -> None:
         self.gadget = gadget
         # A port with no edge comes first, and faces right. It gets just a stub.
-        self.layers = [Layer(port, Side.E) for port, end in enumerate(site.ends) if end is None]
+        self.bands = [PlacedBand(port, Side.E) for port, end in enumerate(site.ends) if end is None]
         self.top: int | None = None
         self.free = 1  # the first row that nothing has taken
 
@@ -70,15 +70,15 @@ class _Stack:
         return self.free + above + self.gadget.bands[port][side].port_row
 
     def _height(self) -> int:
-        return sum(len(self.gadget.bands[port][side].rows) for port, side, _ in self.layers)
+        return sum(len(self.gadget.bands[port][side].rows) for port, side, _ in self.bands)
 
     def add(self, port: int, side: Side, row: int) -> None:
         band, spare = self.gadget.bands[port][side], row - self.earliest_row(port, side)
         if self.top is None:
             self.top, spare = self.free + spare, 0
-        self.layers.append(Layer(port, side, spare))
+        self.bands.append(PlacedBand(port, side, spare))
         self.free = row - band.port_row + len(band.rows)
-        if len(self.layers) == len(self.gadget.bands):
+        if len(self.bands) == len(self.gadget.bands):
             self.free += len(self.gadget.bottom)
 
 
@@ -96,7 +96,7 @@ class NclHanano(GameBoard[Sequence[str]]):
         columns = sum(stack.gadget.width + 2 for stack in stacks.values())
         size = Grid(max(stack.free for stack in stacks.values()), columns)
         refuse_too_large(size)
-        self._placed: dict[str, Placed] = {}
+        self._placed: dict[str, PlacedVertex] = {}
         column = 0
         for vertex, stack in stacks.items():
             self._placed[vertex] = _place(stack, network.sites[vertex], column)
@@ -168,14 +168,16 @@ class NclHanano(GameBoard[Sequence[str]]):
         steps = map(self.level.check_notation, moves)
         return self._network.flips_from(inward[step] for step in steps if step in inward)
 
-    def audit(self, level: Game[Any], solver: str) -> str:
+    def check_structure(self, level: Game[Any], solver: str) -> str:
         assert isinstance(level, Hanano)
         vertices, placed = list(self._placed), list(self._placed.values())
         edges: list[list[str | None]] = [[None] * len(p.ports) for p in placed]
         for cells, touched in passages_of(level, [p.tile for p in placed]):
             ports = [(index, placed[index].ports.index(cell)) for index, cell in touched]
             if len({row for row, _ in cells}) > 1 or len(ports) > 2:
-                raise AuditError(f"the passage at row {cells[0][0] + 1} is not a straight tunnel")
+                raise StructureError(
+                    f"the passage at row {cells[0][0] + 1} is not a straight tunnel"
+                )
             if len(ports) == 2:
                 name = self._edge_between([(vertices[index], port) for index, port in ports])
                 for index, port in ports:
@@ -184,14 +186,16 @@ class NclHanano(GameBoard[Sequence[str]]):
             vertex: Seen(p.gadget, joined, p.found.views[p.start].reading or ())
             for vertex, p, joined in zip(vertices, placed, edges, strict=True)
         }
-        audit_graph(self._graph, self._network.final, seen)
+        check_graph(self._graph, self._network.final, seen)
         forms = check_placed((p.gadget, p.found) for p in placed)
         return f"{len(placed):,} gadgets in {forms:,} forms, all correct, joined as the graph is"
 
     def _edge_between(self, ports: Sequence[tuple[str, int]]) -> str:
         one, other = (self._network.sites[vertex].ends[port] for vertex, port in ports)
         if one is None or one.other != other or vertex_at(self._network.links, one) != ports[0][0]:
-            raise AuditError(f"a tunnel joins {ports[0][0]} and {ports[1][0]} by the wrong ports")
+            raise StructureError(
+                f"a tunnel joins {ports[0][0]} and {ports[1][0]} by the wrong ports"
+            )
         return one.edge
 
     def tints(self) -> list[Tint]:
@@ -201,8 +205,8 @@ class NclHanano(GameBoard[Sequence[str]]):
         ]
 
 
-def _place(stack: _Stack, site: Site, column: int) -> Placed:
-    gadget, arrangement = stack.gadget, tuple(stack.layers)
+def _place(stack: _Stack, site: Site, column: int) -> PlacedVertex:
+    gadget, arrangement = stack.gadget, tuple(stack.bands)
     found = _explored(gadget, arrangement)
     start = state_reading(gadget, found, site.reading)
     rows, ports = gadget.stacked(arrangement)
@@ -210,4 +214,4 @@ def _place(stack: _Stack, site: Site, column: int) -> Placed:
     pieces = (piece.moved((0, -TUNNEL)) for piece in found.states[start])
     inside = frozenset(piece for piece in pieces if piece.cells <= terrain.open_cells)
     tile = Tile(terrain, inside, (stack.top or 0, column))
-    return Placed(gadget, found, start, tile, ports)
+    return PlacedVertex(gadget, found, start, tile, ports)

@@ -25,7 +25,7 @@ from gadgetry.puzzles.grid import Grid
 from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard
 from gadgetry.reductions.games.network import Network, Site
-from gadgetry.reductions.games.subway_audit import Placed, audit_subway
+from gadgetry.reductions.games.subway_structure import PlacedPiece, check_subway_structure
 from gadgetry.reductions.layout.straight import draw_straight
 from gadgetry.reductions.ncl.plane import Plane
 from gadgetry.reductions.placing import ending_way, flip_way, state_reading
@@ -79,7 +79,7 @@ class NclSubway(GameBoard[Sequence[str]]):
             child: Crossing(parent, dual.edges[parent, child]["name"]) for parent, child in tree
         }
 
-    def _place_site(self, vertex: str, site: Site, gadget: SubwayPiece) -> Placed:
+    def _place_site(self, vertex: str, site: Site, gadget: SubwayPiece) -> PlacedPiece:
         nodes = {node: f"v:{vertex}:{node}" for node in gadget.colours}
         end_at = {port: end for (port, _), end in zip(gadget.fields, site.ends, strict=True) if end}
         self._port_nodes.update((end, nodes[port]) for port, end in end_at.items())
@@ -95,9 +95,9 @@ class NclSubway(GameBoard[Sequence[str]]):
             before = end_at.get(port, before)
             if gadget.kinds[port] == "entry":
                 self._faces[nodes[port]] = self._plane.face_after[before]
-        return Placed(gadget, nodes, _start(gadget, site.reading))
+        return PlacedPiece(gadget, nodes, _start(gadget, site.reading))
 
-    def _place_edge(self, name: str, beyond: int | None, gadgets: GameSet) -> Placed:
+    def _place_edge(self, name: str, beyond: int | None, gadgets: GameSet) -> PlacedPiece:
         gadget = gadgets.of("edge" if beyond is None else "crossable", SubwayPiece)
         nodes = {node: f"e:{name}:{node}" for node in gadget.colours}
         for (port, _), is_head in zip(gadget.fields, (True, False), strict=True):
@@ -107,7 +107,7 @@ class NclSubway(GameBoard[Sequence[str]]):
         if beyond is not None:
             self._faces[nodes[entry]] = self._crossings[beyond].parent
             self._faces[nodes[gadget.of_kind("cross")[0]]] = beyond
-        return Placed(gadget, nodes, _start(gadget, (1, 0)))
+        return PlacedPiece(gadget, nodes, _start(gadget, (1, 0)))
 
     def _assemble(self) -> SubwayShuffle:
         edges = [(_track(face), node, TRACK_COLOUR) for node, face in self._faces.items()]
@@ -160,9 +160,11 @@ class NclSubway(GameBoard[Sequence[str]]):
 
         return self._network.flips_from(entered())
 
-    def audit(self, level: Game[Any], solver: str) -> str:
+    def check_structure(self, level: Game[Any], solver: str) -> str:
         assert isinstance(level, SubwayShuffle)
-        return audit_subway(level, self._graph, self._network.final, self._sites, self._edges)
+        return check_subway_structure(
+            level, self._graph, self._network.final, self._sites, self._edges
+        )
 
     def tints(self) -> list[Tint]:
         """A square round each of a gadget's nodes, and a vertex's role at the first."""
@@ -187,7 +189,7 @@ class _Hole:
         root: int,
         crossings: Mapping[int, Crossing],
         faces: Mapping[str, int],
-        edges: Mapping[str, Placed],
+        edges: Mapping[str, PlacedPiece],
     ) -> None:
         self.path = [_track(root)]
         self._crossings, self._faces, self._edges = crossings, faces, edges
@@ -213,7 +215,7 @@ class _Hole:
             self._returns[face] = steps[-2::-1]
             self.path += steps[1:]
 
-    def visit(self, placed: Placed, way: Way) -> None:
+    def visit(self, placed: PlacedPiece, way: Way) -> None:
         """Make a gadget's own moves, and leave out those of its surroundings."""
         face, doors = None, placed.gadget.doors
         for node in (move.split()[0] for move, _ in way):

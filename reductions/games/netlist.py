@@ -34,7 +34,7 @@ class _Task:
     wire: _Wire | None = field(default=None)
 
 
-class _Planner:
+class _Scheduler:
     def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
         self._gates = dict(circuit.numbered_gates())
@@ -178,4 +178,4 @@ class _Planner:
 
 
 def netlist(circuit: Circuit) -> list[Operation]:
-    return _Planner(circuit).plan()
+    return _Scheduler(circuit).plan()

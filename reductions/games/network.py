@@ -15,7 +15,7 @@ from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.ncl_vertices import End, ends_by_vertex, kinds_of
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.ncl.steps import Names, connected_to_target
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.report import StructureError
 
 
 class Site(NamedTuple):
@@ -75,22 +75,22 @@ class Seen(NamedTuple):
     reading: Reading
 
 
-def audit_graph(graph: Ncl, final: str, seen: Mapping[str, Seen]) -> None:
+def check_graph(graph: Ncl, final: str, seen: Mapping[str, Seen]) -> None:
     """The gadgets' claims, joined in this way, must allow just what the graph's vertices allow."""
     ends_at = ends_by_vertex(graph)
     for vertex, (gadget, edges, reading) in seen.items():
         machine = gadget.machine
         if machine is None:
-            raise AuditError(f"{gadget.name} has no claim")
+            raise StructureError(f"{gadget.name} has no claim")
         if vertex == final:
             if list(edges) != [graph.target] or reading != (0,) or machine.ends != {(1,)}:
-                raise AuditError("the level does not end just when the target is reversed")
+                raise StructureError("the level does not end just when the target is reversed")
         elif not any(
             _is_vertex(graph, vertex, ends, seen[vertex]) for ends in permutations(ends_at[vertex])
         ):
-            raise AuditError(f"the gadget for {vertex} does not have its edges and its rule")
+            raise StructureError(f"the gadget for {vertex} does not have its edges and its rule")
     if final not in seen:
-        raise AuditError("there is no FINAL gadget")
+        raise StructureError("there is no FINAL gadget")
 
 
 def _is_vertex(graph: Ncl, vertex: str, ends: Sequence[End], seen: Seen) -> bool:

@@ -15,7 +15,7 @@ from gadgetry.reductions.games.ncl_hanano import KEPT_KINDS, NclHanano
 from gadgetry.reductions.games.ncl_subway import NclSubway
 from gadgetry.reductions.ncl.normal_form import normal_form
 from gadgetry.reductions.ncl.steps import Rewriting, Substitution
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.report import StructureError
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import AnyProblem
@@ -33,9 +33,9 @@ class _NormalForm(GameBoard[Sequence[str]]):
     def read_back(self, moves: Sequence[str]) -> Sequence[str]:
         return moves
 
-    def audit(self, level: Game[Any], solver: str) -> str:
+    def check_structure(self, level: Game[Any], solver: str) -> str:
         if level != self.level:
-            raise AuditError("the graph was changed by being written and read")
+            raise StructureError("the graph was changed by being written and read")
         return "the graph is the normal form"
 
 
@@ -66,16 +66,16 @@ class GameReduction:
             return witness[: witness.index(source.target) + 1]
         return witness
 
-    def audit(self, level: Game[Any], solver: str) -> str:
+    def check_structure(self, level: Game[Any], solver: str) -> str:
         gadgets = self.gadgets
         for condition in set_conditions(gadgets.puzzle, gadgets.source, gadgets.by_role):
             if fault := condition.counterexample:
-                raise AuditError(f"{fault.gadget} fails the condition '{fault.kind}'")
+                raise StructureError(f"{fault.gadget} fails the condition '{fault.kind}'")
         substitutions = [step for step in self.steps if isinstance(step, Substitution)]
         for step in substitutions:
-            step.audit()
+            step.check_structure()
         check_placed((p.gadget, p.gadget.drawn) for step in substitutions for p in step.patches)
-        return self.board.audit(level, solver)
+        return self.board.check_structure(level, solver)
 
 
 def game_stages(problem: AnyProblem, gadgets: GameSet) -> Iterator[Rewriting | GameReduction]:

@@ -6,7 +6,7 @@ from typing import Any
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.puzzles.games.game import Game, parse_game
 from gadgetry.reductions.games.reduction import GameReduction, describe_game_stage, game_stages
-from gadgetry.reductions.report import AUDITED, LIFTED, AuditError, LiftError, Verification
+from gadgetry.reductions.report import BY_STRUCTURE, LIFTED, LiftError, StructureError, Verification
 from gadgetry.reductions.sources.problem import AnyProblem
 from gadgetry.reductions.trip import Trip
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
@@ -56,10 +56,10 @@ class GameTrip(Trip):
 
     def _audit(self, reduction: GameReduction, level: Game[Any]) -> str:
         try:
-            outcome = reduction.audit(level, self.solver)
-        except (AuditError, Undecided) as error:
+            outcome = reduction.check_structure(level, self.solver)
+        except (StructureError, Undecided) as error:
             return f"proves nothing: {error}"
-        self._note(target="unsolvable", method=AUDITED)
+        self._note(target="unsolvable", method=BY_STRUCTURE)
         return outcome
 
     def _lift(self, reduction: GameReduction, level: Game[Any], witness: object) -> str:

@@ -68,15 +68,15 @@ def _best_column(before: Sequence[int], block: Block, width: int) -> int:
     others = len(before) - block.first - len(block.entrances)
     lowest, highest = _APART * block.first, width - block.size.columns - _APART * others
     near = before[max(0, block.first - 1) : block.first + len(block.entrances) + 1]
-    wishes = [at + shift for at in near for shift in (1, -block.size.columns)]
-    wishes += [before[block.first + i] - column for i, column in enumerate(block.entrances)]
+    preferred = [at + shift for at in near for shift in (1, -block.size.columns)]
+    preferred += [before[block.first + i] - column for i, column in enumerate(block.entrances)]
 
     def cost(left: int) -> tuple[int, int, int]:
         after = _columns(before, block, left)
         walked = sum(abs(new - old) for new, old in zip(after, before, strict=True))
         return max(_jog_levels(before, after).values(), default=-1), walked, left
 
-    return min({min(max(wish, lowest), highest) for wish in wishes or [width // 3]}, key=cost)
+    return min({min(max(at, lowest), highest) for at in preferred or [width // 3]}, key=cost)
 
 
 def lay_bands(blocks: Sequence[Block]) -> Iterator[Bands]:

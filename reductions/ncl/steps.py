@@ -11,7 +11,7 @@ from gadgetry.gadgets.games.ncl_piece import NclPiece
 from gadgetry.gadgets.games.ncl_vertices import End, ends_by_vertex, vertex_at
 from gadgetry.puzzles.games.ncl import Arc, Ncl
 from gadgetry.reductions.placing import flip_way, state_reading
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.report import StructureError
 
 
 class Names:
@@ -167,7 +167,7 @@ class Substitution(Rewriting):
     def read_back(self, flips: Iterable[str]) -> list[str]:
         return [name for name in flips if name in self.source.edges]
 
-    def audit(self) -> None:
+    def check_structure(self) -> None:
         """Each gadget must claim just what the vertices that it stands for allow."""
         source, ends_at = self.source, ends_by_vertex(self.source)
         for gadget, ends in self.patches:
@@ -183,7 +183,7 @@ class Substitution(Rewriting):
                     legal.add(reading)
             is_whole = sorted(ends) == sorted(end for vertex in vertices for end in ends_at[vertex])
             if not is_whole or gadget.machine is None or gadget.machine.states != legal:
-                raise AuditError(f"{gadget.name} does not stand for the vertex {min(vertices)}")
+                raise StructureError(f"{gadget.name} does not stand for the vertex {min(vertices)}")
 
 
 def substitute(name: str, source: Ncl, patches: Sequence[Patch]) -> Substitution:

@@ -11,7 +11,7 @@ from gadgetry.puzzles.painting import Tint
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
 from gadgetry.reductions.pencil.arrangement import arrange
-from gadgetry.reductions.pencil.tiling import Placed, lay_board, literal_of, place_tiles
+from gadgetry.reductions.pencil.tiling import PlacedTile, lay_board, literal_of, place_tiles
 from gadgetry.reductions.report import LiftError
 from gadgetry.reductions.sources.formula import Assignment, Formula, is_true
 from gadgetry.reductions.sources.normal_form import Step
@@ -33,7 +33,7 @@ class PencilReduction:
     source: Formula
     steps: Sequence[Step]
     tile_set: TileSet
-    placed: Mapping[Position, Placed]
+    placed: Mapping[Position, PlacedTile]
     board: Board
 
     def read_back(self, answer: Answer) -> Assignment:
@@ -86,7 +86,7 @@ class PencilReduction:
         return signals
 
     def _fill(
-        self, point: Position, placed: Placed, signals: dict[Edge, bool]
+        self, point: Position, placed: PlacedTile, signals: dict[Edge, bool]
     ) -> list[tuple[int, int]]:
         drains = [edge for edge, _ in placed.joints.values() if edge not in signals]
         for drained in (False, True):

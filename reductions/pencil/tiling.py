@@ -24,7 +24,7 @@ class Joint(NamedTuple):
     inward: bool
 
 
-class Placed(NamedTuple):
+class PlacedTile(NamedTuple):
     tile: Gadget
     joints: dict[Side, Joint]
     node: Node | None
@@ -36,7 +36,9 @@ def literal_of(formula: Formula, edge: Edge) -> int:
     return variable if variable in formula.clauses[edge[1].number] else -variable
 
 
-def place_tiles(drawing: Drawing, formula: Formula, tile_set: TileSet) -> dict[Position, Placed]:
+def place_tiles(
+    drawing: Drawing, formula: Formula, tile_set: TileSet
+) -> dict[Position, PlacedTile]:
     """A tile for every grid point, in reading order."""
     joints: defaultdict[Position, dict[Side, Joint]] = defaultdict(dict)
     for edge in drawing.paths:
@@ -63,11 +65,11 @@ def place_tiles(drawing: Drawing, formula: Formula, tile_set: TileSet) -> dict[P
         sides, node = joints.get(point, {}), node_at.get(point)
         role = node.kind if node else _ROLE_BY_JOINTS[len(sides)]
         ports = {side: port_role(node, joint) for side, joint in sides.items()}
-        placed[point] = Placed(find(need(role, ports)), sides, node)
+        placed[point] = PlacedTile(find(need(role, ports)), sides, node)
     return placed
 
 
-def lay_board(placed: Mapping[Position, Placed], formula: Formula, tile_set: TileSet) -> Board:
+def lay_board(placed: Mapping[Position, PlacedTile], formula: Formula, tile_set: TileSet) -> Board:
     # Each variable has two balls too many, and each clause one too few.
     surplus = 2 * formula.variables - len(formula.clauses)
     return lay_tiles({point: each.tile for point, each in placed.items()}, tile_set, surplus)

@@ -83,7 +83,7 @@ def _by_length(checker: _Checker, limits: Limits) -> Iterator[Outcome]:
         limits.check_depth(checker.least_moves)
         moves = checker.least_moves + checker.least_moves // 10
         moves = moves if limits.bound is None else min(moves, limits.bound)
-        yield Outcome("bmc", news=f"trying {moves} moves")
+        yield Outcome("bmc", progress=f"trying {moves} moves")
         best = checker.solution_of_at_most(moves)
         if best is None and checker.is_exhausted(moves):
             yield _EXHAUSTED
@@ -100,7 +100,7 @@ def _by_depth(checker: _Checker) -> Iterator[Outcome]:
     """A solution is far easier to find a little too deep than to rule out just too shallow."""
     steps, budget = 0, float(_FIRST_BUDGET)
     while True:
-        yield Outcome("bmc", news=f"trying {steps} steps")
+        yield Outcome("bmc", progress=f"trying {steps} steps")
         try:
             if (found := checker.solution(steps, steps, int(budget))) is not None:
                 yield Outcome("bmc", found, shortest=not found)

@@ -56,7 +56,7 @@ class Meter:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Solvable if it has moves, and unsolvable if it has a proof. Otherwise it is interim news.
+    """Solvable if it has moves, and unsolvable if it has a proof. Otherwise it only tells of progress.
 
     ``checked`` says how the engine has had its proof checked. Otherwise ``--certify`` does that.
     """
@@ -65,5 +65,5 @@ class Outcome:
     moves: tuple[str, ...] | None = None
     shortest: bool = False
     proof: str | None = None
-    news: str = ""
+    progress: str = ""
     checked: str | None = None

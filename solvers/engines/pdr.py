@@ -26,7 +26,7 @@ def find_abc() -> str | None:
 
 def pdr(system: System, solver: str) -> Iterator[Outcome]:
     abc = find_abc()
-    yield Outcome("pdr", news=f"running {'ABC' if abc else 'Spacer'}")
+    yield Outcome("pdr", progress=f"running {'ABC' if abc else 'Spacer'}")
     if system.goal == FALSE:
         # A trivial invariant says no more than the encoder did, so it does not count as checked.
         if not is_invariant(system, [], solver):

@@ -62,7 +62,7 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
         else:
             _file(queue, fresh, urgencies[fresh])
         if known // _NEWS_EVERY != states.size // _NEWS_EVERY:
-            yield Outcome("search", news=f"{states.size:,} states")
+            yield Outcome("search", progress=f"{states.size:,} states")
     yield Outcome("search", proof=f"complete search of {states.size:,} states")
 
 

@@ -46,7 +46,7 @@ def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
             order = -len(parents) if dives else len(parents)
             heappush(queue, (rank + 1 if by_length else space.urgency(after), order, after))
             if len(parents) % _NEWS_EVERY == 0:
-                yield Outcome("search", news=f"{len(parents):,} states")
+                yield Outcome("search", progress=f"{len(parents):,} states")
         steps = _STEPS_FOR_A_STATE * (1 + len(successors))
         meter.check(len(parents), steps, sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING)
     yield Outcome("search", proof=f"complete search of {len(parents):,} states")

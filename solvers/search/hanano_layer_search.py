@@ -63,9 +63,9 @@ class _Product:
         self.ends = {
             n for n, (up, state) in enumerate(nodes) if above[up].may_end and layer.is_solved(state)
         }
-        self._drop_hopeless()
+        self._drop_dead_ends()
 
-    def _drop_hopeless(self) -> None:
+    def _drop_dead_ends(self) -> None:
         before = defaultdict(list)
         for node, events in enumerate(self.events):
             for event in events:
@@ -148,7 +148,7 @@ def layer_search(level: Hanano, limits: Limits) -> Iterator[Outcome]:
         else:
             states += found.size
             automata.append(found.automaton(check))
-            yield Outcome("search", news=f"layer {done:,} of {len(cuts) - 1:,}")
+            yield Outcome("search", progress=f"layer {done:,} of {len(cuts) - 1:,}")
 
 
 def _solution(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from gadgetry.puzzles.games.game import IllegalMove
 from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
-from gadgetry.puzzles.games.hanano_rules import Part, Piece, Table, Terrain, beside
+from gadgetry.puzzles.games.hanano_rules import Part, Piece, Simulation, Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Side
 
 _MOST_STATES_OF_A_LAYER = 3_000  # layers run on the plain rules, which are slow
@@ -116,37 +116,39 @@ class Layer:
     def _try_moves(self, state: Pieces) -> Iterator[Step]:
         for corner in sorted(min(piece.cells) for piece in state):
             for side in (Side.W, Side.E):
-                table = Table(self._terrain, state, landed=True)
+                simulation = Simulation(self._terrain, state, landed=True)
                 try:
-                    table.slide(corner, side)
+                    simulation.slide(corner, side)
                 except IllegalMove:
                     continue
-                yield move_text(corner, side), *self._settled(table)
+                yield move_text(corner, side), *self._settled(simulation)
 
     def after_drop(self, state: Pieces, drop: Drop) -> tuple[Pieces, Drop | None]:
         if (state, drop) not in self._arrivals:
             arrival = Piece(frozenset({((self._top, drop.column), drop.part)}))
-            self._arrivals[state, drop] = self._settled(Table(self._terrain, [*state, arrival]))
+            self._arrivals[state, drop] = self._settled(
+                Simulation(self._terrain, [*state, arrival])
+            )
         return self._arrivals[state, drop]
 
-    def _settled(self, table: Table) -> tuple[Pieces, Drop | None]:
+    def _settled(self, simulation: Simulation) -> tuple[Pieces, Drop | None]:
         while True:
-            table.fall()
-            fallen = self._fallen_out(table)
-            table.events.clear()
-            if not table.bloom_pass():
+            simulation.fall()
+            fallen = self._fallen_out(simulation)
+            simulation.events.clear()
+            if not simulation.bloom_pass():
                 break
             # A second shove in one pass could hide where the first one went.
-            hidden = table.events.count("push") + table.events.count("recoil") > 1
-            if self._fallen_out(table) != fallen or hidden:
+            hidden = simulation.events.count("push") + simulation.events.count("recoil") > 1
+            if self._fallen_out(simulation) != fallen or hidden:
                 raise BadCut(self._top if hidden and self._top else self._end)
         drops = (Drop(column, part) for piece in fallen for (_, column), part in piece.parts)
-        return frozenset(table.pieces).difference(fallen), next(drops, None)
+        return frozenset(simulation.pieces).difference(fallen), next(drops, None)
 
-    def _fallen_out(self, table: Table) -> list[Piece]:
-        if self._top and any(min(piece.cells)[0] == self._top for piece in table.pieces):
+    def _fallen_out(self, simulation: Simulation) -> list[Piece]:
+        if self._top and any(min(piece.cells)[0] == self._top for piece in simulation.pieces):
             raise BadCut(self._top)
-        fallen = [piece for piece in table.pieces if max(piece.cells)[0] >= self._end]
+        fallen = [piece for piece in simulation.pieces if max(piece.cells)[0] >= self._end]
         if [row for piece in fallen for row, _ in piece.cells] not in ([], [self._end + _PIT - 1]):
             raise BadCut(self._end)
         return fallen

@@ -10,11 +10,11 @@ from gadgetry.gadgets.games.subway_piece import TRACK_COLOUR, SubwayPiece
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle
 from gadgetry.reductions.games.board import check_placed
-from gadgetry.reductions.games.network import Seen, audit_graph
-from gadgetry.reductions.report import AuditError
+from gadgetry.reductions.games.network import Seen, check_graph
+from gadgetry.reductions.report import StructureError
 
 
-class Placed(NamedTuple):
+class PlacedPiece(NamedTuple):
     gadget: SubwayPiece
     nodes: Mapping[str, str]  # each node's name on the board
     start: int
@@ -24,26 +24,26 @@ class Placed(NamedTuple):
         return [self.nodes[port] for port, _ in self.gadget.fields]
 
 
-def audit_subway(
+def check_subway_structure(
     level: SubwayShuffle,
     graph: Ncl,
     final: str,
-    sites: Mapping[str, Placed],
-    edges: Mapping[str, Placed],
+    sites: Mapping[str, PlacedPiece],
+    edges: Mapping[str, PlacedPiece],
 ) -> str:
     everything = [*sites.values(), *edges.values()]
-    _audit_nodes(level, sites, edges)
-    _audit_track(level, everything)
+    _check_nodes(level, sites, edges)
+    _check_track(level, everything)
     goals = [tuple(p.nodes[node] for node in p.gadget.goal) for p in everything if p.gadget.goal]
     if goals != [(level.tokens.special, level.target)] or not sites[final].gadget.goal:
-        raise AuditError("the special token and its target are not those of FINAL")
+        raise StructureError("the special token and its target are not those of FINAL")
     colours = dict(level.tokens.colours)
     for name, placed in edges.items():
         machine = placed.gadget.machine
         if machine is None or any(all(state) for state in machine.states):
-            raise AuditError(f"{placed.gadget.name} may point both ways")
+            raise StructureError(f"{placed.gadget.name} may point both ways")
         if sorted(map(bool, _reading(name, placed, colours))) != [False, True]:
-            raise AuditError(f"the edge {name} points nowhere")
+            raise StructureError(f"the edge {name} points nowhere")
     edge_at = {port: name for name, placed in edges.items() for port in placed.ports}
     seen = {
         vertex: Seen(
@@ -51,7 +51,7 @@ def audit_subway(
         )
         for vertex, p in sites.items()
     }
-    audit_graph(graph, final, seen)
+    check_graph(graph, final, seen)
     gadgets = dict.fromkeys(placed.gadget for placed in everything)
     check_placed((g, Exploration(h, g.machine)) for g in gadgets for h in g.harnesses())
     return (
@@ -59,32 +59,32 @@ def audit_subway(
     )
 
 
-def _audit_nodes(
-    level: SubwayShuffle, sites: Mapping[str, Placed], edges: Mapping[str, Placed]
+def _check_nodes(
+    level: SubwayShuffle, sites: Mapping[str, PlacedPiece], edges: Mapping[str, PlacedPiece]
 ) -> None:
     """Gadgets have no node in common, but that each port of an edge is also one of a vertex."""
     uses = Counter(node for p in (*sites.values(), *edges.values()) for node in p.nodes.values())
     owner = {port: vertex for vertex, placed in sites.items() for port in placed.ports}
     for name, placed in edges.items():
         if len({owner.get(port) for port in placed.ports} - {None}) != 2:
-            raise AuditError(f"the edge {name} does not join two vertices")
+            raise StructureError(f"the edge {name} does not join two vertices")
         uses.subtract(placed.ports)
     if (
         set(uses.values()) != {1}
         or max(Counter(x for p in edges.values() for x in p.ports).values()) > 1
     ):
-        raise AuditError("two gadgets overlap")
+        raise StructureError("two gadgets overlap")
     if not uses.keys() <= set(level.nodes):
-        raise AuditError("a gadget's node is missing")
+        raise StructureError("a gadget's node is missing")
 
 
-def _audit_track(level: SubwayShuffle, everything: list[Placed]) -> None:
+def _check_track(level: SubwayShuffle, everything: list[PlacedPiece]) -> None:
     """All else is purple, has the one hole, and touches gadgets only where they may be entered."""
     inner = {
         (p.nodes[a], p.nodes[b], colour) for p in everything for a, b, colour in p.gadget.edges
     }
     if not inner <= level.tracks:
-        raise AuditError("a gadget's edge is missing")
+        raise StructureError("a gadget's edge is missing")
     track = set(level.nodes).difference(node for p in everything for node in p.nodes.values())
     doors = {
         p.nodes[n]
@@ -99,17 +99,17 @@ def _audit_track(level: SubwayShuffle, everything: list[Placed]) -> None:
             and all(n in track or n in doors for n in (a, b))
         )
         if not (is_track or (a, b, colour) in inner or (b, a, colour) in inner):
-            raise AuditError(f"the edge from {a} to {b} belongs to no gadget, nor to the track")
+            raise StructureError(f"the edge from {a} to {b} belongs to no gadget, nor to the track")
     colours = dict(level.tokens.colours)
     if Counter(map(colours.get, track)) != Counter({None: 1, TRACK_COLOUR: len(track) - 1}):
-        raise AuditError("the track does not have purple tokens and one hole")
+        raise StructureError("the track does not have purple tokens and one hole")
 
 
-def _reading(name: str, placed: Placed, colours: Mapping[str, str]) -> Reading:
+def _reading(name: str, placed: PlacedPiece, colours: Mapping[str, str]) -> Reading:
     """What the ports show, if the tokens are those of a state that was checked."""
     gadget = placed.gadget
     on_board = {node: colours.get(own) for node, own in placed.nodes.items()}
     for state in filter(gadget.is_home, gadget.drawn.core):
         if gadget.tokens(state) == on_board:
             return gadget.drawn.views[state].reading or ()
-    raise AuditError(f"the tokens of {name} are not a state of {gadget.name}")
+    raise StructureError(f"the tokens of {name} are not a state of {gadget.name}")
