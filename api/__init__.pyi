@@ -9,6 +9,7 @@ from ._benching import (
     bench_run as bench_run,
 )
 from ._checking import CheckResult as CheckResult, check as check
+from ._converting import convert as convert
 from ._encoding import encode as encode
 from ._examples import example as example
 from ._finding import FindResult as FindResult, gadget_find as gadget_find
@@ -19,15 +20,13 @@ from ._gadgets import (
     gadget_list as gadget_list,
 )
 from ._generating import generate as generate
-from ._level import Level as Level
-from ._puzzle import Puzzle as Puzzle, convert as convert, load as load
 from ._reducing import (
     Reduction as Reduction,
     constructions as constructions,
     planar_grid as planar_grid,
     reduce as reduce,
 )
-from ._solving import SolveResult as SolveResult, list_solvers as list_solvers, solve as solve
+from ._solving import list_solvers as list_solvers, solve as solve
 from ._verifying import verify as verify
 from .benchmarks.analysis import BenchChange as BenchChange, BenchRow as BenchRow
 from .benchmarks.export import BenchFile as BenchFile
@@ -35,9 +34,13 @@ from .benchmarks.results import BenchRecord as BenchRecord
 from .gadgets.findings import Condition as Condition, Counterexample as Counterexample
 from .gadgets.report import GadgetReport as GadgetReport, RelationRow as RelationRow
 from .puzzles.fault import Fault as Fault
+from .puzzles.games.level import Level as Level
+from .puzzles.pencil.puzzle import Puzzle as Puzzle
+from .puzzles.reading import load as load
 from .reductions.layout.planar_grid import PlanarGrid as PlanarGrid
 from .reductions.report import Failure as Failure, Stage as Stage, Verification as Verification
 from .solvers.backends.catalogue import SolverInfo as SolverInfo
+from .solvers.solver import SolveResult as SolveResult
 from .support.errors import InputError as InputError, InputWarning as InputWarning
 
 __version__: str

@@ -8,14 +8,13 @@ from itertools import islice
 from math import inf
 from pathlib import Path
 
-from gadgetry._level import level_endings
 from gadgetry._reducing import reduce
 from gadgetry._verifying import verify
-from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.puzzles.instance import Format
 from gadgetry.reductions.auditing import ENDINGS, shrunk, source_text, trial_sources
-from gadgetry.reductions.catalogue import chosen_set
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
-from gadgetry.solvers.games import warm_up
+from gadgetry.reductions.targets import chosen_set
+from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import StrPath, Text
 from gadgetry.support.writing import check_folder, make_folder, write_atomically
@@ -83,12 +82,13 @@ def audit(
     name = None if gadgets is not None else chosen.construction
     if output is not None:
         check_folder(output)
-    if isinstance(chosen, GameSet) and (timeout or inf) < inf:
-        warm_up(chosen.puzzle)
+    puzzle_solver = PuzzleSolver.of(chosen.puzzle)
+    engine = "search" if "search" in puzzle_solver.engines else "auto"
+    if (timeout or inf) < inf:
+        puzzle_solver.warm_up()
 
     @cache
     def trip(text: str, output: Path | None = None) -> Verification:
-        engine = "search" if isinstance(chosen, GameSet) else "auto"
         return verify(
             Text(f"source{ENDINGS[chosen.source]}", text),
             chosen.puzzle,
@@ -118,7 +118,7 @@ def audit(
     if output is None:
         return result
     make_folder(output)
-    ending = level_endings(chosen.puzzle)[0] if isinstance(chosen, GameSet) else ".pzprv3"
+    ending = Format.of(chosen.puzzle).endings[0]
     names = (
         f"source{ENDINGS[chosen.source]}",
         f"board{ending}",

@@ -1,24 +1,17 @@
 """Judging answers by the rules alone."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from os import PathLike
+from dataclasses import asdict, dataclass
 
-from gadgetry._level import Level
-from gadgetry._puzzle import Fetched, Puzzle, PuzzleInput, fetch, load, name_of
 from gadgetry.puzzles.fault import Fault
 from gadgetry.puzzles.games.game import named_game
-from gadgetry.puzzles.games.move_lists import checked_moves, move_lists
-from gadgetry.puzzles.json_solutions import is_json, json_solutions
-from gadgetry.puzzles.pencil.formats import parse_pencil, read_input, starts_like_a_puzzle
-from gadgetry.puzzles.pencil.printed_boards import printed_answers
+from gadgetry.puzzles.games.level import Level
+from gadgetry.puzzles.json_solutions import is_json
+from gadgetry.puzzles.pencil.given_solutions import GIVE_BOTH, is_printout, solved_in_json
+from gadgetry.puzzles.pencil.puzzle import Puzzle
+from gadgetry.puzzles.reading import Fetched, PuzzleInput, fetch, load, name_of
 from gadgetry.support.errors import InputError, blaming
-from gadgetry.support.files import StrPath, Text, read_text
-
-# A verdict, or the top of a printed board.
-_PRINTOUT = re.compile(r": (solvable|invalid)\b|^[┌+][─-]")
-_GIVE_BOTH = "give both, as in 'gadgetry check INPUT SOLUTION'"
+from gadgetry.support.files import StrPath, Text
 
 
 @dataclass(frozen=True)
@@ -51,71 +44,17 @@ def check(puzzle: PuzzleInput, moves: StrPath | Sequence[str] | None = None) -> 
     """
     fetched = fetch(puzzle)
     name = name_of(fetched)
-    candidates: Sequence[Puzzle | Level]
     with blaming(name):
-        if moves is None:
-            candidates = _filled_in(fetched)
-        elif isinstance(loaded := load(fetched), Level):
-            candidates = [replace(loaded, moves=tuple(found)) for found in _moves(loaded, moves)]
-        elif isinstance(moves, str | PathLike):
-            candidates = _answered(loaded, read_input(moves))
-        else:
-            raise InputError("a pencil puzzle has no moves")
-    results = [CheckResult(name, candidate, _faults(candidate)) for candidate in candidates]
+        candidates = _filled_in(fetched) if moves is None else load(fetched)._with_each(moves)
+    results = [CheckResult(name, each, tuple(each._faults())) for each in candidates]
     return next((result for result in results if not result.valid), results[0])
-
-
-def _faults(candidate: Puzzle | Level) -> tuple[Fault, ...]:
-    if isinstance(candidate, Puzzle):
-        return tuple(candidate._board.faults(candidate._answer))
-    fault = candidate._game.replay(candidate.moves)[1]
-    return (fault,) if fault else ()
 
 
 def _filled_in(fetched: Fetched) -> Sequence[Puzzle | Level]:
     if not isinstance(fetched, Text):
         return [fetched]
     if is_json(fetched):
-        return _puzzles_in_json(fetched)
-    if _PRINTOUT.search(fetched.first_statement()) and not named_game(fetched):
-        raise InputError(f"a printed solution does not hold its puzzle; {_GIVE_BOTH}")
-    loaded = load(fetched)
-    if isinstance(loaded, Level):
-        raise InputError("a level needs a list of moves to check")
-    return [loaded]
-
-
-def _puzzles_in_json(text: Text) -> list[Puzzle]:
-    puzzles = []
-    for solution in json_solutions(text):
-        if not isinstance(solution, str):
-            raise InputError(f"these moves need their level; {_GIVE_BOTH}", source=text.name)
-        puzzles.append(Puzzle(*parse_pencil(Text(f"the solution in {text.name}", solution))))
-    return puzzles
-
-
-def _answered(puzzle: Puzzle, text: Text) -> list[Puzzle]:
-    if is_json(text):
-        solved = _puzzles_in_json(text)
-    elif starts_like_a_puzzle(text) and not _PRINTOUT.search(text.first_statement()):
-        solved = [Puzzle(*parse_pencil(text))]
-    else:
-        solved = [Puzzle(puzzle._board, found) for found in printed_answers(puzzle._board, text)]
-    if any(each._board != puzzle._board for each in solved):
-        raise InputError("this is a solution of another board", source=text.name)
-    return solved
-
-
-def _moves(level: Level, given: StrPath | Sequence[str]) -> list[list[str]]:
-    if not isinstance(given, str | PathLike):
-        return move_lists(level._game, Text("<moves>", "\n".join(given)))
-    text = read_text(given)
-    if not is_json(text):
-        return move_lists(level._game, text)
-    lists = []
-    with blaming(text.name):
-        for solution in json_solutions(text):
-            if isinstance(solution, str):
-                raise InputError("this is the solution of a pencil puzzle, not a list of moves")
-            lists.append(checked_moves(level._game, solution))
-    return lists
+        return [Puzzle(*solved) for solved in solved_in_json(fetched)]
+    if is_printout(fetched) and not named_game(fetched):
+        raise InputError(f"a printed solution does not hold its puzzle; {GIVE_BOTH}")
+    return load(fetched)._with_each(None)

@@ -6,14 +6,15 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Literal
 
-from gadgetry._gadgets import find_subject, gadget_source
+from gadgetry.gadgets.catalogue import find_subject, gadget_source
 from gadgetry.gadgets.pencil.check import check_gadget
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
-from gadgetry.gadgets.pencil.gadget_file import parse_gadget
-from gadgetry.gadgets.pencil.tile_set import TileSet, misfit
+from gadgetry.gadgets.pencil.gadget_file import misfit, parse_gadget
+from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.synthesis.finding import Synthesizer
 from gadgetry.gadgets.synthesis.templates import gadget_text
-from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
+from gadgetry.solvers.backends.catalogue import solver_named
+from gadgetry.solvers.options import DEFAULT_OPTIONS
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError, blaming
@@ -69,7 +70,7 @@ def gadget_find(
     if output is not None:
         checked_ending(output, [".toml"])
     name, text = gadget_source(template)
-    parsed = parse_gadget(text, name, is_template=True)
+    parsed = parse_gadget(TomlTable.parse(text), name, is_template=True)
     with blaming(text.name):
         if not parsed.claim:
             raise InputError("a search needs a claim that wants some combination")
@@ -104,8 +105,10 @@ def _finding(
         if step.best and step.best != best:
             best = step.best
             written = gadget_text(best, TomlTable.parse(text).entries)
-            reread = parse_gadget(Text("the gadget that was found", written), best.name)
-            if not check_gadget(reread, DEFAULT_SOLVER, cap=0).correct:
+            reread = parse_gadget(
+                TomlTable.parse(Text("the gadget that was found", written)), best.name
+            )
+            if not check_gadget(reread, DEFAULT_OPTIONS, cap=0).correct:
                 raise Undecided("the checker rejects the gadget that was found")
             result = replace(
                 result, verdict="found", gadget=written, rows=best.rows, columns=best.columns

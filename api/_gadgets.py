@@ -1,37 +1,26 @@
 """Listing, exporting and checking gadgets and their sets."""
 
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
-from gadgetry.gadgets.findings import Counterexample
-from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
-from gadgetry.gadgets.games.gadget import GameGadget
-from gadgetry.gadgets.games.gadget_file import GadgetFolder, game_of
-from gadgetry.gadgets.games.game_set import GameSet, check_game_set
-from gadgetry.gadgets.pencil.check import check_gadget, check_set
-from gadgetry.gadgets.pencil.figure import gadget_figure
-from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.gadget_file import parse_gadget
-from gadgetry.gadgets.pencil.tile_set import SET_FILE, TileSet, sets_folder
+from gadgetry.gadgets.catalogue import find_shipped, find_subject, shipped_names, shipped_set
+from gadgetry.gadgets.kind import GadgetKind, check_gadgets
 from gadgetry.gadgets.report import GadgetReport
-from gadgetry.reductions.catalogue import AnySet, load_set, shipped, shipped_names
+from gadgetry.gadgets.sets import SET_FILE, GadgetSet, Subject
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.certification import Certify
-from gadgetry.support.canvas import Picture
+from gadgetry.solvers.engines.outcome import Limits
+from gadgetry.solvers.options import SolveOptions
 from gadgetry.support.errors import InputError, quoted
-from gadgetry.support.files import StrPath, Text, read_text
-from gadgetry.support.toml_files import TomlTable
+from gadgetry.support.files import StrPath
+from gadgetry.support.svg import to_svg
+from gadgetry.support.tikz import to_tikz
 from gadgetry.support.writing import checked_ending, make_folder, write_atomically
 
 DEFAULT_CAP = 10
 DEFAULT_BOUND = 12
-_FIGURE_FORMATS = {".svg": "svg", ".png": "png", ".tex": "tikz"}
-
-Subject = Gadget | GameGadget | AnySet
 
 
 @dataclass(frozen=True)
@@ -49,23 +38,10 @@ class GadgetInfo:
 
 def gadget_list(*, sets: bool = False) -> list[GadgetInfo]:
     """The shipped gadgets, or else the sets that they make up."""
-    every = [shipped(*pair) for pair in shipped_names()]
+    every = [shipped_set(*pair) for pair in shipped_names()]
     if sets:
         return [GadgetInfo(s.name, s.puzzle, "set", s.description) for s in every]
     return [GadgetInfo(g.name, g.puzzle, g.role, g.description) for s in every for g in s.gadgets]
-
-
-def _shipped(name: str) -> tuple[str, Path] | None:
-    """The full name and the place. A puzzle's name alone stands for its first set."""
-    puzzle, *rest = name.lower().rstrip("/").split("/")
-    known = [construction for other, construction in shipped_names() if other == puzzle]
-    if not known or len(rest) > 2:
-        return None
-    construction, *gadget = rest or known[:1]
-    folder = sets_folder(puzzle) / construction
-    path = folder / f"{gadget[0]}.toml" if gadget else folder
-    full = "/".join([puzzle, construction, *gadget])
-    return (full, path) if construction in known and path.exists() else None
 
 
 def gadget_export(name: str, output: StrPath | None = None) -> str:
@@ -73,7 +49,7 @@ def gadget_export(name: str, output: StrPath | None = None) -> str:
 
     For a set, ``output`` is a new or empty folder that gets all its files.
     """
-    if (found := _shipped(name)) is None:
+    if (found := find_shipped(name)) is None:
         raise InputError(f"there is no shipped gadget {quoted(name)}; see 'gadgetry gadget list'")
     if (path := found[1]).is_file():
         if output is not None:
@@ -85,37 +61,6 @@ def gadget_export(name: str, output: StrPath | None = None) -> str:
     for file in path.glob("*.toml"):
         write_atomically(Path(output, file.name), file.read_bytes())
     return (path / SET_FILE).read_text("utf-8")
-
-
-def _locate(given: StrPath) -> tuple[str, Path]:
-    name = os.fspath(given)
-    if not os.path.lexists(name) and (found := _shipped(name)):
-        return found
-    if name != "-" and "\n" not in name and not os.path.lexists(name):
-        cause = "this is neither a file nor a shipped gadget; see 'gadgetry gadget list'"
-        raise InputError(cause, source=name)
-    return name, Path(given)
-
-
-def gadget_source(given: StrPath) -> tuple[str, Text]:
-    """A gadget's name and text."""
-    name, path = _locate(given)
-    if os.path.isdir(path):
-        raise InputError("this is a set, and not one gadget", source=name)
-    if os.path.lexists(path):
-        return name, Text(name, read_text(path).content)
-    return (text := read_text(name)).name, text
-
-
-def find_subject(given: StrPath) -> Subject:
-    name, path = _locate(given)
-    if os.path.isdir(path) or path.name == SET_FILE:
-        return load_set(path, None if os.path.lexists(given) else name)
-    name, text = gadget_source(given)
-    if game_of(TomlTable.parse(text)):
-        folder = path.parent if os.path.lexists(path) else None
-        return GadgetFolder(folder, os.path.dirname(name) or ".").parse(text, name)
-    return parse_gadget(text, name)
 
 
 def gadget_check(
@@ -143,70 +88,40 @@ def gadget_check(
     if cap < 1:
         raise InputError("the cap must be at least 1")
     subject = find_subject(gadget)
-    is_game = isinstance(subject, GameGadget | GameSet)
-    bound = _bound_for(engine.lower(), bound, is_game, subject.name)
+    kind = GadgetKind.of(subject.puzzle)
+    limits = Limits(bound=_bound_for(engine.lower(), bound, subject))
+    options = SolveOptions(solver, limits=limits, certify=certify or proofs is not None)
     if output is not None:
-        ending = checked_ending(output, [*_FIGURE_FORMATS, *[".html"] * is_game])
-        if isinstance(subject, AnySet) and ending != ".html":
+        ending = checked_ending(output, kind.output_endings)
+        if isinstance(subject, GadgetSet) and ending != ".html":
             raise InputError("a figure shows one gadget, and this is a set", source=subject.name)
-    work = partial(checking, subject, solver, cap, bound)
+    work = partial(check_gadgets, subject, options, cap)
     blank = GadgetReport(subject.name, subject.puzzle)
     report, reason = Certify(certify, proofs, subject.name).run(work, blank, timeout, progress)
-    # Only a gadget that is too loose is shown so by a filling; the other verdicts need a "no".
-    if not is_game and (
-        report.correct or any(fault.kind == "too strict" for fault in report.counterexamples)
-    ):
+    if kind.rests_on_encoder(report):
         report = report._trusting_encoder(subject.puzzle)
-    if output is not None:
-        _save(subject, report, output)
+    if output is not None and (content := _drawn(subject, report, ending)):
+        write_atomically(output, content)
     return replace(report, reason=reason or report.reason)
 
 
-def _bound_for(engine: str, bound: int | None, is_game: bool, name: str) -> int | None:
+def _bound_for(engine: str, bound: int | None, subject: Subject) -> int | None:
     if engine not in ("auto", "search", "bmc"):
         raise InputError(f"a gadget is checked by the engine search or bmc, not {quoted(engine)}")
-    if engine == "bmc" and not is_game:
-        raise InputError("only a game's gadget has an engine", source=name)
+    if engine not in GadgetKind.of(subject.puzzle).engines:
+        raise InputError("only a game's gadget has an engine", source=subject.name)
     if bound is not None and (engine != "bmc" or bound < 0):
         raise InputError("a bound is 0 or more moves, and needs the engine bmc")
-    return None if engine != "bmc" else DEFAULT_BOUND if bound is None else bound
+    return DEFAULT_BOUND if engine == "bmc" and bound is None else bound
 
 
-def checking(
-    subject: Subject, solver: str | None, cap: int, bound: int | None
-) -> Iterator[GadgetReport]:
-    if isinstance(subject, TileSet):
-        yield from check_set(subject, solver or DEFAULT_SOLVER, cap)
-    elif isinstance(subject, Gadget):
-        yield check_gadget(subject, solver or DEFAULT_SOLVER, cap)
-    elif isinstance(subject, GameSet):
-        yield from check_game_set(subject, solver, bound)
-    else:
-        yield check_by_search(subject) if bound is None else check_by_bmc(subject, solver, bound)
-
-
-def picture_of(subject: Subject, report: GadgetReport) -> Picture | None:
-    if (traced := _traced(report)) and traced._game:
-        return traced._game.picture(traced._game.replay(traced.moves or ())[0])
-    if isinstance(subject, GameGadget):
-        if (harness := next(subject.harnesses(), None)) is None:
-            raise InputError("a gate that is made of parts has no figure", source=subject.name)
-        return harness.level.picture(harness.level.start)
-    return (
-        gadget_figure(subject, report) if isinstance(subject, Gadget) and report.relation else None
-    )
-
-
-def _traced(report: GadgetReport) -> Counterexample | None:
-    return next((fault for fault in report.counterexamples if fault._game), None)
-
-
-def _save(subject: Subject, report: GadgetReport, output: StrPath) -> None:
-    ending = Path(output).suffix.lower()
+def _drawn(subject: Subject, report: GadgetReport, ending: str) -> str | bytes | None:
     if ending == ".html":
-        if (traced := _traced(report)) and (page := traced.html()):
-            write_atomically(output, page)
-    elif picture := picture_of(subject, report):
-        name = _FIGURE_FORMATS[ending]
-        write = getattr(import_module(f"gadgetry.support.{name}"), f"to_{name}")
-        write_atomically(output, write(picture))
+        return traced.html() if (traced := report._traced()) else None
+    if (picture := GadgetKind.of(subject.puzzle).figure(subject, report)) is None:
+        return None
+    if ending == ".png":
+        from gadgetry.support.png import to_png
+
+        return to_png(picture)
+    return to_svg(picture) if ending == ".svg" else to_tikz(picture)

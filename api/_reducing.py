@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from os import PathLike
+from typing import Any, cast
 
 from gadgetry._checking import check
-from gadgetry._level import Level
-from gadgetry._puzzle import Puzzle, PuzzleInput, load
-from gadgetry.gadgets.games.game_set import GameSet, check_game_set
-from gadgetry.gadgets.pencil.check import check_set
+from gadgetry.gadgets.catalogue import shipped_names
+from gadgetry.gadgets.kind import check_gadgets
+from gadgetry.gadgets.sets import GadgetSet
+from gadgetry.puzzles.games.level import Level
 from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.reductions.catalogue import AnySet, chosen_set, shipped_names
-from gadgetry.reductions.games.reduction import GameReduction, describe_game_stage, game_stages
+from gadgetry.puzzles.pencil.puzzle import Puzzle
+from gadgetry.puzzles.reading import Fetched, PuzzleInput, load
+from gadgetry.reductions.construction import Reduced, build
 from gadgetry.reductions.layout.planar_grid import PlanarGrid, planar_grid_of
-from gadgetry.reductions.pencil.construction import PencilReduction, reduction_stages
 from gadgetry.reductions.report import LiftError
-from gadgetry.reductions.round_trip import describe_stage
-from gadgetry.reductions.sources.formula import Formula
-from gadgetry.reductions.sources.problem import FormulaProblem, Problem, problem_of
 from gadgetry.reductions.sources.reading import kind_of, parse_source
-from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.reductions.targets import chosen_set
+from gadgetry.solvers.options import DEFAULT_OPTIONS, SolveOptions
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text, read_text
@@ -36,12 +35,11 @@ def constructions() -> dict[str, list[str]]:
     return found
 
 
-def insist_on_correct(own: AnySet, solver: str) -> None:
+def insist_on_correct(own: GadgetSet, options: SolveOptions) -> None:
     """Refuse a set that is incorrect, or whose check cannot tell."""
     advice = "see 'gadgetry gadget check', or use --force"
-    reports = check_game_set(own) if isinstance(own, GameSet) else check_set(own, solver, cap=0)
     try:
-        for report in reports:
+        for report in check_gadgets(own, options, cap=0):
             if fault := report.counterexample:
                 cause = f"the set fails its check: {fault.kind} in {fault.gadget}; {advice}"
                 raise InputError(cause, source=own.name)
@@ -62,38 +60,28 @@ class Reduction:
     from 1. A graph's is the names of the edges to flip.
     """
 
-    _made: PencilReduction | GameReduction
+    _made: Reduced
     _tint: bool = False
 
     @property
     def construction(self) -> str:
-        made = self._made
-        return (made.gadgets if isinstance(made, GameReduction) else made.tile_set).construction
+        return self._made.gadgets.construction
 
     @property
     def puzzle(self) -> Puzzle | Level:
         return self._with(None)
 
-    @property
-    def _problem(self) -> Problem[Any]:
-        made = self._made
-        return made.problem if isinstance(made, GameReduction) else FormulaProblem(made.source)
-
     def _with(self, solution: Sequence[Any] | None) -> Puzzle | Level:
-        made = self._made
-        if isinstance(made, GameReduction):
-            tints = made.board.tints() if self._tint else ()
-            return Level(made.board.level, tuple(solution or ()), _tints=tints)
-        answer = made.board.blank_answer() if solution is None else list(solution)
-        return Puzzle(made.board, answer, made.tints() if self._tint else ())
+        target, tints = self._made.target, self._made.tints() if self._tint else ()
+        return target._with(target._solution() if solution is None else solution, tints)
 
     def lift(self, model: Iterable[int] | Iterable[str]) -> Puzzle | Level:
         """The filled-in puzzle, or the level with its moves, that stands for a solution."""
         given: list[Any] = list(model)
         witness: Any = (
-            given if self._problem.kind == "graph" else frozenset(x for x in given if x > 0)
+            given if self._made.problem.kind == "graph" else frozenset(x for x in given if x > 0)
         )
-        if objection := self._problem.objection(witness):
+        if objection := self._made.problem.objection(witness):
             raise InputError(f"this is not a model, but {objection}")
         try:
             return self._with(self._made.lift(witness))
@@ -105,25 +93,17 @@ class Reduction:
 
         A level's may be given as a list of moves, or a file of them.
         """
-        made, own = self._made, self.puzzle
-        if isinstance(own, Level) and not isinstance(solution, Level | Puzzle | Text):
+        own = self._made.target
+        holds_board = isinstance(solution, str | PathLike) and own._moves() is None
+        if holds_board or isinstance(solution, Fetched):
+            checked = check(cast(PuzzleInput, solution))
+        else:
             checked = check(own, solution)
-        elif isinstance(solution, Sequence) and not isinstance(solution, str):
-            raise InputError("a pencil puzzle has no moves")
-        else:
-            checked = check(solution)
-        solved = checked.puzzle
-        if isinstance(made, GameReduction):
-            is_own = isinstance(solved, Level) and solved._game == made.board.level
-        else:
-            is_own = isinstance(solved, Puzzle) and solved._board == made.board
-        if not is_own:
+        if checked.puzzle._bare() != own._bare():
             raise InputError("this is a solution of another board")
         if checked.faults:
             raise InputError(f"this is not a solution: {checked.faults[0]}")
-        marks: Any = solved.moves if isinstance(solved, Level) else solved._answer
-        witness = made.read_back(marks)
-        fields = self._problem.fields(witness)
+        fields = self._made.problem.fields(self._made.read_back(checked.puzzle._solution()))
         return list(fields["flips" if "flips" in fields else "assignment"])
 
     def to_json(self) -> dict[str, object]:
@@ -131,8 +111,7 @@ class Reduction:
         return {"puzzle": puzzle.kind, "construction": self.construction, **puzzle.sizes}
 
     def __repr__(self) -> str:
-        source = self._made.source if isinstance(self._made, PencilReduction) else None
-        return f"<Reduction of {source or f'a {self._problem.kind}'} to {self.puzzle!r}>"
+        return f"<Reduction of {self._made} to {self.puzzle!r}>"
 
     def _repr_svg_(self) -> str:
         return replace(self, _tint=True).puzzle.svg()
@@ -160,18 +139,8 @@ def reduce(
         chosen = chosen_set(to, construction, gadgets, kind_of(text))
         parsed = parse_source(text, output_pin)
         if gadgets is not None and not force:
-            insist_on_correct(chosen, DEFAULT_SOLVER)
-        stages: Iterable[tuple[object, tuple[str, str]]]
-        if isinstance(chosen, GameSet):
-            stages = ((x, describe_game_stage(x)) for x in game_stages(problem_of(parsed), chosen))
-        else:
-            assert isinstance(parsed, Formula)
-            stages = ((x, describe_stage(x)) for x in reduction_stages(parsed, chosen))
-        for made, (name, _) in stages:  # noqa: B007
-            if progress:
-                progress(name)
-    assert isinstance(made, PencilReduction | GameReduction)
-    return Reduction(made, tint)
+            insist_on_correct(chosen, DEFAULT_OPTIONS)
+        return Reduction(build(parsed, chosen, progress), tint)
 
 
 def planar_grid(graph: PuzzleInput | dict[str, tuple[str, str]]) -> PlanarGrid:
@@ -179,7 +148,7 @@ def planar_grid(graph: PuzzleInput | dict[str, tuple[str, str]]) -> PlanarGrid:
     if isinstance(graph, dict):
         return planar_grid_of(graph)
     level = load(graph)
-    if not (isinstance(level, Level) and isinstance(level._game, Ncl)):
+    if not isinstance(ncl := level._bare(), Ncl):
         raise InputError(f"a planar grid needs a graph, and this is {level.kind}")
-    with blaming(level.name):
-        return planar_grid_of({name: arc[:2] for name, arc in level._game.edges.items()})
+    with blaming(level._name()):
+        return planar_grid_of({name: arc[:2] for name, arc in ncl.edges.items()})

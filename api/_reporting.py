@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from gadgetry._gadgets import Subject, checking, picture_of
-from gadgetry._level import Level
-from gadgetry._puzzle import Puzzle
+from gadgetry.gadgets.kind import GadgetKind, check_gadgets
 from gadgetry.gadgets.report import GadgetReport
-from gadgetry.reductions.catalogue import AnySet
+from gadgetry.gadgets.sets import GadgetSet
+from gadgetry.puzzles.games.level import Level
+from gadgetry.puzzles.pencil.puzzle import Puzzle
 from gadgetry.reductions.referee_page import referee_page
 from gadgetry.reductions.report import Verification
+from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import StrPath, Text
@@ -27,13 +28,12 @@ def is_page(output: StrPath) -> bool:
 
 def drawing_of(shown: Puzzle | Level) -> tuple[str | None, Sequence[str]]:
     """A level is drawn at its start, where its gadgets can be told."""
-    start, moves = (
-        (replace(shown, moves=()), shown.moves) if isinstance(shown, Level) else (shown, ())
-    )
+    moves = shown._moves()
+    start = shown._with((), shown._tints) if moves else shown
     try:
-        return start.svg(), moves
+        return start.svg(), moves or ()
     except InputError:
-        return None, moves
+        return None, moves or ()
 
 
 @dataclass
@@ -53,19 +53,19 @@ class Drawn:
 def report_page(
     trip: Verification,
     text: Text,
-    chosen: AnySet,
+    chosen: GadgetSet,
     drawn: Drawn,
     solver: str | None,
     timeout: float | None,
 ) -> str:
 
     blank = GadgetReport(chosen.name, chosen.puzzle)
-    report, reason = last_report(partial(checking, chosen, solver, 0, None), blank, timeout)
+    work = partial(check_gadgets, chosen, SolveOptions(solver), 0)
+    report, reason = last_report(work, blank, timeout)
     figures = {}
-    gadgets: Sequence[Subject] = chosen.gadgets
-    for gadget, part in zip(gadgets, report.gadgets, strict=False):
+    for gadget, part in zip(chosen.gadgets, report.gadgets, strict=False):
         with suppress(InputError):
-            if picture := picture_of(gadget, part):
+            if picture := GadgetKind.of(chosen.puzzle).figure(gadget, part):
                 figures[part.name] = to_svg(picture)
     checked = replace(report, reason=reason or report.reason)
     return referee_page(trip, text.content, drawn.board, drawn.moves, checked, figures)

@@ -3,23 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Literal, NamedTuple, TypedDict, Unpack, overload
+from typing import Literal, TypedDict, Unpack, overload
 
-from gadgetry._outputs import endings_of
 from gadgetry._reducing import Reduction, insist_on_correct
 from gadgetry._reporting import PAGE, Drawn, drawing_of, is_page, report_page
-from gadgetry.gadgets.games.game_set import GameSet
-from gadgetry.reductions.catalogue import AnySet, chosen_set, targets
-from gadgetry.reductions.games.round_trip import GameTrip
+from gadgetry.gadgets.sets import GadgetSet
+from gadgetry.puzzles.instance import Format
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.reductions.round_trip import RoundTrip
-from gadgetry.reductions.sources.formula import Formula
-from gadgetry.reductions.sources.problem import problem_of
 from gadgetry.reductions.sources.reading import kind_of, parse_source
+from gadgetry.reductions.targets import chosen_set, targets
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
 from gadgetry.solvers.certification import Certify
-from gadgetry.solvers.engines.outcome import Limits
-from gadgetry.solvers.games import check_options
+from gadgetry.solvers.options import SolveOptions, engine_named
+from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text, read_text
 from gadgetry.support.writing import checked_ending, write_atomically
@@ -37,14 +34,6 @@ class _VerifyOptions(TypedDict, total=False):
     timeout: float | None
     output: StrPath | None
     progress: Callable[[Verification], object] | None
-
-
-class _Wishes(NamedTuple):
-    trusted: bool
-    output_pin: str | None
-    engine: str
-    solver: str | None
-    output: StrPath | None
 
 
 @overload
@@ -78,8 +67,7 @@ def verify(
     and ``proofs`` are as for ``solve``.
     """
     solver_named(solver or DEFAULT_SOLVER)
-    wishes = _Wishes(gadgets is None or force, output_pin, engine.lower(), solver, output)
-    check_options(wishes.engine, Limits(), None)
+    options = SolveOptions(solver, engine_named(engine), certify=certify or proofs is not None)
     targets(to, construction, gadgets, None)
     text = read_text(source)
     everything, results = to.lower() == "all", []
@@ -90,13 +78,14 @@ def verify(
         if output is not None and len(sets) > 1:
             raise InputError("an output file needs a single puzzle")
         if output is not None:
-            checked_ending(output, dict.fromkeys([*endings_of(sets[0].puzzle), PAGE]))
-        if wishes.engine != "auto" and not isinstance(sets[0], GameSet):
+            checked_ending(output, dict.fromkeys([*Format.of(sets[0].puzzle).endings, PAGE]))
+        if options.engine not in PuzzleSolver.of(sets[0].puzzle).engines:
             raise InputError(f"only a game has an engine, and {sets[0].puzzle} is none")
         for chosen in sets:
             blank = Verification(text.name, chosen.puzzle, chosen.construction, kind=kind)
             drawn = Drawn()
-            work = partial(_verifying, blank, text, chosen, wishes)
+            is_trusted = gadgets is None or force
+            work = partial(_verifying, blank, text, output_pin, chosen, is_trusted, options, output)
             result, reason = Certify(certify, proofs, f"{text.name} to {chosen.name}").run(
                 work, blank, timeout, partial(drawn.note, progress)
             )
@@ -115,27 +104,27 @@ def verify(
 
 
 def _verifying(
-    blank: Verification, text: Text, chosen: AnySet, wishes: _Wishes
+    blank: Verification,
+    text: Text,
+    output_pin: str | None,
+    chosen: GadgetSet,
+    is_trusted: bool,
+    options: SolveOptions,
+    output: StrPath | None,
 ) -> Iterator[Verification]:
-    source, solver = parse_source(text, wishes.output_pin), wishes.solver or DEFAULT_SOLVER
-    trip: GameTrip | RoundTrip
-    if isinstance(chosen, GameSet):
-        trip = GameTrip(problem_of(source), chosen, wishes.engine, wishes.solver, blank)
-    else:
-        assert isinstance(source, Formula)
-        trip = RoundTrip(source, chosen, solver, blank)
-    if not wishes.trusted:
-        insist_on_correct(chosen, solver)
+    trip = RoundTrip(parse_source(text, output_pin), chosen, options, blank)
+    if not is_trusted:
+        insist_on_correct(chosen, options)
     saved: object = ...
     for report in trip.run():
         # Saved as soon as there is a verdict, since the whole board may never be solved.
         is_new = trip.solution is not saved and (report.method or report.failures)
-        if wishes.output is None or not (trip.reduction and is_new):
+        if output is None or not (trip.reduced and is_new):
             yield report
             continue
-        shown = Reduction(trip.reduction, _tint=True)._with(saved := trip.solution)
-        if is_page(wishes.output):
+        shown = Reduction(trip.reduced, _tint=True)._with(saved := trip.solution)
+        if is_page(output):
             yield replace(report, _drawing=drawing_of(shown))
         else:
-            shown.save(wishes.output)
+            shown.save(output)
         yield report

@@ -10,14 +10,15 @@ from math import prod
 from pathlib import Path
 from typing import Any, Protocol, cast
 
+from gadgetry._plugins import load_file
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.encoders.pencil.encoding import Encoding, Mark
 from gadgetry.gadgets.claims import Combination, Field
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.pencil.conditions import condition_on_cells
 from gadgetry.gadgets.pencil.gadget import Gadget, Port, Symmetry
-from gadgetry.gadgets.pencil.kit import Kit, PortValues, Trial
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.kit import Kit, PortValues, TileSet
+from gadgetry.gadgets.pencil.trial import Trial
 from gadgetry.puzzles.fault import Fault
 from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.painting import paint_cells, paint_frame, paint_grid
@@ -25,7 +26,6 @@ from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
 from gadgetry.puzzles.pencil.formats import parse_pencil, to_pzprv3
 from gadgetry.puzzles.pencil.pzpr import FileBody, LinkBody, file_block
 from gadgetry.puzzles.pencil.terminal import plain_text
-from gadgetry.puzzles.plugins import load_file
 from gadgetry.solvers.pencil import decoded_models
 from gadgetry.support.canvas import ANSWER_INK, INK, PAPER, Canvas
 from gadgetry.support.errors import InputError

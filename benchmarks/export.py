@@ -9,15 +9,10 @@ from itertools import count
 from pathlib import Path
 
 from gadgetry.benchmarks.boards import writer_of
-from gadgetry.benchmarks.jobs import Instance
+from gadgetry.benchmarks.jobs import BenchInstance
 from gadgetry.benchmarks.suite import Suite
-from gadgetry.encoders.export import WRITERS
-from gadgetry.encoders.games.export import sequential_aiger
-from gadgetry.encoders.games.unrolling import bounded_cnf
-from gadgetry.encoders.options import AT_MOST_ONE, at_most_one_by
-from gadgetry.encoders.pencil.encoding import encode_board
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.solvers.engines.space import system_of
+from gadgetry.encoders.encoder import Encoder
+from gadgetry.puzzles.reading import load
 from gadgetry.support.errors import InputError, printable
 from gadgetry.support.writing import write_atomically
 
@@ -46,17 +41,13 @@ class BenchFile:
         return asdict(self)
 
 
-def _content(instance: Instance, ending: str, encoding: str | None, bound: int | None) -> bytes:
-    board = writer_of(instance)().read()
-    if isinstance(board, Board):
-        with at_most_one_by(encoding):
-            content = WRITERS[ending](encode_board(board).cnf)
-    elif ending in (".aag", ".aig"):
-        content = sequential_aiger(system_of(board), binary=ending == ".aig")
-    elif bound is None:
+def _content(
+    instance: BenchInstance, ending: str, encoding: str | None, bound: int | None
+) -> bytes:
+    board, encoder = load(writer_of(instance)()[0]), Encoder.of(instance.puzzle)
+    if bound is None and encoder.needs_bound(ending):
         raise InputError(f"a level needs a bound to be written as {ending}")
-    else:
-        content = WRITERS[ending](bounded_cnf(system_of(board), bound))
+    content, _ = encoder.export(board, ending, bound, encoding)
     return content.encode() if isinstance(content, str) else content
 
 
@@ -72,9 +63,9 @@ def export_suite(
     suite: Suite, folder: Path, endings: Sequence[str], bound: int | None
 ) -> Iterator[BenchFile]:
     wanted = dict.fromkeys(
-        (instance, encoding)
+        (instance, setup.at_most_one)
         for instance, choices in suite.entries
-        for encoding in ([None] if instance.is_game else choices.at_most_one or AT_MOST_ONE[:1])
+        for setup in choices.setups(instance)
     )
     stems, done = set[str](), []
     for instance, encoding in wanted:
@@ -82,7 +73,7 @@ def export_suite(
         stem = next(s for n in count(1) if (s := "-".join(words + [str(n)] * (n > 1))) not in stems)
         stems.add(stem)
         for ending in endings:
-            moves = bound if instance.is_game and ending in (".cnf", ".smt2") else None
+            moves = bound if Encoder.of(instance.puzzle).needs_bound(ending) else None
             # Within a bound, a solvable level may have no solution.
             verdict = (
                 None if moves is not None and instance.expected == "solvable" else instance.expected

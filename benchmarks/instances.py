@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from gadgetry.benchmarks.jobs import Instance
+from gadgetry.benchmarks.jobs import BenchInstance
 from gadgetry.puzzles.games.game import parse_game
 from gadgetry.puzzles.pencil.formats import parse_pencil, starts_like_a_puzzle
-from gadgetry.reductions.catalogue import targets
 from gadgetry.reductions.generators.by_name import generate_text
 from gadgetry.reductions.sources.reading import kind_of, parse_source
+from gadgetry.reductions.targets import targets
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import Text, read_text
 from gadgetry.support.limits import refuse_above
@@ -28,9 +28,9 @@ _ENDINGS = {".url", ".pzprv3", ".hanano", ".subway", ".ncl", ".cnf", ".bench", "
 
 def instances_of(
     text: Text, to: Sequence[str] = (), construction: str | None = None, pin: str | None = None
-) -> Iterator[Instance]:
+) -> Iterator[BenchInstance]:
     """A graph is a level, unless it has somewhere to go. Other sources go wherever they fit."""
-    blank = Instance(text.name, text.content, "", text.name)
+    blank = BenchInstance(text.name, text.content, "", text.name)
     with blaming(text.name):
         is_plain = not (to or construction or pin)
         if is_plain and (game := parse_game(text)):
@@ -49,11 +49,11 @@ def instances_of(
                     )
 
 
-def _named(instance: Instance, path: str, name: str) -> Instance:
+def _named(instance: BenchInstance, path: str, name: str) -> BenchInstance:
     return replace(instance, name=name + instance.name.removeprefix(path), origin=name)
 
 
-def in_folder(folder: Path) -> Iterator[Instance]:
+def in_folder(folder: Path) -> Iterator[BenchInstance]:
     """Files with the endings of inputs must be readable.
 
     Of the others, those that are count too.
@@ -67,7 +67,7 @@ def in_folder(folder: Path) -> Iterator[Instance]:
                     yield _named(instance, str(path), name.as_posix())
 
 
-def in_entry(entry: TomlTable, folder: Path) -> Iterator[Instance]:
+def in_entry(entry: TomlTable, folder: Path) -> Iterator[BenchInstance]:
     if sum(key in entry.entries for key in INPUT_KEYS) != 1:
         raise entry.error("", f"an entry needs just one of {', '.join(INPUT_KEYS)}")
     expected = entry.choice("expected", _ANSWERS, default="") or None
@@ -80,7 +80,7 @@ def in_entry(entry: TomlTable, folder: Path) -> Iterator[Instance]:
     for key in ("sizes", "seeds"):
         if key in entry.entries and "generate" not in entry.entries:
             raise entry.error(key, f"only a generator has {key}")
-    found: list[Instance] = []
+    found: list[BenchInstance] = []
     for pattern in entry.several("files", str):
         names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))
         if not (names := [name for name in names if os.path.isfile(folder / name)]):
@@ -111,7 +111,7 @@ def _generated(
     seeds: Sequence[int],
     expected: str | None,
     how: tuple[Sequence[str], str | None, str | None],
-) -> Iterator[Instance]:
+) -> Iterator[BenchInstance]:
     answer = _ANSWERS.get(expected or "")
     family = name or " ".join(filter(None, (expected, kind)))
     for size, seed in product(sizes or [None], seeds):

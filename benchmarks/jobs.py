@@ -3,10 +3,9 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from gadgetry.encoders.options import AT_MOST_ONE
-from gadgetry.puzzles.registry import GAMES
+from gadgetry.solvers.options import Setup
 
 
 def _digest(*parts: object) -> str:
@@ -14,7 +13,7 @@ def _digest(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
-class Instance:
+class BenchInstance:
     """A puzzle or level; or, if it has a ``construction``, a source to be reduced to the puzzle."""
 
     name: str
@@ -29,30 +28,14 @@ class Instance:
     seed: int | None = None
 
     @property
-    def is_game(self) -> bool:
-        return any(game.name == self.puzzle for game in GAMES)
-
-    @property
     def digest(self) -> str:
         return _digest(self.content, self.puzzle, self.construction, self.output_pin)
-
-
-class Setup(NamedTuple):
-    """What does not apply to an instance is None."""
-
-    solver: str | None
-    engine: str | None
-    at_most_one: str | None
-
-    def __str__(self) -> str:
-        encoding = None if self.at_most_one == AT_MOST_ONE[0] else self.at_most_one
-        return " + ".join(filter(None, (self.engine, self.solver, encoding)))
 
 
 @dataclass(frozen=True)
 class Job:
     suite: str
-    instance: Instance
+    instance: BenchInstance
     setup: Setup
     timeout: float
     memory: int
@@ -71,7 +54,7 @@ class Job:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         parts: dict[str, Any] = {
-            "instance": Instance(**fields["instance"]),
+            "instance": BenchInstance(**fields["instance"]),
             "setup": Setup(*fields["setup"]),
         }
         return cls(**(fields | parts))

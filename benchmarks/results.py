@@ -14,7 +14,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, Self, get_origin
 
-from gadgetry.benchmarks.jobs import Setup
+from gadgetry.solvers.options import Setup
 from gadgetry.support.errors import InputError, InputWarning, blaming
 from gadgetry.support.files import StrPath, Text, read_text, reason_of
 from gadgetry.support.limits import MAX_FILE_BYTES

@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from itertools import product
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from gadgetry.benchmarks.instances import ENTRY_KEYS, MOST_JOBS, in_entry, in_folder
-from gadgetry.benchmarks.jobs import Instance, Job, Setup
-from gadgetry.encoders.options import AT_MOST_ONE, at_most_one_named
-from gadgetry.puzzles.plugins import plugin_files
-from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, is_program, solver_named
-from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY, Limits
-from gadgetry.solvers.games import DEFAULT_BMC_SOLVER, check_options
+from gadgetry.benchmarks.jobs import BenchInstance, Job
+from gadgetry.encoders.options import at_most_one_named
+from gadgetry.puzzles.registry import registered
+from gadgetry.solvers.backends.catalogue import is_program, solver_named
+from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
+from gadgetry.solvers.options import Setup, engine_named
+from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import StrPath, read_text
 from gadgetry.support.limits import refuse_above
@@ -21,11 +21,6 @@ from gadgetry.support.toml_files import TomlTable
 
 SHIPPED = Path(__file__).parent / "suites"
 _DEFAULT_TIMEOUT = 60
-
-
-def _engine_named(name: str) -> str:
-    check_options(name.lower(), Limits(), None)
-    return name.lower()
 
 
 def _positive(amount: float) -> float:
@@ -60,32 +55,29 @@ class Choices(NamedTuple):
             _positive(1 if limit is None else limit)
         return self._replace(
             solvers=[solver_named(name).name for name in self.solvers],
-            engines=list(map(_engine_named, self.engines)),
+            engines=list(map(engine_named, self.engines)),
             at_most_one=list(map(at_most_one_named, self.at_most_one)),
         )
 
     def within(self, wider: Self) -> Self:
         return type(self)(*(getattr(self, key) or getattr(wider, key) for key in self._fields))
 
-    def setups(self, instance: Instance) -> Iterator[Setup]:
-        if not instance.is_game:
-            pairs = product(self.solvers or [DEFAULT_SOLVER], self.at_most_one or AT_MOST_ONE[:1])
-            yield from (Setup(solver, None, encoding) for solver, encoding in pairs)
-            return
-        for engine in self.engines or ["bmc" if self.solvers else "auto"]:
-            solvers = (self.solvers or [DEFAULT_BMC_SOLVER]) if engine == "bmc" else [None]
-            yield from (Setup(solver, engine, None) for solver in solvers)
+    def setups(self, instance: BenchInstance) -> Iterator[Setup]:
+        return PuzzleSolver.of(instance.puzzle).setups(self.solvers, self.engines, self.at_most_one)
 
 
 class Suite(NamedTuple):
     name: str
     description: str
-    entries: Sequence[tuple[Instance, Choices]]
+    entries: Sequence[tuple[BenchInstance, Choices]]
 
     def jobs(self, overrides: Choices) -> list[Job]:
-        """The overrides come before the suite's own choices. One that no job can follow is refused."""
+        """The overrides replace the suite's choices. One that no job can follow is refused."""
         jobs: dict[str, Job] = {}
-        overrides, plugins = overrides.checked(), tuple(plugin_files())
+        overrides, plugins = (
+            overrides.checked(),
+            tuple(entry.file for entry in registered() if entry.file),
+        )
         for instance, own in self.entries:
             choices = overrides.within(own)
             limits = (choices.timeout or _DEFAULT_TIMEOUT, choices.memory or DEFAULT_MEMORY)
@@ -127,7 +119,7 @@ def load_suite(given: StrPath) -> Suite:
 def _filled(suite: Suite) -> Suite:
     if not suite.entries:
         raise InputError("there is no instance in it", source=suite.name)
-    seen: dict[str, Instance] = {}
+    seen: dict[str, BenchInstance] = {}
     for instance, _ in suite.entries:
         if seen.setdefault(instance.name, instance).digest != instance.digest:
             raise InputError(f"two instances are named {quoted(instance.name)}", source=suite.name)

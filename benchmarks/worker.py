@@ -9,23 +9,20 @@ import re
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
-from gadgetry.benchmarks.boards import Written, writer_of
+from gadgetry.benchmarks.boards import writer_of
 from gadgetry.benchmarks.jobs import Job
-from gadgetry.encoders.options import at_most_one_by
-from gadgetry.encoders.pencil.encoding import Encoding, encode_board
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.registry import game_named, genre_named
+from gadgetry.puzzles.instance import Instance
+from gadgetry.puzzles.reading import load
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, is_program, open_backend
 from gadgetry.solvers.engines.outcome import Limits, OutOfRoom
-from gadgetry.solvers.games import play, warm_up
-from gadgetry.solvers.pencil import decide
+from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.processes import become_worker_of, end_adopted
+from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.solvers.verdict import Crashed, Undecided, WrongAnswer
 from gadgetry.support.errors import InputError
 
@@ -70,14 +67,14 @@ class _Measurement:
         """Imports and compiling are not the job's work."""
         instance, setup = self._job.instance, self._job.setup
         for path in self._job.plugins:
-            from gadgetry.puzzles.plugins import load_file
+            from gadgetry._plugins import load_file
 
             load_file(path)
-        (game_named if instance.is_game else genre_named)(instance.puzzle).part("encoders")
+        solver = PuzzleSolver.of(instance.puzzle)
         if setup.solver and not is_program(setup.solver):
             open_backend(setup.solver).close()
         if setup.engine in ("auto", "search"):
-            warm_up(instance.puzzle)
+            solver.warm_up()
 
     def run(self) -> None:
         self._warm_up()
@@ -85,49 +82,30 @@ class _Measurement:
         self.tell(ready=True)
         with self._timing():
             self._enter("reducing" if instance.construction else "")
-            written = write()
+            text, reduced = write()
             self._enter("reading")
-            board = written.read()
-            solution = self._fill(board) if isinstance(board, Board) else self._play(board)
+            solution = self._solve(load(text))
         self.tell(verdict=(verdict := "unsolvable" if solution is None else "solvable"))
         if instance.expected not in (None, verdict):
             raise WrongAnswer(f"it is {verdict}, and was expected to be {instance.expected}")
-        if written.problem:
-            self._compare(written, solution)
-
-    def _compare(self, written: Written, solution: object) -> None:
+        if reduced is None:
+            return
         if solution is not None:
-            if objection := written.problem.objection(written.read_back(solution)):
+            if objection := reduced.problem.objection(reduced.read_back(solution)):
                 raise WrongAnswer(f"the solution reads back as {objection}")
-        elif (
-            not self._job.instance.expected and written.problem.witness(DEFAULT_SOLVER) is not None
-        ):
+        elif not instance.expected and reduced.problem.witness(DEFAULT_SOLVER) is not None:
             raise WrongAnswer("it is unsolvable, and its source has a solution")
 
-    def _fill(self, board: Board) -> object:
-        def encode(relaxed: bool) -> Encoding:
-            self._enter("encoding")
-            encoding = encode_board(board, relaxed=relaxed)
-            self._sizes |= {
-                "variables": encoding.cnf.variables,
-                "clauses": len(encoding.cnf.clauses),
-            }
-            self._enter("solving")
-            return encoding
+    def _solve(self, board: Instance) -> object:
+        def on_stage(stage: str, sizes: Mapping[str, int]) -> None:
+            self._sizes |= sizes
+            self._enter(stage)
 
-        self._sizes |= {"rows": board.rows, "columns": board.columns}
-        with at_most_one_by(self._job.setup.at_most_one):
-            return decide(board, self._job.setup.solver or DEFAULT_SOLVER, encode)
-
-    def _play(self, game: Game[Any]) -> object:
-        solver, engine, _ = self._job.setup
-        self._sizes |= game.sizes
-        # The symbolic engines first speak when their transition system is built.
-        self._enter("encoding" if engine in ("bmc", "pdr") else "solving")
-        for outcome in play(game, str(engine), Limits(memory=self._job.memory), solver):  # noqa: B007
-            if self._stage == "encoding":
-                self._enter("solving")
-        return outcome.moves
+        solver, engine, at_most_one = self._job.setup
+        limits = Limits(memory=self._job.memory)
+        options = SolveOptions(solver, engine or "auto", limits, at_most_one)
+        self._sizes |= board.sizes
+        return PuzzleSolver.of(board.kind).decide(board, options, on_stage).solution
 
 
 def main(folder: Path, parent: int) -> None:

@@ -1,7 +1,6 @@
 """From the arguments to the command that they call."""
 
-from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,17 +10,37 @@ from gadgetry.cli.options import Plugins
 from gadgetry.cli.status import Status
 from gadgetry.cli.streams import tell
 
-# Each command's module. Only the one that is called is loaded, which starts it sooner.
-_COMMANDS = {
-    "verify": "reduction_commands",
-    "reduce": "reduction_commands",
-    "audit": "audit_command",
-    "generate": "reduction_commands",
-    **dict.fromkeys(
-        ("solve", "check", "encode", "convert", "solvers", "example"), "puzzle_commands"
-    ),
-}
-_GROUPS = {"gadget": "gadget_commands", "bench": "bench_commands"}
+_REDUCING = ("verify", "reduce", "audit", "generate")
+_COMMANDS = (
+    *_REDUCING,
+    "solve",
+    "check",
+    "encode",
+    "convert",
+    "solvers",
+    "example",
+    "gadget",
+    "bench",
+)
+
+
+def _command(name: str) -> Any:
+    """Only the command that is called is loaded, which starts it sooner."""
+    if name == "gadget":
+        from gadgetry.cli import gadget_commands
+
+        return gadget_commands.app
+    if name == "bench":
+        from gadgetry.cli import bench_commands
+
+        return bench_commands.app
+    if name in _REDUCING:
+        from gadgetry.cli import reduction_commands
+
+        return getattr(reduction_commands, name)
+    from gadgetry.cli import puzzle_commands
+
+    return getattr(puzzle_commands, name)
 
 
 def _show_version(wanted: bool) -> None:
@@ -51,13 +70,12 @@ def _app(called: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    homes = _COMMANDS | _GROUPS
-    for name in [called] if called in homes else homes:
-        module = import_module(f"gadgetry.cli.{homes[name]}")
-        if name in _GROUPS:
-            app.add_typer(module.app, name=name)
+    for name in [called] if called in _COMMANDS else _COMMANDS:
+        command = _command(name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
         else:
-            app.command()(getattr(module, name))
+            app.command()(command)
     return app
 
 

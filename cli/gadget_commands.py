@@ -32,7 +32,6 @@ from gadgetry.cli.options import (
     Timeout,
 )
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.registry import GAMES
 from gadgetry.support.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, help="List, export, check and find gadgets.")
@@ -129,11 +128,12 @@ def check(
 
     def shipped() -> Iterator[Job[gadgetry.GadgetReport]]:
         """A set's report holds its gadgets', which JSON also gives on lines of their own."""
-        games = [game.name for game in GAMES]
+        from gadgetry.gadgets.kind import GadgetKind
+
         with refusing(as_json):
             sets = gadgetry.gadget_list(sets=True)
         for info in sets:
-            if engine.lower() == "bmc" and info.puzzle not in games:
+            if engine.lower() == "bmc" and "bmc" not in GadgetKind.of(info.puzzle).engines:
                 continue
             try:
                 report = job(info.name)

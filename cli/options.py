@@ -44,7 +44,7 @@ Construction = Annotated[
 
 def _load_plugins(paths: list[str] | None) -> None:
     for path in paths or ():
-        from gadgetry.puzzles.plugins import load_file
+        from gadgetry._plugins import load_file
 
         with refusing(as_json="--json" in sys.argv):
             load_file(path)

@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry._outputs import endings_of
 from gadgetry.cli.console import (
     Spinner,
     counted,
@@ -36,6 +35,7 @@ from gadgetry.cli.options import (
     Timeout,
 )
 from gadgetry.cli.status import Status
+from gadgetry.puzzles.instance import Format
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 from gadgetry.support.errors import InputError
 from gadgetry.support.writing import check_writable, checked_ending
@@ -97,7 +97,7 @@ def solve(
                 spinner(interim.news or "working")
                 # The first report comes before the work, and says what the input is.
                 if output is not None and interim.puzzle and not interim.news:
-                    checked_ending(output, endings_of(interim.puzzle))
+                    checked_ending(output, Format.of(interim.puzzle).endings)
 
             result = gadgetry.solve(
                 given,
@@ -133,17 +133,17 @@ def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
         facts.append(amount if result.count else f"at least {amount}")
     elif result.unique is not None:
         facts.append("unique" if result.unique else "not unique")
-    if isinstance(result.solved, gadgetry.Level):
-        facts.append(
-            counted(len(result.solved.moves), "move") + ", shortest" * bool(result.shortest)
-        )
+    moves = result.solved._moves() if result.solved else None
+    if moves is not None:
+        facts.append(counted(len(moves), "move"))
+    if result.shortest:
+        facts.append("shortest")
     if result.engine:
         facts.append(f"by {result.engine}" + (f": {result.method}" if result.method else ""))
     reason = f" ({result.reason})" if result.reason else ""
     say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
     say_certificate(result)
-    if isinstance(result.solved, gadgetry.Level):
-        say_moves(result.solved.moves)
+    say_moves(moves or ())
     if result.solved and _show_board(result.solved, result.differences) and result.second:
         say(f"A second solution differs in the {len(result.differences)} bracketed cells:")
         _show_board(result.second, result.differences)
@@ -154,7 +154,7 @@ def _show_board(
     puzzle: gadgetry.Puzzle | gadgetry.Level, bracketed: Sequence[tuple[int, int]]
 ) -> bool:
     if max(puzzle.sizes.values()) <= _LARGEST_SIDE_SHOWN:
-        text = puzzle.text(bracketed) if isinstance(puzzle, gadgetry.Puzzle) else puzzle.text()
+        text = puzzle._text(bracketed)
         if not sys.stdout.isatty() or text.find("\n") <= shutil.get_terminal_size().columns:
             say_lines(text)
             return True

@@ -1,4 +1,4 @@
-"""reduce, verify and generate."""
+"""reduce, verify, audit and generate."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ from gadgetry.cli.options import (
 from gadgetry.cli.status import Status
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import Text, read_text
-from gadgetry.support.writing import check_writable, checked_ending, write_atomically
+from gadgetry.support.writing import check_folder, check_writable, checked_ending, write_atomically
 
 _MOST_LITERALS_SHOWN = 100
 
@@ -65,12 +65,14 @@ def reduce(
     as_json: Json = False,
 ) -> None:
     """Turn a formula, a circuit or a constraint graph into a puzzle."""
-    from gadgetry._outputs import endings_of
-    from gadgetry.reductions.catalogue import targets
+    from gadgetry.puzzles.instance import Format
+    from gadgetry.reductions.targets import targets
 
     with refusing(as_json), Spinner(source) as spinner:
         chosen = targets(to, construction, gadgets, None)
-        checked_ending(output, dict.fromkeys(e for name, _ in chosen for e in endings_of(name)))
+        checked_ending(
+            output, dict.fromkeys(e for name, _ in chosen for e in Format.of(name).endings)
+        )
         reduction = gadgetry.reduce(
             source,
             to,
@@ -126,8 +128,8 @@ def verify(
 ) -> None:
     """Reduce each source, solve source and puzzle apart, and check that they agree."""
     with refusing(as_json, len(sources)):
-        from gadgetry.reductions.catalogue import targets
         from gadgetry.reductions.sources.reading import kind_of
+        from gadgetry.reductions.targets import targets
 
         targets(to, construction, gadgets, None)
         if output is not None and len(sources) > 1:
@@ -188,6 +190,64 @@ def _show_verified(result: gadgetry.Verification) -> None:
     if result.reason:
         say(f"  Stopped early: {result.reason}.")
     say()
+
+
+def audit(
+    to: Annotated[str, typer.Option(metavar="PUZZLE", help="A puzzle, or all.")] = "all",
+    construction: Construction = None,
+    gadgets: Gadgets = None,
+    trials: Annotated[int, typer.Option(metavar="N", help="Sources for each reduction.")] = 60,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed, other sources.")] = 0,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="DIR", help="A new folder for a disagreement."),
+    ] = None,
+    solver: Solver = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For each source.")] = 20,
+    plugin: Plugins = None,
+    as_json: Json = False,
+) -> None:
+    """Try a reduction on small and random sources, and shrink any disagreement."""
+    from gadgetry.reductions.targets import targets
+
+    def folder_for(puzzle: str, name: str | None) -> str | None:
+        return f"{output}-{puzzle}-{name}" if output and chosen[1:] else output
+
+    with refusing(as_json):
+        chosen = targets(to, construction, gadgets, None)
+        for puzzle, name in chosen:
+            if (folder := folder_for(puzzle, name)) is not None:
+                check_folder(folder)
+
+    def job(puzzle: str, name: str | None) -> gadgetry.AuditResult:
+        with Spinner(puzzle) as spinner:
+            return gadgetry.audit(
+                puzzle,
+                construction=name,
+                gadgets=gadgets,
+                trials=trials,
+                seed=seed,
+                solver=solver,
+                timeout=timeout,
+                output=folder_for(puzzle, name),
+                progress=lambda interim: spinner(f"{interim.yes + interim.no} sources agree"),
+            )
+
+    jobs = ((puzzle, partial(job, puzzle, name)) for puzzle, name in chosen)
+    run_jobs(jobs, lambda result: Status.of(result.passed), _show_audited, as_json)
+
+
+def _show_audited(result: gadgetry.AuditResult) -> None:
+    verdict = {True: "no disagreement", False: "DISAGREES", None: "unknown"}[result.passed]
+    say_verdict(f"{result.puzzle} ({result.construction})", verdict, Status.of(result.passed))
+    say(f"  Agreed: {result.yes} yes and {result.no} no. Undecided: {result.undecided}.")
+    if result.source and result.verification:
+        for failure in result.verification.failures:
+            say(f"  {failure.direction}: {failure.detail}")
+        say("  A minimal source:")
+        for line in result.source.splitlines():
+            say(f"    {line}")
+        say(f"  Saved: {', '.join(result.files) or 'nothing; give -o DIR'}")
 
 
 def generate(

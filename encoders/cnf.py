@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations, pairwise, repeat
 from typing import TypeVar
 
-from gadgetry.encoders.options import OPTIONS
+from gadgetry.encoders.options import AT_MOST_ONE
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 Clause = Sequence[int]
@@ -25,12 +25,12 @@ def negated(variables: range) -> range:
 class Cnf:
     """Clauses are sequences of DIMACS literals."""
 
-    def __init__(self) -> None:
+    def __init__(self, _at_most_one: str = AT_MOST_ONE[0]) -> None:
         self.clauses: list[Clause] = []
         self.conflicts: list[Sequence[int]] = []  # the cells behind each empty clause
         self.hopeless = self.conflicts  # its released name
         self._labels: list[Label] = []
-        self._at_most_one = getattr(Cnf, f"_{OPTIONS.get().at_most_one}")
+        self._at_most_one = _AT_MOST_ONE[_at_most_one]
 
     @property
     def variables(self) -> int:
@@ -105,6 +105,14 @@ class Cnf:
         for line in _lines_of_a_square(size):
             self.clauses.append(holding[line])
             self._at_most_one(self, lacking[line])
+
+
+_AT_MOST_ONE = {
+    "grouped": Cnf._grouped,
+    "pairwise": Cnf._pairwise,
+    "sequential": Cnf._sequential,
+    "binary": Cnf._binary,
+}
 
 
 @cache

@@ -55,3 +55,7 @@ WRITERS: dict[str, Callable[[Cnf], str | bytes]] = {
     ".aag": partial(_aiger, binary=False),
     ".aig": partial(_aiger, binary=True),
 }
+
+
+def exported(cnf: Cnf, ending: str) -> tuple[str | bytes, dict[str, int]]:
+    return WRITERS[ending](cnf), {"variables": cnf.variables, "clauses": len(cnf.clauses)}

@@ -1,13 +1,12 @@
 """The report on a gadget, or on a set of them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.certification import Certifiable
-from gadgetry.solvers.verdict import Undecided
 
 
 @dataclass(frozen=True)
@@ -71,30 +70,13 @@ class GadgetReport(Certifiable):
             **self._certification(self.reason),
         }
 
+    def _traced(self) -> Counterexample | None:
+        """The first counterexample that is a play."""
+        return next((fault for fault in self.counterexamples if fault._game), None)
+
     def _gap(self) -> str | None:
         is_decided = self.correct is not None or (self.relation and not self.reason)
         return None if is_decided else "nothing was decided"
 
     def _retracted(self) -> Self:
         return replace(self, correct=None, counterexamples=(), relation=(), gadgets=())
-
-
-def set_reports(
-    report: GadgetReport, parts: Iterable[GadgetReport], conditions: Iterable[Condition]
-) -> Iterator[GadgetReport]:
-    """Yield a set's report as it grows. It says "correct" only at the very end."""
-
-    def grown(found: tuple[Counterexample, ...]) -> GadgetReport:
-        everything = report.counterexamples + found
-        return replace(report, counterexamples=everything, correct=False if everything else None)
-
-    for part in parts:
-        yield (report := replace(grown(part.counterexamples), gadgets=(*report.gadgets, part)))
-    for condition in conditions:
-        report = grown((condition.counterexample,) if condition.counterexample else ())
-        yield (report := replace(report, conditions=(*report.conditions, condition)))
-    if not report.counterexamples and (
-        reason := next(filter(None, (p.reason for p in report.gadgets)), None)
-    ):
-        raise Undecided(reason)
-    yield replace(report, correct=not report.counterexamples)

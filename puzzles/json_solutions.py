@@ -8,7 +8,7 @@ from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import Text
 
 # A pzprv3 file's text, or moves.
-Solution = str | list[str]
+JsonSolution = str | list[str]
 
 _OPENING = re.compile(r'\s*+(\{\s*"|\[\s*["\]]|"pzprv3)')
 _SPACE = re.compile(r"\s*")
@@ -19,7 +19,7 @@ def is_json(text: Text) -> bool:
     return bool(_OPENING.match(text.content))
 
 
-def json_solutions(text: Text) -> list[Solution]:
+def json_solutions(text: Text) -> list[JsonSolution]:
     """From whole results, or from one field that was cut out of a result."""
     with blaming(text.name):
         solutions = [solution for value in _values(text.content) for solution in _within(value)]
@@ -44,7 +44,7 @@ def _values(content: str) -> Iterator[object]:
         yield value
 
 
-def _within(value: object) -> list[Solution]:
+def _within(value: object) -> list[JsonSolution]:
     if not isinstance(value, dict):
         return [_solution(value)]
     traces = value.get("counterexamples")
@@ -53,7 +53,7 @@ def _within(value: object) -> list[Solution]:
     return [_solution(field) for field in fields if field is not None]
 
 
-def _solution(value: object) -> Solution:
+def _solution(value: object) -> JsonSolution:
     if isinstance(value, str) or (
         isinstance(value, list) and all(isinstance(move, str) for move in value)
     ):

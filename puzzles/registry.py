@@ -1,64 +1,99 @@
-"""The list of puzzles.
+"""The one list of puzzles and games. Built-in ones enter it just as plug-ins do.
 
-A built-in one has a module of one name in every layer, imported when first used. A plug-in is one
-module that stands for them all.
+Each layer has a subclass of ``Part`` for what it needs of a puzzle, and asks for it by that type.
 """
 
+import re
+from collections.abc import Callable, Iterable
 from functools import cache
-from importlib import import_module
+from os import PathLike
 from types import ModuleType
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from gadgetry.support.errors import InputError, quoted
 
 
-class Genre(NamedTuple):
+class Part:
+    @classmethod
+    @cache
+    def find(cls, puzzle: str) -> Self | None:
+        return next((part for part in entry_named(puzzle).parts() if isinstance(part, cls)), None)
+
+    @classmethod
+    def of(cls, puzzle: str) -> Self:
+        part = cls.find(puzzle)
+        if part is None:
+            raise LookupError(f"{puzzle} has no {cls.__name__}")
+        return part
+
+
+class Entry(NamedTuple):
+    """``parts`` yields the cheapest first, so that none is imported before it is needed."""
+
     name: str
-    pzpr_name: str
-    module: str
+    parts: Callable[[], Iterable[Part]]
+    pzpr_name: str = ""  # its name in links and files, if it is a pencil puzzle
+    sets: str | PathLike[str] | None = None  # the folder of its sets, if not in the library
     plugin: ModuleType | None = None
+    file: str = ""  # of a plug-in that is not installed
+    reload: Callable[[], object] | None = None  # enters it in a new process
 
-    def part(self, layer: str) -> ModuleType:
-        return self.plugin or import_module(f"gadgetry.{layer}.{self.module}")
-
-
-BUILT_IN_GENRES = (
-    Genre("makaro", "makaro", "pencil.makaro"),
-    Genre("dosun-fuwari", "dosufuwa", "pencil.dosun_fuwari"),
-    Genre("herugolf", "herugolf", "pencil.herugolf"),
-)
-GAMES = (
-    Genre("hanano", "", "games.hanano"),
-    Genre("subway-shuffle", "", "games.subway_shuffle"),
-    Genre("ncl", "", "games.ncl"),
-)
-PLUGINS: list[Genre] = []
+    @property
+    def is_game(self) -> bool:
+        return not self.pzpr_name
 
 
-@cache
-def _load_installed_plugins() -> None:
-    from gadgetry.puzzles.plugins import load_entry_points
-
-    load_entry_points()
+_ENTRIES: list[Entry] = []
+_PENDING: list[Callable[[], None]] = []
 
 
-def genres() -> list[Genre]:
-    """The pencil puzzles."""
-    _load_installed_plugins()
-    return [*BUILT_IN_GENRES, *PLUGINS]
+def register(entry: Entry) -> None:
+    taken = {"all", *(word for other in _ENTRIES for word in (other.name, other.pzpr_name))}
+    for word in (entry.name, entry.pzpr_name or entry.name):
+        if word in taken or not re.fullmatch(r"[a-z][a-z0-9-]*", word):
+            raise InputError(f"the name {quoted(word)} is taken, or not a lower-case word")
+    _ENTRIES.append(entry)
 
 
-def game_named(name: str) -> Genre:
-    return next(genre for genre in GAMES if genre.name == name)
+def register_later(load: Callable[[], None]) -> None:
+    """Looking for installed plug-ins takes longer than solving a small puzzle, so it waits."""
+    _PENDING.append(cache(load))
 
 
-def genre_named(name: str) -> Genre:
-    # Looking for installed plug-ins takes longer than solving a small puzzle.
-    for candidates in (lambda: BUILT_IN_GENRES, genres):
-        for genre in candidates():
-            if name.lower() in (genre.name, genre.pzpr_name):
-                return genre
-    known = ", ".join(genre.name for genre in genres())
+def registered() -> list[Entry]:
+    """Those entered so far: the pencil puzzles, and then the games."""
+    return sorted(_ENTRIES, key=lambda entry: entry.is_game)
+
+
+def entries() -> list[Entry]:
+    for load in _PENDING:
+        load()
+    return registered()
+
+
+def _find(name: str) -> Entry | None:
+    for candidates in (registered, entries):
+        for entry in candidates():
+            if name and name.lower() in (entry.name, entry.pzpr_name):
+                return entry
+    return None
+
+
+def entry_named(name: str) -> Entry:
+    if entry := _find(name):
+        return entry
+    known = ", ".join(entry.name for entry in entries())
+    raise InputError(f"the puzzle {quoted(name)} is not supported; the puzzles are {known}")
+
+
+def pencil_named(name: str) -> Entry:
+    if (entry := _find(name)) and not entry.is_game:
+        return entry
+    known = ", ".join(entry.name for entry in entries() if not entry.is_game)
     raise InputError(
         f"the puzzle {quoted(name)} is not supported here; the pencil puzzles are {known}"
     )
+
+
+def game_named(name: str) -> Entry | None:
+    return next((entry for entry in _ENTRIES if entry.is_game and entry.name == name), None)

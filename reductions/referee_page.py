@@ -14,8 +14,8 @@ _METHODS = {
     " puzzle would be, with no hint of the reduction.",
     LIFTED: "The board was not decided whole. A solution of the source was lifted to it, and"
     " replayed on the puzzle's rules.",
-    BY_STRUCTURE: "The board was not decided whole. Its gadgets were checked, and it was audited to be"
-    " exactly those gadgets, properly joined. This is not an independent solve.",
+    BY_STRUCTURE: "The board was not decided whole. Its gadgets were checked, and it was audited to"
+    " be exactly those gadgets, properly joined. This is not an independent solve.",
     None: "The board was not decided.",
 }
 _VERDICTS = {True: "correct", False: "INCORRECT", None: "unknown"}

@@ -1,83 +1,147 @@
-"""The round trip to a pencil puzzle: decide a formula and its board apart, and check both maps."""
+"""The round trip: decide a source and its board apart, and check the maps in both directions."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
 
-from gadgetry.encoders.pencil.encoding import Encoding, encode_board
-from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.formats import parse_pencil, to_pzprv3
-from gadgetry.reductions.layout.drawing import Drawing
-from gadgetry.reductions.pencil.construction import PencilReduction, reduction_stages
-from gadgetry.reductions.report import LIFTED, LiftError, Verification
-from gadgetry.reductions.sources.formula import Assignment, Formula
-from gadgetry.reductions.sources.normal_form import Step
-from gadgetry.reductions.sources.problem import FormulaProblem
-from gadgetry.reductions.trip import Trip
-from gadgetry.solvers.pencil import decide
+from gadgetry.gadgets.sets import GadgetSet
+from gadgetry.puzzles.instance import Instance, Solution
+from gadgetry.puzzles.reading import load
+from gadgetry.reductions.construction import Construction, Reduced
+from gadgetry.reductions.report import (
+    BY_STRUCTURE,
+    LIFTED,
+    WHOLE_BOARD,
+    Failure,
+    LiftError,
+    Stage,
+    StructureError,
+    Verification,
+)
+from gadgetry.reductions.sources.problem import Problem, problem_of
+from gadgetry.reductions.sources.reading import Source
+from gadgetry.solvers.options import SolveOptions
+from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.files import Text
 
 
-def describe_stage(made: Step | Drawing | PencilReduction) -> tuple[str, str]:
-    if isinstance(made, Step):
-        return f"normal form: {made.name}", str(made.formula)
-    if isinstance(made, Drawing):
-        return "layout", f"{made.extent.rows:,} x {made.extent.columns:,} grid points"
-    board = made.board
-    return "board", f"{board.rows:,} x {board.columns:,} cells, {len(made.placed):,} tiles"
+class RoundTrip:
+    """Its report is true at every moment, so that it can be used if time runs out."""
 
-
-class RoundTrip(Trip):
     def __init__(
-        self, formula: Formula, tile_set: TileSet, solver: str, report: Verification
+        self, source: Source, gadgets: GadgetSet, options: SolveOptions, report: Verification
     ) -> None:
-        super().__init__(FormulaProblem(formula), solver, report)
-        self._formula, self._tile_set = formula, tile_set
-        self.reduction: PencilReduction | None = None
-        self.solution: Answer | None = None
+        self._problem: Problem[Any] = problem_of(source)
+        self._gadgets, self._options, self._clock = gadgets, options, 0.0
+        self.report = replace(report, kind=self._problem.kind)
+        self.reduced: Reduced | None = None
+        self.solution: Solution | None = None
 
     def run(self) -> Iterator[Verification]:
-        self._start_clock()
-        for made in reduction_stages(self._formula, self._tile_set):
-            yield self._done(*describe_stage(made))
-        assert isinstance(made, PencilReduction)
-        self.reduction = reduction = made
-        yield self._note(rows=made.board.rows, columns=made.board.columns)
+        """What holds at any size comes first, and the whole board last."""
+        self._clock = time.perf_counter()
+        for stage in Construction.of(self._gadgets.puzzle).stages(self._problem, self._gadgets):
+            yield self._done(stage.name, stage.detail)
+        assert stage.reduced
+        self.reduced = reduced = stage.reduced
+        yield self._note(**reduced.target.sizes)
 
-        model = self._decide_source()
-        yield self.report
-        if model is not None:
-            yield self._done("lift a model", self._lift(reduction, model))
+        witness = self._problem.witness(self._options.sat_solver)
+        self._note(source="no" if witness is None else "yes")
+        yield self._done(
+            f"decide the {self._problem.kind}", self._problem.words[witness is not None]
+        )
 
-        written = to_pzprv3(reduction.board)
-        board, _ = parse_pencil(Text("the reduced board", written))
+        if not reduced.lifts_after_reading:
+            yield from self._carry_over(reduced, reduced.target, witness)
+        written = reduced.target._file()
+        target = load(Text("the reduced board", written))
         yield self._done("write and read the board", f"{len(written):,} bytes")
-        yield from self._solve(reduction, board)
+        if reduced.lifts_after_reading:
+            yield from self._carry_over(reduced, target, witness)
 
-    def _lift(self, reduction: PencilReduction, model: Assignment) -> str:
+        decision = reduced.decide(target, self._options, self._note_encoding)
+        self._note(engine=decision.engine)
+        if decision.solution is None:
+            yield from self._found_unsolvable(decision.detail)
+        else:
+            self.solution = decision.solution
+            yield from self._found_solvable(reduced.read_back(self.solution), decision.detail)
+
+    def _note(self, **fields: Any) -> Verification:
+        self.report = replace(self.report, **fields)
+        return self.report
+
+    def _done(self, name: str, detail: str) -> Verification:
+        before, self._clock = self._clock, time.perf_counter()
+        return self._note(stages=(*self.report.stages, Stage(name, detail, self._clock - before)))
+
+    def _note_encoding(self, stage: str, sizes: Mapping[str, int]) -> None:
+        if sizes:
+            self._done("encode", "{variables:,} variables, {clauses:,} clauses".format(**sizes))
+
+    def _fail(self, direction: str, detail: str) -> str:
+        self._note(failures=(*self.report.failures, Failure(direction, detail)))
+        return "FAILED"
+
+    def _carry_over(
+        self, reduced: Reduced, target: Instance, witness: Any
+    ) -> Iterator[Verification]:
+        """Take the source's answer to the board, without solving it."""
+        if witness is not None:
+            yield self._done(reduced.lift_stage, self._lift(reduced, target, witness))
+            return
         try:
-            answer = reduction.lift(model)
+            if (outcome := reduced.check_structure(target, self._options.sat_solver)) is None:
+                return
+            self._note(target="unsolvable", method=BY_STRUCTURE)
+        except (StructureError, Undecided) as error:
+            outcome = f"proves nothing: {error}"
+        yield self._done("check the gadgets, audit the board", outcome)
+
+    def _lift(self, reduced: Reduced, target: Instance, witness: Any) -> str:
+        try:
+            solution = reduced.lift(witness)
         except LiftError as error:
             return self._fail("lift failed", str(error))
-        if fault := next(reduction.board.faults(answer), None):
-            return self._fail("lift failed", f"the lifted answer breaks the rules at {fault}")
-        assignment = reduction.read_back(answer)
-        if assignment != reduction.kept_part(model):
-            return self._fail("read-back failed", "a lifted model reads back as another assignment")
-        self.solution = answer
-        self._conclude(assignment, LIFTED)
-        return "valid by the rules"
+        solved = target._with(solution)
+        if fault := next(solved._faults(), None):
+            return self._fail("lift failed", f"{reduced.lift_fault} at {fault}")
+        read = reduced.read_back(solution)
+        if complaint := reduced.misreading(witness, read):
+            return self._fail("read-back failed", complaint)
+        self.solution = solution
+        self._note(target="solvable", method=LIFTED, **self._problem.fields(read))
+        moves = solved._moves()
+        return (
+            "valid by the rules" if moves is None else f"{len(moves):,} moves, valid by the rules"
+        )
 
-    def _solve(self, reduction: PencilReduction, board: Board) -> Iterator[Verification]:
-        def encode(relaxed: bool) -> Encoding:
-            cnf = (encoding := encode_board(board, relaxed=relaxed)).cnf
-            self._done("encode", f"{cnf.variables:,} variables, {len(cnf.clauses):,} clauses")
-            return encoding
-
-        answer = decide(board, self.solver, encode)
-        if answer is None:
-            yield from self._found_unsolvable("unsolvable")
-        else:
-            self.solution = answer
-            yield from self._found_solvable(
-                reduction.read_back(answer), "solvable, valid by the rules"
+    def _found_unsolvable(self, detail: str) -> Iterator[Verification]:
+        if self.report.target == "solvable":
+            yield self._note(
+                target="unknown", method=None, assignment=None, inputs=None, flips=None
             )
+            raise Undecided("the solver calls the board unsolvable, but it has a valid solution")
+        self._note(target="unsolvable", method=WHOLE_BOARD)
+        if self.report.source == "yes":
+            said = f"the {self._problem.kind} is {self._problem.words[True]}"
+            self._fail("yes became no", f"{said}, and the board unsolvable")
+        yield self._done("solve the board", detail)
+
+    def _found_solvable(self, witness: object, detail: str) -> Iterator[Verification]:
+        """The witness is what the board's solution reads as."""
+        self._done("solve the board", detail)
+        self._note(target="solvable", method=WHOLE_BOARD, **self._problem.fields(witness))
+        objection = self._problem.objection(witness)
+        kind, denial = self._problem.kind, self._problem.words[False]
+        outcome = f"a solution of the {kind}"
+        if self.report.source == "no" and objection is None:
+            yield self._note(source="unknown")
+            raise Undecided(f"the solver calls the {kind} {denial}, but it has a solution")
+        if self.report.source == "no":
+            outcome = self._fail("no became yes", f"the {kind} is {denial}, and the board solvable")
+        elif objection is not None:
+            outcome = self._fail("read-back failed", f"the board's solution reads as {objection}")
+        yield self._done("read back", outcome)

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 from gadgetry.encoders.export import dimacs_text, variables_in
-from gadgetry.encoders.options import OPTIONS
-from gadgetry.puzzles.registry import BUILT_IN_GENRES, GAMES
+from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends.ledger import LEDGER, Ledger, Refutation
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Uncertified, Undecided, WrongAnswer
@@ -46,7 +45,7 @@ class Certifiable(ABC):
 
     def _trusting_encoder(self, puzzle: str) -> Self:
         """A solver's "no" is about the formula, and a proof cannot show that this is the puzzle."""
-        if any(genre.name == puzzle for genre in (*BUILT_IN_GENRES, *GAMES)):
+        if entry_named(puzzle).plugin is None:
             encoder = f"the built-in {puzzle} encoder"
         else:
             encoder = (
@@ -96,7 +95,6 @@ def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator
     """The verdict comes first, so that it stands if time runs out during the check."""
     context, ledger = copy_context(), Ledger()
     context.run(LEDGER.set, ledger)
-    context.run(OPTIONS.set, OPTIONS.get()._replace(infers=False))
     reports, report, stop = work(), None, None
     try:
         while (newer := context.run(next, reports, None)) is not None:

@@ -1,12 +1,29 @@
 """Solving pencil puzzles. No solution leaves here without passing the rule checker."""
 
-from collections.abc import Callable, Collection, Generator
+import time
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import product
+from operator import ne
 
+from gadgetry.encoders.options import AT_MOST_ONE
 from gadgetry.encoders.pencil.encoding import Encoding, encode_board
+from gadgetry.puzzles.grid import Grid, where
+from gadgetry.puzzles.painting import Tint
 from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
+from gadgetry.puzzles.pencil.puzzle import Puzzle
+from gadgetry.solvers.backends.catalogue import (
+    DEFAULT_SOLVER,
+    open_backend,
+)
+from gadgetry.solvers.options import DEFAULT_OPTIONS, Setup, SolveOptions
+from gadgetry.solvers.solver import Decision, OnStage, PuzzleSolver, SolveResult
 from gadgetry.solvers.verdict import Undecided, WrongAnswer
+from gadgetry.support.canvas import HIGHLIGHT
+from gadgetry.support.errors import InputError
+
+_REPORT_SECONDS = 0.1
 
 
 class _Incomplete(Undecided):
@@ -14,14 +31,18 @@ class _Incomplete(Undecided):
 
 
 def decide(
-    board: Board,
-    solver: str = DEFAULT_SOLVER,
-    encode: Callable[[bool], Encoding] | None = None,
+    board: Board, options: SolveOptions = DEFAULT_OPTIONS, on_stage: OnStage = lambda *_: None
 ) -> Answer | None:
-    """A solution, or None if there is none. ``encode`` is told whether it may relax."""
+    """A solution, or None if there is none."""
     for relaxed in (True, False):
-        encoding = encode(relaxed) if encode else encode_board(board, relaxed=relaxed)
-        with suppress(_Incomplete), closing(solutions(board, solver, encoding)) as found:
+        on_stage("encoding", {})
+        encoding = encode_board(board, options.encoding, relaxed=relaxed)
+        cnf = encoding.cnf
+        on_stage("solving", {"variables": cnf.variables, "clauses": len(cnf.clauses)})
+        with (
+            suppress(_Incomplete),
+            closing(solutions(board, options.sat_solver, encoding)) as found,
+        ):
             return next(found, None)
     raise AssertionError("an exact encoding leaves nothing to complete")
 
@@ -78,3 +99,59 @@ def checked(board: Board, answer: Answer) -> Answer:
     if fault := next(board.faults(answer), None):
         raise WrongAnswer(f"the solver's answer breaks the rules, at {fault}")
     return answer
+
+
+class PencilSolver(PuzzleSolver):
+    def solve(
+        self, instance: Puzzle, options: SolveOptions, result: SolveResult
+    ) -> Iterator[SolveResult]:
+        if options.engine != "auto" or options.limits.by_length:
+            raise InputError("only a game has an engine, a bound or a shortest solution")
+        yield result
+        board = instance._board
+        answer = decide(board, options)
+        if answer is None:
+            yield replace(result, verdict="unsolvable", count=0)
+            return
+        yield (result := replace(result, verdict="solvable", solved=Puzzle(board, answer), found=1))
+        if options.unique or options.count_all:
+            yield from _other_solutions(result, board, answer, options)
+
+    def decide(self, instance: Puzzle, options: SolveOptions, on_stage: OnStage) -> Decision:
+        answer = decide(instance._board, options, on_stage)
+        return Decision(answer, "unsolvable" if answer is None else "solvable, valid by the rules")
+
+    def setups(
+        self, solvers: Sequence[str], engines: Sequence[str], at_most_one: Sequence[str]
+    ) -> Iterator[Setup]:
+        pairs = product(solvers or [DEFAULT_SOLVER], at_most_one or AT_MOST_ONE[:1])
+        return (Setup(solver, None, encoding) for solver, encoding in pairs)
+
+
+def _other_solutions(
+    result: SolveResult, board: Board, first: Answer, options: SolveOptions
+) -> Iterator[SolveResult]:
+    found, reported, met_first = 1, 0.0, False
+    for answer in solutions(board, options.sat_solver, encode_board(board, options.encoding)):
+        if answer == first:
+            met_first = True
+            continue
+        found += 1
+        if found == 2:
+            cells = list(where(map(ne, first, answer)))
+            tints = [Tint(board.position(cell), Grid(1, 1), HIGHLIGHT) for cell in cells]
+            result = replace(
+                result,
+                solved=Puzzle(board, first, tints),
+                second=Puzzle(board, answer, tints),
+                differences=tuple(map(board.place, cells)),
+                unique=False,
+            )
+        if found == 2 or time.monotonic() > reported + _REPORT_SECONDS:
+            yield replace(result, found=found, news=f"{found:,} solutions")
+            reported = time.monotonic()
+        if not options.count_all:
+            return
+    if not met_first:
+        raise Undecided("the solver missed a solution that is known")
+    yield replace(result, unique=found == 1, count=found, found=found)

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 
 import dratify
 from pysat.solvers import Solver
@@ -38,7 +37,7 @@ def is_refutation(clauses: Sequence[Clause], proof: str) -> bool:
     if checker_name() == "drat-trim":
         return _drat_trim_accepts(text, proof)
     with suppress(ImportError):
-        import_module("cdclkit")  # it gives dratify a compiled engine
+        import cdclkit  # noqa: F401  # it gives dratify a compiled engine
     # With RAT steps allowed, dratify accepts some refutations of satisfiable formulas.
     return bool(dratify.check_proof(dratify.parse_dimacs(text), proof, check_rat=False).ok)
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from gadgetry.encoders.options import OPTIONS, Options
+from gadgetry.puzzles.registry import registered
 from gadgetry.solvers.processes import become_worker_of, end_adopted, end_family
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError, InputWarning
@@ -95,9 +95,8 @@ def _start(work: Callable[[], Iterator[object]]) -> tuple["BaseProcess", "Connec
         process = multiprocessing.get_context("fork").Process
         child = process(target=_serve, args=(work, sender, os.getpid()))
     else:
-        from gadgetry.puzzles.plugins import plugin_files
-
-        work = partial(_restored, plugin_files(), OPTIONS.get(), pickle.dumps(work))
+        plugins = [entry.reload for entry in registered() if entry.reload]
+        work = partial(_restored, plugins, pickle.dumps(work))
         child = multiprocessing.get_context("spawn").Process(
             target=_serve, args=(work, sender, os.getpid())
         )
@@ -113,15 +112,12 @@ def _start(work: Callable[[], Iterator[object]]) -> tuple["BaseProcess", "Connec
     return child, receiver
 
 
-def _restored(plugins: Sequence[str], options: Options, pickled_work: bytes) -> Iterator[object]:
+def _restored(plugins: Sequence[Callable[[], object]], pickled_work: bytes) -> Iterator[object]:
     """Give a spawned child what a forked one inherits. The work may hold a plug-in's objects."""
     import pickle
 
-    from gadgetry.puzzles.plugins import load_file
-
-    for path in plugins:
-        load_file(path)
-    OPTIONS.set(options)
+    for load in plugins:
+        load()
     yield from pickle.loads(pickled_work)()
 
 

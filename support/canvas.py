@@ -43,23 +43,3 @@ class Picture:
     width: float
     height: float
     paint: Callable[[Canvas], None]
-
-
-class Pictured(ABC):
-    """Something with a picture, which a notebook shows."""
-
-    @abstractmethod
-    def _picture(self) -> Picture: ...
-
-    def svg(self) -> str:
-        from gadgetry.support.svg import to_svg
-
-        return to_svg(self._picture())
-
-    def png(self) -> bytes:
-        from gadgetry.support.png import to_png
-
-        return to_png(self._picture())
-
-    def _repr_svg_(self) -> str:
-        return self.svg()

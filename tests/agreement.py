@@ -12,15 +12,16 @@ from functools import partial
 import numpy as np
 from levels import fewest_moves, random_level, successors
 
+from gadgetry.encoders.games.encoder import system_of
 from gadgetry.encoders.games.hanano import HananoSystem
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.encoders.games.unrolling import concrete_frame
 from gadgetry.puzzles.games.game import IllegalMove
 from gadgetry.puzzles.games.hanano_rules import Simulation
 from gadgetry.solvers.engines.outcome import Limits
-from gadgetry.solvers.engines.space import space_of, system_of
 from gadgetry.solvers.games import play
 from gadgetry.solvers.search.hanano_pruning import MOVES
+from gadgetry.solvers.search.hanano_space import HananoSpace
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Undecided
 
@@ -83,7 +84,7 @@ def assert_same_position(hanano, latches, state):
 def assert_same_rows(game, state, expected):
     if not state:
         return
-    space = space_of(type(game)(game.terrain, state))
+    space = HananoSpace(type(game)(game.terrain, state))
 
     def cells(row):
         found = []

@@ -102,7 +102,8 @@ def test_a_lying_solver_gives_unknown(monkeypatch):
 
 
 def test_a_solver_that_denies_a_known_solution_does_not_prove_uniqueness(monkeypatch):
-    monkeypatch.setattr("gadgetry._solving.solutions", lambda *_: iter(()))
+    answers = [pencil.solutions, lambda *_: iter(())]
+    monkeypatch.setattr(pencil, "solutions", lambda *given: answers.pop(0)(*given))
     result = gadgetry.solve("makaro/2/2/00j", unique=True)
     assert (result.verdict, result.unique) == ("solvable", None)
 

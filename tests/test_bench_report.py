@@ -5,7 +5,6 @@ import io
 import json
 
 import pytest
-from conftest import ROOT
 
 import gadgetry
 
@@ -73,8 +72,3 @@ def test_the_page_in_a_browser(run, page, tmp_path):
     assert page.locator("svg:visible").count() == 4
     assert all(NASTY in text for text in page.locator("svg").all_text_contents()[1:])
     assert (page.locator("b").count(), requests) == (0, [page.url])
-
-
-def test_stored_results_of_format_1_open():
-    report = gadgetry.bench_report(ROOT / "tests" / "stored" / "results-1.jsonl")
-    assert [record.outcome for record in report.records] == ["correct"] * 2

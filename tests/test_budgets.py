@@ -9,7 +9,7 @@ import time
 import pytest
 
 import gadgetry
-from gadgetry.reductions.games import round_trip
+from gadgetry.reductions.games import construction
 from gadgetry.solvers.engines import closed_set
 
 NO_GRAPH = gadgetry.generate("graph", size=4, answer="no", seed=1)
@@ -33,7 +33,7 @@ def hours_pass(monkeypatch):
 @pytest.mark.parametrize(("source", "to"), TRIPS)
 def test_the_short_search_is_limited_by_steps_alone(source, to, hours_pass, monkeypatch):
     assert gadgetry.verify(source, to).method == "whole-board solve"
-    monkeypatch.setattr(round_trip, "STEPS_FOR_SEARCH", 100)
+    monkeypatch.setattr(construction, "STEPS_FOR_SEARCH", 100)
     result = gadgetry.verify(source, to)
     assert (result.target, result.reason) == ("unsolvable", "search was given 100 steps")
     assert result.method == "checked gadgets and board audit"

@@ -12,7 +12,7 @@ from conftest import ROOT, program
 from hypothesis import given, settings, strategies as st
 
 import gadgetry
-from gadgetry.encoders.options import AT_MOST_ONE, OPTIONS, Options
+from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.puzzles.pencil.formats import to_pzprv3
 from gadgetry.solvers import games, proofs
@@ -50,11 +50,8 @@ def test_a_proof_cut_short_is_rejected():
 @given(st.data(), st.sampled_from(AT_MOST_ONE), st.booleans())
 def test_every_option_of_the_encoders_equals_brute_force(puzzle, data, at_most_one, infers):
     board = data.draw(boards(puzzle))
-    token = OPTIONS.set(Options(at_most_one, infers))
-    try:
-        assert sorted(map(tuple, solutions(board))) == brute_force(board)
-    finally:
-        OPTIONS.reset(token)
+    encoding = encode_board(board, EncodingOptions(at_most_one, infers))
+    assert sorted(map(tuple, solutions(board, encoding=encoding))) == brute_force(board)
     result = gadgetry.solve(to_pzprv3(board), certify=True, at_most_one=at_most_one)
     assert (result.certified, result.verdict == "solvable") == (True, bool(brute_force(board)))
 
@@ -116,7 +113,9 @@ def test_a_games_no_is_certified(engine, basis):
 
 
 def test_a_lying_engine_is_caught(monkeypatch):
-    monkeypatch.setattr(games, "search", lambda *_: iter([Outcome("search", proof="trust")]))
+    monkeypatch.setattr(
+        "gadgetry.solvers.search.ncl.search", lambda *_: iter([Outcome("search", proof="trust")])
+    )
     result = gadgetry.solve(gadgetry.example("ncl"), certify=True)
     assert (result.verdict, result.certified) == ("unknown", False)
 

@@ -6,6 +6,7 @@ from conftest import ROOT
 import gadgetry
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.support.files import Text
+from gadgetry.support.toml_files import TomlTable
 
 NUMBERS = gadgetry.gadget_export("makaro/paper/straight")
 BITS = gadgetry.gadget_export("herugolf/compact/straight")
@@ -13,7 +14,7 @@ BITS = gadgetry.gadget_export("herugolf/compact/straight")
 
 def claimed(text, claim):
     line = next(line for line in text.splitlines() if line.startswith("claim"))
-    return parse_gadget(Text("g.toml", text.replace(line, claim)), "g").claim
+    return parse_gadget(TomlTable.parse(Text("g.toml", text.replace(line, claim))), "g").claim
 
 
 def test_a_comment_does_not_hide_the_next_line():

@@ -11,10 +11,9 @@ from test_backends import NAMES
 from test_encoders import aiger_is_satisfiable
 
 import gadgetry
-from gadgetry.solvers import games
+from gadgetry.encoders.games.encoder import system_of
 from gadgetry.solvers.engines import pdr, row_search
 from gadgetry.solvers.engines.outcome import Outcome
-from gadgetry.solvers.engines.space import system_of
 
 STUCK = {
     "ncl": "ncl;edge e A B 2;edge f B A 2;edge g C C 2;target e",
@@ -103,7 +102,9 @@ def test_a_false_invariant_is_rejected():
 
 
 def test_a_lying_engine_gives_unknown(monkeypatch):
-    monkeypatch.setattr(games, "search", lambda *_: iter([Outcome("search", ("out",))]))
+    monkeypatch.setattr(
+        "gadgetry.solvers.search.ncl.search", lambda *_: iter([Outcome("search", ("out",))])
+    )
     result = gadgetry.solve(gadgetry.example("ncl"))
     assert (result.verdict, result.solution) == ("unknown", None)
 

@@ -8,11 +8,12 @@ import pytest
 from conftest import ROOT, program
 
 import gadgetry
+from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.pencil.check import check_gadget
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.gadgets.synthesis.search import Search
 from gadgetry.gadgets.synthesis.templates import gadget_text
-from gadgetry.reductions.catalogue import shipped
+from gadgetry.solvers.options import SolveOptions
 from gadgetry.support.files import Text
 from gadgetry.support.toml_files import TomlTable
 
@@ -23,14 +24,14 @@ QUICK = [path for path in sorted(TEMPLATES.glob("*.toml")) if path.stem != "dosu
 
 def holds_its_conditions(gadget, others=()):
     tile_set = replace(
-        shipped(gadget.puzzle, gadgetry.constructions()[gadget.puzzle][0]),
+        shipped_set(gadget.puzzle, gadgetry.constructions()[gadget.puzzle][0]),
         gadgets=(*others, gadget),
     )
     return all(condition.holds for condition in tile_set.kit.conditions(tile_set))
 
 
 def parsed(text):
-    return parse_gadget(Text("found", text), "found", is_template=True)
+    return parse_gadget(TomlTable.parse(Text("found", text)), "found", is_template=True)
 
 
 def text_of(gadget, original):
@@ -69,7 +70,7 @@ def test_a_gadget_with_cells_wiped_is_found_again_and_none_means_none(name, toke
             for x in product(tokens, repeat=2)
         )
         exists = any(
-            check_gadget(g, "auto", 0).correct and holds_its_conditions(g) for g in fillings
+            check_gadget(g, SolveOptions(), 0).correct and holds_its_conditions(g) for g in fillings
         )
         template = changed({first: tokens[0], **dict.fromkeys(rest, "?")})
         assert gadgetry.gadget_find(text_of(template, name)).verdict == (
@@ -121,12 +122,14 @@ def test_a_tile_is_found_that_fits_its_set():
     tokens = ("?" if len(gadget.neighbours(c)) == 4 else t for c, t in enumerate(gadget.tokens))
     template = text_of(replace(gadget, tokens=tuple(tokens)), "herugolf/planar/bend")
     result = gadgetry.gadget_find(template, tile_set="herugolf/planar")
-    assert holds_its_conditions(parsed(result.gadget), shipped("herugolf", "planar").gadgets)
+    assert holds_its_conditions(parsed(result.gadget), shipped_set("herugolf", "planar").gadgets)
 
 
 def test_a_wrong_find_does_not_get_past_the_checker(monkeypatch):
     def gullible(search, model):
-        search.found = replace(search.sketch.template, tokens=tuple(search.sketch.tokens(model)))
+        search.found = replace(
+            search.encoding.template, tokens=tuple(search.encoding.tokens(model))
+        )
         return True
 
     monkeypatch.setattr(Search, "_survives", gullible)

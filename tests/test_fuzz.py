@@ -14,8 +14,8 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
-from gadgetry._gadgets import find_subject
 from gadgetry.benchmarks.suite import SHIPPED, Choices, load_suite
+from gadgetry.gadgets.catalogue import find_subject
 from gadgetry.reductions.sources.reading import parse_source
 from gadgetry.support.files import read_text
 
@@ -92,7 +92,10 @@ def samples():
         },
         "gadgets": (find_subject, list(map(gadgetry.gadget_export, GADGETS))),
         "suites": (lambda p: load_suite(p).jobs(Choices()), [(SHIPPED / "smoke.toml").read_text()]),
-        "results": (read_results, [(ROOT / "tests" / "stored" / "results-1.jsonl").read_text()]),
+        "results": (
+            read_results,
+            [(ROOT / "tests/release/stored/bench/results.jsonl").read_text()],
+        ),
     }
 
 

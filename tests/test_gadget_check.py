@@ -9,6 +9,7 @@ from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.gadgets.pencil.makaro import KIT
 from gadgetry.solvers.backends import pysat_backend
 from gadgetry.support.files import Text
+from gadgetry.support.toml_files import TomlTable
 
 
 def gadget(puzzle, grid, ports="", claim=None, symmetries="none"):
@@ -104,7 +105,7 @@ def test_the_cell_across_a_room_port_gives_no_support():
 def test_makaro_surroundings_equal_brute_force(letters):
     """The gadget is always fillable if no choice of numbers round it rules out all its fillings."""
     text = gadget("makaro", "/".join(" ".join(letters[at : at + 3]) for at in (0, 3, 6)))
-    board = KIT.alone(parse_gadget(Text("g", text), "g"))
+    board = KIT.alone(parse_gadget(TomlTable.parse(Text("g", text)), "g"))
     if max(map(len, board.rooms.members)) > 5:
         return
     fillings = []

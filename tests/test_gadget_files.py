@@ -27,7 +27,7 @@ CLAIM = 'claim = "out == into"'
 
 
 def parse(text):
-    return parse_gadget(Text("g.toml", text), "g")
+    return parse_gadget(TomlTable.parse(Text("g.toml", text)), "g")
 
 
 def test_format_1_is_read():
@@ -42,7 +42,7 @@ def test_format_1_is_read():
 @pytest.mark.parametrize("form", [form for form in SAVED_FORMS if form != "upper case"])
 def test_forms_of_a_file(form, tmp_path):
     (tmp_path / "g").write_bytes(SAVED_FORMS[form](STORED.replace(" == ", "==")))
-    assert parse_gadget(read_text(tmp_path / "g"), "g") == parse(STORED)
+    assert parse_gadget(TomlTable.parse(read_text(tmp_path / "g")), "g") == parse(STORED)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,9 @@ from hypothesis import given, settings, strategies as st
 from levels import fewest_moves, level
 
 import gadgetry
-from gadgetry.gadgets.games.gadget_file import GadgetFolder
+from gadgetry.gadgets.games.kind import GadgetFolder
 from gadgetry.support.files import Text
+from gadgetry.support.toml_files import TomlTable
 
 FAULTS = ROOT / "tests" / "faults"
 
@@ -119,7 +120,9 @@ def test_a_flower_that_reaches_a_wire_for_a_moment_is_a_leak():
         #  .  2   2   2   #
         #  #  #   #   #   #"""
     ports = {"a": 'kind = "entrance", column = 3'}
-    gate = GadgetFolder(None, "").parse(Text("gate", hanano("not a", ports, grid=grid)), "gate")
+    gate = GadgetFolder(None, "").parse(
+        TomlTable.parse(Text("gate", hanano("not a", ports, grid=grid))), "gate"
+    )
     fault = next(gate.other_faults(gate.drawn))
     assert fault.message == "for a moment during the last move, a flower touches a wire"
     assert len(fault.moves) == 1

@@ -119,7 +119,7 @@ def test_a_subway_board_has_one_hole_four_colours_and_no_crossing(seed):
 def test_the_audit_notices_a_changed_board(source, to):
     made = gadgetry.reduce(source, to)._made
     board, rng = made.board.level, random.Random(1)
-    assert "all correct" in made.check_structure(board, "minisat22")
+    assert "all correct" in made.check_structure(made.target, "minisat22")
     if isinstance(board, Hanano):
         terrain = board.terrain
         free = sorted(terrain.open_cells.difference(*(piece.cells for piece in board.pieces)))
@@ -133,13 +133,13 @@ def test_the_audit_notices_a_changed_board(source, to):
         changes = [replace(board, edges=(*board.edges, (*pair, "red"))) for pair in pairs]
     for other in changes:
         with pytest.raises(StructureError):
-            made.check_structure(other, "minisat22")
+            made.check_structure(gadgetry.Level(other), "minisat22")
 
 
 def test_the_audit_does_not_call_a_solvable_board_unsolvable():
     made = gadgetry.reduce(gadgetry.example("majority"), "hanano")._made
     with pytest.raises(StructureError, match="can all be met"):
-        made.check_structure(made.board.level, "minisat22")
+        made.check_structure(made.target, "minisat22")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from formulas import FORMULAS, SEEDS
 from hypothesis import given, settings
 
-from gadgetry.gadgets.pencil.tile_set import shipped_set
+from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.puzzles.grid import Side
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf
 from gadgetry.reductions.layout.drawing import Node

@@ -9,8 +9,8 @@ from mutation import judge, pencil_sets, try_mutant
 from plain_search import has_filling
 
 import gadgetry
+from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.claims import combinations_of
-from gadgetry.reductions.catalogue import shipped
 
 every_set = pytest.mark.parametrize("name", pencil_sets())
 FAULTS = ROOT / "tests" / "faults"
@@ -34,7 +34,7 @@ def test_no_mutant_gets_past_a_careless_kit():
 
 @every_set
 def test_plain_search_confirms_every_shipped_claim(name):
-    tile_set = shipped(*name.split("/"))
+    tile_set = shipped_set(*name.split("/"))
     kit = tile_set.kit
     for gadget in tile_set.gadgets:
         found = {

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from pysat.solvers import Solver
 
 from gadgetry import InputError
-from gadgetry.gadgets.pencil.tile_set import shipped_set
+from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf
 from gadgetry.reductions.pencil import planarity
 from gadgetry.reductions.pencil.arrangement import arrange

@@ -10,7 +10,7 @@ from conftest import ROOT
 
 import gadgetry
 
-LAYERS = ["api", "benchmarks", "cli", "encoders", "puzzles", "reductions", "solvers"]
+LAYERS = [folder.parent.name for folder in ROOT.glob("*/__init__.py")]
 
 
 def test_every_public_name_exists():

@@ -8,6 +8,10 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
+from gadgetry import plugin
+from gadgetry.encoders.pencil.encoding import PencilEncoder
+from gadgetry.gadgets.pencil.kit import TileKit
+from gadgetry.puzzles.pencil.formats import PencilFormat
 
 AKARI = ROOT / "examples" / "akari"
 PLUGIN = ("--plugin", AKARI / "akari.py")
@@ -81,10 +85,6 @@ def test_the_helper_compares_an_encoder_with_the_rules(old, new, message, tmp_pa
 
 @pytest.mark.parametrize("puzzle", ["makaro", "dosun-fuwari", "herugolf"])
 def test_the_built_in_puzzles_meet_the_protocol(puzzle):
-    from gadgetry import plugin
-    from gadgetry.puzzles.registry import genre_named
-
-    part = genre_named(puzzle).part
-    assert issubclass(part("puzzles").BOARD, plugin.Board)
-    assert issubclass(part("encoders").ENCODING, plugin.Encoding)
-    assert isinstance(part("reductions").KIT, plugin.Kit)
+    assert issubclass(PencilFormat.of(puzzle).board, plugin.Board)
+    assert issubclass(PencilEncoder.of(puzzle).encoding, plugin.Encoding)
+    assert isinstance(TileKit.of(puzzle).kit, plugin.Kit)

@@ -2,21 +2,20 @@ import os
 import shutil
 
 import pytest
+from boards import MAKERS
 from formulas import assignments, dimacs, formula, models
 
 import gadgetry
 from gadgetry.encoders.pencil.encoding import encode_board
-from gadgetry.gadgets.pencil.tile_set import SHIPPED, shipped_set
-from gadgetry.puzzles.registry import BUILT_IN_GENRES
-from gadgetry.reductions import round_trip
+from gadgetry.gadgets.catalogue import shipped_set
+from gadgetry.gadgets.sets import LIBRARY
+from gadgetry.reductions.construction import build
 from gadgetry.reductions.generators.random_formulas import untidy_cnf
-from gadgetry.reductions.pencil.construction import reduce_formula
+from gadgetry.solvers import pencil
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import Undecided
 
-CONSTRUCTIONS = [
-    (g.name, name) for g in BUILT_IN_GENRES for name in gadgetry.constructions()[g.name]
-]
+CONSTRUCTIONS = [(puzzle, name) for puzzle in MAKERS for name in gadgetry.constructions()[puzzle]]
 PAPER = formula(4, [1, 2, 3], [-1, -2, -4], [-1, -3, 4], [-2, -3, -4])
 NO = formula(4, [1, 2], [-1, 3], [-1, -3], [-2, 4], [-2, -4], [-3, -4])
 SOURCES = {
@@ -69,8 +68,8 @@ def test_a_third_of_the_random_formulas_are_of_each_kind(seeds):
 def test_exactly_the_models_can_be_read_back(name, puzzle, construction):
     """Enumerate the board's solutions, as far as they differ on the source variables' ports."""
     source = SOURCES[name]
-    reduction = reduce_formula(source, shipped_set(puzzle, construction))
-    board, pitch, size = reduction.board, reduction.tile_set.pitch, reduction.tile_set.size
+    reduction = build(source, shipped_set(puzzle, construction))
+    board, pitch, size = reduction.board, reduction.gadgets.pitch, reduction.gadgets.size
     watched = {
         (row * pitch + down) * board.columns + column * pitch + right
         for (row, column), (_, _, node) in reduction.placed.items()
@@ -107,7 +106,7 @@ def test_every_model_lifts_and_nothing_else_does(puzzle, construction):
 
 @every_construction
 def test_boards_stay_in_the_papers_class(puzzle, construction):
-    board = reduce_formula(SOURCES["not planar"], shipped_set(puzzle, construction)).board
+    board = build(SOURCES["not planar"], shipped_set(puzzle, construction)).board
     assert not getattr(board, "water", None)
     assert not getattr(board, "givens", None)
     assert None not in getattr(board, "arrows", {}).values()
@@ -144,7 +143,7 @@ def test_many_unused_variables_cost_little_and_all_come_back():
 
 
 def broken_set(folder, replacements):
-    shutil.copytree(SHIPPED / "makaro" / "paper", folder)
+    shutil.copytree(LIBRARY / "makaro" / "paper", folder)
     for file in folder.iterdir():
         text = file.read_text()
         for old, new in replacements.items():
@@ -181,15 +180,15 @@ def test_a_lifted_solution_stands_in_and_says_so(monkeypatch):
     def give_up(*_):
         raise Undecided("too hard")
 
-    monkeypatch.setattr(round_trip, "decide", give_up)
+    monkeypatch.setattr(pencil, "decide", give_up)
     yes, no = (gadgetry.verify(dimacs(source), "herugolf") for source in (PAPER, NO))
     assert (yes.equivalent, yes.method, yes.reason) == (True, "lifted solution", "too hard")
     assert (no.equivalent, no.target, no.method) == (None, "unknown", None)
 
 
-@pytest.mark.parametrize("liar", ["round_trip.decide", "sources.problem._model"])
+@pytest.mark.parametrize("liar", ["solvers.pencil.decide", "reductions.sources.problem._model"])
 def test_a_solver_that_falsely_says_no_is_not_blamed_on_the_reduction(liar, monkeypatch):
-    monkeypatch.setattr(f"gadgetry.reductions.{liar}", lambda *_: None)
+    monkeypatch.setattr(f"gadgetry.{liar}", lambda *_: None)
     result = gadgetry.verify(dimacs(PAPER), "makaro")
     assert (result.equivalent, result.failures) == (None, ())
     assert "the solver calls" in result.reason
@@ -197,6 +196,6 @@ def test_a_solver_that_falsely_says_no_is_not_blamed_on_the_reduction(liar, monk
 
 def test_the_solver_gets_only_what_was_written(monkeypatch):
     """If writing loses a ball, the verdict follows the file."""
-    write = round_trip.to_pzprv3
-    monkeypatch.setattr(round_trip, "to_pzprv3", lambda board: write(board).replace("H", ".", 1))
+    write = gadgetry.Puzzle._file
+    monkeypatch.setattr(gadgetry.Puzzle, "_file", lambda board: write(board).replace("H", ".", 1))
     assert not gadgetry.verify(dimacs(PAPER), "herugolf").equivalent

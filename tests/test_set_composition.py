@@ -8,11 +8,11 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
+from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.pencil.real_boards import real_boards_condition
 from gadgetry.gadgets.pencil.roles import needs
 from gadgetry.gadgets.pencil.sample_layouts import ONWARD, across, moved, sample_layouts
 from gadgetry.puzzles.grid import SIDES, Side
-from gadgetry.reductions.catalogue import shipped
 
 FAULTS = ROOT / "tests" / "faults"
 AKARI = ROOT / "examples" / "akari"
@@ -155,7 +155,7 @@ def test_a_kit_may_read_a_filling_as_any_list(cli, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["dosun-fuwari/compact", "dosun-fuwari/paper", "herugolf/planar"])
 def test_real_boards_agree_with_the_conditions_of_built_in_kits(name):
-    assert real_boards_condition(shipped(*name.split("/")), "auto").holds
+    assert real_boards_condition(shipped_set(*name.split("/")), "auto").holds
 
 
 def forces_a_double_edge(upper, side, lower):
@@ -168,7 +168,7 @@ def forces_a_double_edge(upper, side, lower):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["makaro/compact", "makaro/crossing"])
 def test_the_sample_layouts_have_every_two_needs_that_can_meet(name):
-    every = list(needs(shipped(*name.split("/"))))
+    every = list(needs(shipped_set(*name.split("/"))))
     met = set()
     for layout in sample_layouts({need: number for number, need in enumerate(every)}):
         assert not layout.unreal_part()

@@ -10,8 +10,9 @@ from levels import fewest_moves, level
 
 import gadgetry
 from gadgetry.solvers.engines.outcome import Limits
-from gadgetry.solvers.engines.space import DEAD, space_of
+from gadgetry.solvers.engines.space import DEAD
 from gadgetry.solvers.search.hanano_layer_search import layer_search
+from gadgetry.solvers.search.hanano_space import HananoSpace
 
 
 def shaft_level(rng):
@@ -85,7 +86,7 @@ def test_no_position_of_a_published_solution_is_given_up(corpus):
         for move in path.with_suffix(".moves").read_text().splitlines():
             positions.append(game.play(positions[-1], move))
         for position in positions:
-            space = space_of(replace(game, pieces=position))
+            space = HananoSpace(replace(game, pieces=position))
             assert space.urgencies(space.start[None])[0] != DEAD, path.name
         last = layered_answer(game)
         assert not (last and last.proof), path.name

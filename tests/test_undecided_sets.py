@@ -16,7 +16,7 @@ def test_it_is_refused_with_the_reason_unless_forced(is_raised, tmp_path, monkey
         yield gadgetry.GadgetReport(tile_set.name, tile_set.puzzle, reason="too many neighbours")
 
     for module in ("_reducing", "_gadgets"):
-        monkeypatch.setattr(f"gadgetry.{module}.check_set", check_set)
+        monkeypatch.setattr(f"gadgetry.{module}.check_gadgets", check_set)
     gadgetry.gadget_export("makaro/paper", tmp_path)
     report = gadgetry.gadget_check(tmp_path)
     assert (report.correct, report.reason) == (None, "too many neighbours")

@@ -1,1 +1,3 @@
 """The measurements that docs/figures.md reports."""
+
+PENCIL_PUZZLES = ("makaro", "dosun-fuwari", "herugolf")

@@ -1,14 +1,14 @@
-"""Round trips to the games in bulk: python -m gadgetry.benchmarks.figures.game_trips COUNT [FIRST_SEED]"""
+"""Round trips to the games in bulk: python -m gadgetry.benchmarks.game_trips COUNT [FIRST_SEED]"""
 
 import sys
 
-from gadgetry.gadgets.games.game_set import shipped_game_set
-from gadgetry.reductions.games.round_trip import GameTrip
+from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.reductions.generators.by_name import generate_text
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
-from gadgetry.reductions.sources.problem import problem_of
+from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.reading import parse_source
-from gadgetry.solvers.games import warm_up
+from gadgetry.solvers.options import SolveOptions
+from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.files import Text
 
@@ -25,17 +25,13 @@ def main(count: int, first: int = 0) -> int:
     """Every other instance is a "no"."""
     agreed_everywhere = True
     for puzzle, construction, kind, sizes in _REDUCTIONS:
-        gadgets, blank = (
-            shipped_game_set(puzzle, construction),
-            Verification("", puzzle, construction),
-        )
+        gadgets, blank = shipped_set(puzzle, construction), Verification("", puzzle, construction)
         reports = []
-        warm_up(puzzle)
+        PuzzleSolver.of(puzzle).warm_up()
         for seed in range(first, first + count):
             text = generate_text(kind, sizes[seed % len(sizes)], seed, ("yes", "no")[seed % 2])
-            trip = GameTrip(
-                problem_of(parse_source(Text(kind, text))), gadgets, "search", None, blank
-            )
+            source = parse_source(Text(kind, text))
+            trip = RoundTrip(source, gadgets, SolveOptions(engine="search"), blank)
             report, reason = last_report(trip.run, blank, _SECONDS)
             reports.append(report)
             if reason or not report.equivalent:

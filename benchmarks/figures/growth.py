@@ -1,16 +1,17 @@
-"""What ten times the cells cost in each stage: python -m gadgetry.benchmarks.figures.growth"""
+"""What ten times the cells cost in each stage: python -m gadgetry.benchmarks.growth"""
 
 import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
+from gadgetry.benchmarks.figures import PENCIL_PUZZLES
 from gadgetry.encoders.pencil.encoding import encode_board
-from gadgetry.gadgets.pencil.tile_set import shipped_set
+from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.puzzles.pencil.formats import parse_pencil, to_pzprv3
-from gadgetry.puzzles.registry import BUILT_IN_GENRES
+from gadgetry.reductions.construction import build
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf
-from gadgetry.reductions.pencil.construction import reduce_formula
+from gadgetry.reductions.pencil.construction import PencilReduction
 from gadgetry.reductions.sources.problem import FormulaProblem
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.support.files import Text
@@ -35,13 +36,14 @@ def _cost(work: Callable[[], object]) -> tuple[float, int]:
 
 def costs(puzzle: str, variables: int) -> tuple[int, dict[str, tuple[float, int]]]:
     formula, tiles = uniform_3cnf(0, variables, 3 * variables), shipped_set(puzzle)
-    reduction = reduce_formula(formula, tiles)
+    reduction = build(formula, tiles)
+    assert isinstance(reduction, PencilReduction)
     model = FormulaProblem(formula).witness(DEFAULT_SOLVER)
     assert model is not None
     board, answer = reduction.board, reduction.lift(model)
     stages: dict[str, Callable[[], object]] = {
         "reading": partial(parse_pencil, Text("", to_pzprv3(board))),
-        "reducing": partial(reduce_formula, formula, tiles),
+        "reducing": partial(build, formula, tiles),
         "encoding": partial(encode_board, board, relaxed=True),
         "checking": lambda: list(board.faults(answer)),
     }
@@ -49,9 +51,9 @@ def costs(puzzle: str, variables: int) -> tuple[int, dict[str, tuple[float, int]
 
 
 def main() -> None:
-    for genre in BUILT_IN_GENRES:
-        (few, small), (many, large) = (costs(genre.name, variables) for variables in _VARIABLES)
-        print(f"{genre.name}: {few:,} and {many:,} cells; scaled to ten times the cells:")
+    for puzzle in PENCIL_PUZZLES:
+        (few, small), (many, large) = (costs(puzzle, variables) for variables in _VARIABLES)
+        print(f"{puzzle}: {few:,} and {many:,} cells; scaled to ten times the cells:")
         for stage, (seconds, peak) in large.items():
             slower, larger = (
                 10 * few / many * b / a for a, b in zip(small[stage], large[stage], strict=True)

@@ -1,17 +1,18 @@
-"""Round trips in bulk: python -m gadgetry.benchmarks.figures.round_trips {untidy,6x26} COUNT, or FILE..."""
+"""Round trips in bulk: python -m gadgetry.benchmarks.round_trips {untidy,6x26} COUNT, or FILE..."""
 
 import resource
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from gadgetry.gadgets.pencil.tile_set import TileSet, constructions_of, shipped_set
-from gadgetry.puzzles.registry import BUILT_IN_GENRES
+from gadgetry.benchmarks.figures import PENCIL_PUZZLES
+from gadgetry.gadgets.catalogue import shipped_set
+from gadgetry.gadgets.sets import GadgetSet, constructions_of
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf, untidy_cnf
 from gadgetry.reductions.report import Verification
 from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.formula import Formula, parse_dimacs
-from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.options import DEFAULT_OPTIONS
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import read_text
@@ -19,10 +20,10 @@ from gadgetry.support.files import read_text
 _SECONDS = 120
 
 
-def measure(formulas: Sequence[Formula], tile_set: TileSet) -> bool:
+def measure(formulas: Sequence[Formula], tile_set: GadgetSet) -> bool:
     """Print one row of figures, and tell whether every whole-board solve agreed."""
     blank = Verification("", tile_set.puzzle, tile_set.construction)
-    trips = (RoundTrip(formula, tile_set, DEFAULT_SOLVER, blank) for formula in formulas)
+    trips = (RoundTrip(formula, tile_set, DEFAULT_OPTIONS, blank) for formula in formulas)
     reports = []
     for trip in trips:
         try:
@@ -57,9 +58,7 @@ def main(arguments: Sequence[str]) -> int:
     # Only the small formulas also go through the constructions that are not the default.
     chosen = slice(None if arguments[0] == "untidy" else 1)
     pairs = [
-        (genre.name, name)
-        for genre in BUILT_IN_GENRES
-        for name in constructions_of(genre.name)[chosen]
+        (puzzle, name) for puzzle in PENCIL_PUZZLES for name in constructions_of(puzzle)[chosen]
     ]
     outcomes = [measure(formulas, shipped_set(*pair)) for pair in pairs]
     print(f"peak memory {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10:,} MiB")

@@ -1,4 +1,4 @@
-"""How soon each back end stops: python -m gadgetry.benchmarks.figures.stopping"""
+"""How soon each back end stops: python -m gadgetry.benchmarks.stopping"""
 
 import signal
 import subprocess

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import combinations
 
+from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.hanano_bodies import HERE, Body, Cell, plus
 from gadgetry.encoders.games.system import FALSE, TRUE, System
 from gadgetry.puzzles.games.game import Fact
@@ -225,4 +226,4 @@ def hanano_system(level: Hanano) -> System:
     return HananoSystem(level).system
 
 
-SYSTEM = hanano_system
+ENCODER = GameEncoder(hanano_system)

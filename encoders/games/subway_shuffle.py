@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from functools import partial
 
+from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.system import FALSE, System
 from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
@@ -96,4 +97,4 @@ def _fact(
     return empty[node] if wanted == EMPTY else system.any(holds[node].get(k, FALSE) for k in kinds)
 
 
-SYSTEM = subway_system
+ENCODER = GameEncoder(subway_system)

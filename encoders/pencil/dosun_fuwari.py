@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from gadgetry.encoders.options import OPTIONS
 from gadgetry.encoders.pencil.encoding import Encoding, Mark
 from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
 from gadgetry.puzzles.pencil.rooms import BLACK
@@ -26,7 +25,7 @@ class DosunFuwariEncoding(Encoding):
     def _resting_places(self, piece: str, cells: Iterable[int], drift: int) -> dict[int, int]:
         """The cells must come in an order that puts supports first."""
         board, cnf = self._board, self.cnf
-        room_of, infers = board.rooms.of_cell, OPTIONS.get().infers
+        room_of, infers = board.rooms.of_cell, self._options.infers
         places: dict[int, int] = {}
         for cell in cells:
             support = cell + drift
@@ -41,6 +40,3 @@ class DosunFuwariEncoding(Encoding):
         for piece, places in self._places.items():
             for cell, variable in places.items():
                 yield variable, cell, piece
-
-
-ENCODING = DosunFuwariEncoding

@@ -2,10 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterator
+from typing import Any
 
 from gadgetry.encoders.cnf import Cnf
+from gadgetry.encoders.encoder import Encoder
+from gadgetry.encoders.options import DEFAULT_ENCODING, EncodingOptions, at_most_one_named
 from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
-from gadgetry.puzzles.registry import genre_named
+from gadgetry.puzzles.pencil.puzzle import Puzzle
+from gadgetry.support.errors import InputError
 
 Mark = tuple[int, int, int]  # a variable, a cell, and what the answer holds there
 
@@ -18,8 +22,10 @@ class Encoding(ABC):
     constraints, so if it is unsatisfiable, the board is unsolvable.
     """
 
+    _options = DEFAULT_ENCODING
+
     def __init__(self, board: Board) -> None:
-        self.cnf = Cnf()
+        self.cnf = Cnf(self._options.at_most_one)
         self._size = board.size
 
     @abstractmethod
@@ -41,6 +47,27 @@ class Encoding(ABC):
         return True
 
 
-def encode_board(board: Board, *, relaxed: bool = False) -> Encoding:
-    encoding: Encoding = genre_named(board.puzzle).part("encoders").ENCODING(board, relaxed)
+class PencilEncoder(Encoder):
+    def __init__(self, encoding: type[Encoding]) -> None:
+        self.encoding = encoding
+
+    def export(
+        self, instance: Puzzle, ending: str, bound: int | None, at_most_one: str | None
+    ) -> tuple[str | bytes, dict[str, int]]:
+        from gadgetry.encoders.export import exported
+
+        if bound is not None:
+            raise InputError("a pencil puzzle takes no bound")
+        options = EncodingOptions(at_most_one_named(at_most_one))
+        return exported(encode_board(instance._board, options).cnf, ending)
+
+
+def encode_board(
+    board: Board, options: EncodingOptions = DEFAULT_ENCODING, *, relaxed: bool = False
+) -> Encoding:
+    # A plug-in's constructor takes only these two arguments, so the options are put in before it.
+    kind: Any = PencilEncoder.of(board.puzzle).encoding
+    encoding: Encoding = kind.__new__(kind, board, relaxed)
+    encoding._options = options
+    kind.__init__(encoding, board, relaxed)
     return encoding

@@ -9,7 +9,6 @@ from collections.abc import Collection, Container, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from gadgetry.encoders.options import OPTIONS
 from gadgetry.encoders.pencil.encoding import Encoding, Mark
 from gadgetry.encoders.pencil.herugolf_strokes import Stroke, strokes_of
 from gadgetry.encoders.pencil.matching import match_all
@@ -29,7 +28,7 @@ class HerugolfEncoding(Encoding):
         super().__init__(board)
         self._board = board
         self._left_out = _in_dense_patches(board) if relaxed else set()
-        infers = OPTIONS.get().infers
+        infers = self._options.infers
         if infers and len(board.balls) != len(board.holes):
             self.cnf.require((), *board.balls, *board.holes)
         strokes = list(
@@ -131,6 +130,3 @@ def match_to_holes(board: Herugolf, balls: Collection[int], answer: Answer) -> b
         side = next(side for side in SIDES if board.beside(ball, side) == hole)
         board.draw_stroke(answer, ball, side, 1)
     return True
-
-
-ENCODING = HerugolfEncoding

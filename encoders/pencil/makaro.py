@@ -154,6 +154,3 @@ def _filling(barred: tuple[tuple[int, ...], ...]) -> Iterable[int] | None:
         return None
     rest = iter(sorted(set(range(1, size + 1)).difference(choice.values())))
     return [choice.get(index) or next(rest) for index in range(size)]
-
-
-ENCODING = MakaroEncoding

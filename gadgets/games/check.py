@@ -8,8 +8,6 @@ from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.games.exploration import Exploration, shortest_way
 from gadgetry.gadgets.games.gadget import Finding, GameGadget
-from gadgetry.gadgets.games.hanano_gate import GateTile
-from gadgetry.gadgets.games.hanano_wiring import Wiring, plans_of
 from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.monitor import Monitor, judge, monitored_system
@@ -67,8 +65,7 @@ def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:
 
 def _relation(gadget: GameGadget, possible: Iterable[Reading | None]) -> tuple[RelationRow, ...]:
     seen, machine = set(possible), gadget.machine
-    is_gate = isinstance(gadget, GateTile | Wiring)
-    claim = None if machine is None else machine.ends if is_gate else machine.states
+    claim = None if machine is None else machine.ends if gadget.claims_ends else machine.states
     return tuple(
         RelationRow(
             _named(gadget, r), None if claim is None else r in claim, r in seen, r in seen, 0, 0
@@ -82,7 +79,7 @@ def _possible(gadget: GameGadget, found: Exploration) -> Iterator[Reading | None
     states: Iterable[int] = list(found.everything())
     if found.harness.losable:
         states = [state for state in states if found.views[state].finished]
-        if not isinstance(gadget, GateTile):
+        if not gadget.claims_ends:
             states = found.leading_to(states, lambda state: True)
     return (found.views[state].reading for state in states)
 
@@ -106,8 +103,8 @@ def _report(
 
 def check_by_search(gadget: GameGadget) -> GadgetReport:
     """It stops after the first orientation that does something unwanted."""
-    if isinstance(gadget, Wiring):
-        return _check_wiring(gadget)
+    if (ends := gadget.composed_ends()) is not None:
+        return _check_by_parts(gadget, ends)
     faults: list[Counterexample] = []
     orientations = states = 0
     reason = None
@@ -136,27 +133,26 @@ def _unless_open(report: GadgetReport, reason: str | None) -> GadgetReport:
     return replace(report, correct=None, reason=reason)
 
 
-def _check_wiring(wiring: Wiring) -> GadgetReport:
+def _check_by_parts(whole: GameGadget, relation: set[Reading]) -> GadgetReport:
     parts = []
-    for gate in wiring.parts_as_fed():
+    for gate in whole.parts_as_fed():
         parts.append(check_by_search(gate))
         if any(fault.kind == "leak" for fault in parts[-1].counterexamples):
             break  # what reaches the parts below it is then anybody's guess
     faults = [fault for part in parts for fault in part.counterexamples]
     states = sum(part.states or 0 for part in parts)
     if faults:  # the parts' claims then say nothing about the whole
-        return replace(_report(wiring, faults, (), 1, states), relation=())
-    relation = set(plans_of(wiring))
-    for end in sorted(relation ^ wiring.machine.ends) if wiring.machine else ():
+        return replace(_report(whole, faults, (), 1, states), relation=())
+    for end in sorted(relation ^ whole.machine.ends) if whole.machine else ():
         kind, verb = ("too loose", "allow") if end in relation else ("too strict", "do not allow")
-        message = f"its parts' claims {verb} {wiring.said(end)}"
-        faults.append(Counterexample(kind, wiring.name, message, ports=_named(wiring, end)))
-    return _report(wiring, faults, relation, 1, states)
+        message = f"its parts' claims {verb} {whole.said(end)}"
+        faults.append(Counterexample(kind, whole.name, message, ports=_named(whole, end)))
+    return _report(whole, faults, relation, 1, states)
 
 
 def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetReport:
     """Look for a leak or something unwanted within so many moves. It cannot say "correct"."""
-    parts = list(gadget.parts_as_fed()) if isinstance(gadget, Wiring) else [gadget]
+    parts = list(gadget.parts_as_fed())
     harnesses = [(part, harness) for part in parts for harness in part.harnesses()]
     for count, (part, harness) in enumerate(harnesses, 1):
         try:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from math import prod
-from typing import NamedTuple, TypedDict
+from typing import ClassVar, NamedTuple, TypedDict
 
 from gadgetry.gadgets.claims import Field
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Machine, Reading
+from gadgetry.gadgets.sets import AnyGadget
 from gadgetry.puzzles.games.game import Line
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import refuse_above
@@ -38,17 +39,26 @@ class Heading(TypedDict):
 
 
 @dataclass(frozen=True, eq=False)
-class GameGadget(ABC):
+class GameGadget(AnyGadget, ABC):
     name: str
     puzzle: str
     role: str
     description: str
     fields: tuple[Field, ...]
     machine: Machine | None = field(repr=False)
+    claims_ends: ClassVar[bool] = False  # whether its claim is about finished play alone
 
     @abstractmethod
     def harnesses(self) -> Iterator[Harness]:
         """Each orientation in each kind of surroundings. The first is the gadget as drawn."""
+
+    def parts_as_fed(self) -> Iterator["GameGadget"]:
+        """What is explored to check it: itself, unless it is checked by its parts' claims."""
+        yield self
+
+    def composed_ends(self) -> set[Reading] | None:
+        """If it is checked by its parts' claims, the readings that these allow at the end."""
+        return None
 
     @cached_property
     def drawn(self) -> Exploration:

@@ -45,6 +45,7 @@ class GateTile(GameGadget):
     entrances: tuple[int, ...]  # columns
     exits: tuple[int, ...]
     arriving: tuple[str, ...]  # the stone above each entrance
+    claims_ends = True
 
     @property
     def inputs(self) -> int:

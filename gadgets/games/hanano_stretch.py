@@ -13,7 +13,7 @@ from itertools import pairwise
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.hanano_cascade import Cascade, count_buds
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.puzzles.games.hanano_rules import Part, Piece
+from gadgetry.puzzles.games.hanano_rules import Element, Piece
 
 
 def even_rows(found: Exploration, rows: Iterable[int]) -> set[int]:
@@ -41,7 +41,7 @@ def _piece_steps(found: Exploration, rows: set[int]) -> Iterator[tuple[Piece, Pi
             yield from zip(earlier, later, strict=True)
 
 
-def _cross_section(piece: Piece, row: int) -> frozenset[tuple[int, Part]]:
+def _cross_section(piece: Piece, row: int) -> frozenset[tuple[int, Element]]:
     return frozenset((at[1], part) for at, part in piece.parts if at[0] == row)
 
 

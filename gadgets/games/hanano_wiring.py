@@ -31,10 +31,14 @@ class Wiring(GameGadget):
 
     inputs: int
     parts: tuple[tuple[GateTile, int], ...]
+    claims_ends = True
 
     def harnesses(self) -> Iterator[Harness]:
         """Its parts are checked in their own surroundings, and it by their claims."""
         yield from ()
+
+    def composed_ends(self) -> set[Reading]:
+        return set(plans_of(self))
 
     def parts_as_fed(self) -> Iterator[GateTile]:
         """Each different part, with each choice of the stones that the parts above can send it."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gadgetry.encoders.games.encoder import system_of
 from gadgetry.encoders.games.system import System
 from gadgetry.gadgets.games.gadget import Finding, GameGadget
 from gadgetry.gadgets.games.harness import Harness, Predicate, View
 from gadgetry.gadgets.games.machine import Machine, Reading, Step
-from gadgetry.solvers.engines.space import system_of
 
 
 class Monitor(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gadgetry.gadgets.games.gadget import (
     COMMON_KEYS,
+    Finder,
     GameGadget,
     Heading,
     fields_of,
@@ -34,7 +35,7 @@ class NclPiece(GameGadget):
         yield Harness("as drawn", self.graph, tuple(ports))
 
 
-def parse_ncl_piece(table: TomlTable, heading: Heading) -> NclPiece:
+def parse_ncl_piece(table: TomlTable, heading: Heading, find: Finder) -> NclPiece:
     table.allow_only((*COMMON_KEYS, "claim", "table", "steps", "graph"))
     ports, place = list(port_tables(table, ())), table.line_of("ports")
     loose = [["inflow", port, "0"] for port in ports] + [["target", ports[0]]]

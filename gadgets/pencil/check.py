@@ -1,17 +1,14 @@
-"""Checking a gadget or a tile set, and the report of it."""
+"""Checking a pencil gadget against its claim."""
 
-from collections.abc import Iterator
 from itertools import chain, islice
 from math import prod
 
-from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import kit_for
-from gadgetry.gadgets.pencil.real_boards import real_boards_condition
 from gadgetry.gadgets.pencil.relation import Case, cases
-from gadgetry.gadgets.pencil.roles import role_conditions
-from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.report import GadgetReport, RelationRow, set_reports
+from gadgetry.gadgets.report import GadgetReport, RelationRow
+from gadgetry.solvers.options import SolveOptions
 
 
 def _row(case: Case, cap: int) -> RelationRow:
@@ -28,9 +25,9 @@ def _row(case: Case, cap: int) -> RelationRow:
     )
 
 
-def check_gadget(gadget: Gadget, solver: str, cap: int) -> GadgetReport:
+def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetReport:
     """Give the first counterexample of each kind. A cap of 0 skips the counting."""
-    remaining = cases(gadget, solver)
+    remaining = cases(gadget, options)
     fields = kit_for(gadget.puzzle).all_fields(gadget)
     drawn = list(islice(remaining, prod(len(field.values) for field in fields)))
     rows = tuple(_row(case, cap) for case in drawn)
@@ -50,18 +47,3 @@ def check_gadget(gadget: Gadget, solver: str, cap: int) -> GadgetReport:
     return GadgetReport(
         gadget.name, gadget.puzzle, correct, (*found.values(),), rows, orientations, cap
     )
-
-
-def check_set(tile_set: TileSet, solver: str, cap: int) -> Iterator[GadgetReport]:
-    report = GadgetReport(tile_set.name, tile_set.puzzle, cap=cap)
-
-    def conditions() -> Iterator[Condition]:
-        yield from role_conditions(tile_set)
-        yield from tile_set.kit.conditions(tile_set)
-        # Only a set that has passed so far is sure to make boards.
-        if not tile_set.kit._is_proved and not report.counterexamples:
-            yield real_boards_condition(tile_set, solver)
-
-    parts = (check_gadget(gadget, solver, cap) for gadget in tile_set.gadgets)
-    for grown in set_reports(report, parts, conditions()):
-        yield (report := grown)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.kit import TileSet
 
 
 def condition_on_cells(

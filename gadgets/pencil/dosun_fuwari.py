@@ -8,9 +8,9 @@ from gadgetry.gadgets.claims import Combination, Field
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.pencil.conditions import condition_on_cells
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
-from gadgetry.gadgets.pencil.kit import Kit, PortValues, Trial
+from gadgetry.gadgets.pencil.kit import Kit, PortValues, TileSet
 from gadgetry.gadgets.pencil.room_cells import RoomCell, room_cells, room_of, walls_of
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.trial import Trial
 from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gadgetry.gadgets.claims import Combination
+from gadgetry.gadgets.sets import AnyGadget
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 
 UNKNOWN = "?"  # a cell of a template
@@ -56,7 +57,7 @@ class Port:
 
 
 @dataclass(frozen=True)
-class Gadget(Grid):
+class Gadget(Grid, AnyGadget):
     name: str
     puzzle: str
     tokens: tuple[str, ...] = field(repr=False)

@@ -10,10 +10,9 @@ from gadgetry.gadgets.claims import (
 )
 from gadgetry.gadgets.pencil.gadget import SYMMETRIES, UNKNOWN, Gadget, Port
 from gadgetry.gadgets.pencil.kit import Kit, kit_for
+from gadgetry.gadgets.sets import puzzle_of
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
-from gadgetry.puzzles.registry import genre_named
 from gadgetry.support.errors import InputError, blaming, quoted
-from gadgetry.support.files import Text
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable
 
@@ -25,13 +24,7 @@ _MOST_CELLS = 10_000
 _MOST_COMBINATIONS = 4096
 
 
-def puzzle_of(table: TomlTable) -> str:
-    with blaming(table.text.name, table.line_of("puzzle")):
-        return genre_named(table.required("puzzle", str).strip()).name
-
-
-def parse_gadget(text: Text, name: str, *, is_template: bool = False) -> Gadget:
-    table = TomlTable.parse(text)
+def parse_gadget(table: TomlTable, name: str, *, is_template: bool = False) -> Gadget:
     puzzle = puzzle_of(table)
     kit = kit_for(puzzle)
     table.allow_only(_KEYS)
@@ -48,7 +41,7 @@ def parse_gadget(text: Text, name: str, *, is_template: bool = False) -> Gadget:
     )
     ports = table.table("ports")
     for port_name in ports.entries:
-        with blaming(text.name, ports.line_of(port_name)):
+        with blaming(table.text.name, ports.line_of(port_name)):
             gadget = replace(
                 gadget, ports=(*gadget.ports, _parse_port(ports, port_name, gadget, kit))
             )
@@ -118,3 +111,18 @@ def _parse_place(table: TomlTable, name: str, grid: Grid) -> tuple[Side, Positio
                 raise InputError(f"the port {name} is in a corner, so it needs a side")
             raise InputError(f"the port {name} is not on the {stated.upper() or 'grid'} border")
     raise InputError("a port's cell must be [ROW, COLUMN], counted from 1")
+
+
+def misfit(gadget: Gadget, puzzle: str, first: Gadget) -> str | None:
+    if gadget.puzzle != puzzle:
+        return f"this gadget is for {gadget.puzzle}, and its set is for {puzzle}"
+    if not gadget.role:
+        return "a tile of a set needs a role"
+    if gadget.rows != gadget.columns or gadget.rows % 2 == 0 or gadget.rows < 3:
+        return "a tile must be a square with an odd side of at least 3"
+    if gadget.rows != first.rows:
+        return f"this tile has a side of {gadget.rows}, and {first.name} of {first.rows}"
+    for port in gadget.ports:
+        if gadget.cell_of(port) != gadget.border(port.side)[gadget.rows // 2]:
+            return f"the port {port.name} is not in the middle of its side"
+    return None

@@ -11,21 +11,17 @@ from gadgetry.encoders.pencil.herugolf import match_to_holes
 from gadgetry.gadgets.claims import Combination, Field
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
-from gadgetry.gadgets.pencil.kit import Kit, PortValues, Trial
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.herugolf_conditions import herugolf_conditions
+from gadgetry.gadgets.pencil.herugolf_routes import EMPTY, HOLE, is_output
+from gadgetry.gadgets.pencil.kit import Kit, PortValues, TileSet
+from gadgetry.gadgets.pencil.trial import Trial
 from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.puzzles.pencil.herugolf import Herugolf
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import natural
 
-HOLE = "H"
-EMPTY = "."
 _LARGEST_BALL = 9
-
-
-def is_output(gadget: Gadget, port: Port) -> bool:
-    return port.kind == "ball" and gadget.tokens[gadget.cell_of(port)] == "1"
 
 
 def farthest_travel(gadget: Gadget) -> int:
@@ -90,8 +86,6 @@ class HerugolfKit(Kit[str]):
         return Trial(self.board(grid, cells), gadget, margin, barred)
 
     def conditions(self, tile_set: TileSet) -> Iterator[Condition]:
-        from gadgetry.gadgets.pencil.herugolf_conditions import herugolf_conditions
-
         return herugolf_conditions(tile_set)
 
     def finish(self, board: Board, answer: Answer) -> None:

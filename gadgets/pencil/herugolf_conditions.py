@@ -6,10 +6,9 @@ from itertools import accumulate, combinations, pairwise, product
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.conditions import condition_on_cells, condition_on_gadgets
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.herugolf import EMPTY, is_output
-from gadgetry.gadgets.pencil.herugolf_routes import Stray, pieces_of, stray_routes
+from gadgetry.gadgets.pencil.herugolf_routes import EMPTY, Stray, is_output, pieces_of, stray_routes
+from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.terminator import Terminator
-from gadgetry.gadgets.pencil.tile_set import TileSet
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 from gadgetry.puzzles.pencil.herugolf import Herugolf
 from gadgetry.solvers.verdict import Undecided

@@ -6,11 +6,12 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.herugolf import EMPTY, HOLE, KIT
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.gadget import Gadget, Port
+from gadgetry.gadgets.pencil.kit import TileSet, kit_for
 from gadgetry.puzzles.grid import SIDES, Position, Side
 
+HOLE = "H"
+EMPTY = "."
 _SIDE_OF_STEP = {side.step: side for side in SIDES}
 
 Pieces = Mapping[Position, str]
@@ -36,6 +37,10 @@ class _Neighbour(NamedTuple):
     tile: Gadget | None = None
 
 
+def is_output(gadget: Gadget, port: Port) -> bool:
+    return port.kind == "ball" and gadget.tokens[gadget.cell_of(port)] == "1"
+
+
 def pieces_of(tile: Gadget) -> dict[Position, str]:
     return {
         tile.position(c): token.upper() for c, token in enumerate(tile.tokens) if token != EMPTY
@@ -46,7 +51,7 @@ def pieces_of(tile: Gadget) -> dict[Position, str]:
 def _images(gadget: Gadget, overlap: int) -> list[tuple[Gadget, Pieces, list[Route]]]:
     """Each orientation, with its pieces and the routes that do not keep inside it."""
     images: list[tuple[Gadget, Pieces, list[Route]]] = []
-    for tile in KIT.orientations(gadget):
+    for tile in kit_for(gadget.puzzle).orientations(gadget):
         pieces = pieces_of(tile)
         balls = [(start, int(token)) for start, token in pieces.items() if token != HOLE]
         routes = (route for start, ball in balls for route in _routes(pieces, [start], ball))

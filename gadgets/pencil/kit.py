@@ -1,60 +1,26 @@
-"""What a puzzle must say about its gadgets. All else in the pencil reductions is shared."""
+"""A kit is what a pencil puzzle must say about its gadgets, and a tile set is made with one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
-from gadgetry.encoders.pencil.encoding import Encoding, encode_board
 from gadgetry.gadgets.claims import Combination, Field
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.pencil.gadget import Gadget, Port, Symmetry
-from gadgetry.puzzles.grid import Grid
+from gadgetry.gadgets.pencil.terminator import Terminator
+from gadgetry.gadgets.pencil.trial import Trial
+from gadgetry.gadgets.sets import GadgetSet
+from gadgetry.puzzles.grid import Grid, Side
 from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.registry import genre_named
+from gadgetry.puzzles.registry import Part
 from gadgetry.support.errors import InputError
-
-if TYPE_CHECKING:
-    from gadgetry.gadgets.pencil.tile_set import TileSet
 
 Cell = TypeVar("Cell")
 
 PortValues = Mapping[Port, Combination]
-
-
-@dataclass(frozen=True)
-class Trial:
-    """A real board with a gadget in its middle, standing in for its ports and surroundings."""
-
-    board: Board
-    gadget: Gadget
-    margin: int
-    # For some cells, a test of the marks that must not be made there.
-    barred: Mapping[int, Callable[[int], object]] = field(default_factory=dict)
-    # The surroundings may bar any one mark from each of these cells, once for each entry.
-    exposed: Sequence[int] = ()
-    # Whether nothing is asked of the cells that a relaxed encoding leaves out.
-    relaxed: bool = False
-
-    def cell(self, row: int, column: int) -> int:
-        """The board's cell at a position of the gadget, or just outside it."""
-        return (row + self.margin) * self.board.columns + column + self.margin
-
-    def gadget_cells(self) -> list[int]:
-        starts = (self.cell(row, 0) for row in range(self.gadget.rows))
-        return [cell for start in starts for cell in range(start, start + self.gadget.columns)]
-
-    def encode(self, *, relaxed: bool) -> Encoding:
-        encoding = encode_board(self.board, relaxed=relaxed and self.relaxed)
-        barred = self.barred
-        marks = encoding.marks() if barred else ()
-        false = {
-            variable for variable, cell, mark in marks if cell in barred and barred[cell](mark)
-        }
-        encoding.cnf.clauses += [[-variable] for variable in sorted(false)]
-        return encoding
 
 
 class Kit(ABC, Generic[Cell]):
@@ -125,8 +91,74 @@ def _alone(kit: Kit[Any], gadget: Gadget) -> Board:
     return kit.board(gadget, kit.cells(gadget))
 
 
+@dataclass(frozen=True)
+class TileKit(Part):
+    kit: Kit[Any]
+
+
 def kit_for(puzzle: str) -> Kit[Any]:
-    kit = getattr(genre_named(puzzle).part("gadgets"), "KIT", None)
-    if not isinstance(kit, Kit):
+    if (part := TileKit.find(puzzle)) is None:
         raise InputError(f"{puzzle} can have no gadgets, as its plug-in has no KIT that is a Kit")
-    return kit
+    return part.kit
+
+
+# What a grid point needs: a role, and the role of the port on each side that has one.
+Need = tuple[str, frozenset[tuple[Side, str]]]
+
+
+def need(role: str, ports: Mapping[Side, str]) -> Need:
+    return role, frozenset(ports.items())
+
+
+def describe(wanted: Need) -> str:
+    ports = ", ".join(f"{side.name} {role}" for side, role in sorted(wanted[1]))
+    return f"{wanted[0]} with ports {ports}" if ports else wanted[0]
+
+
+@dataclass(frozen=True, eq=False)
+class TileSet(GadgetSet):
+    gadgets: tuple[Gadget, ...]
+    terminator: Terminator | None = None
+
+    source: ClassVar[str] = "formula"
+
+    @property
+    def kit(self) -> Kit[Any]:
+        return kit_for(self.puzzle)
+
+    @property
+    def size(self) -> int:
+        return self.gadgets[0].rows
+
+    @cached_property
+    def overlap(self) -> int:
+        """Every tile has this many rows in common with a neighbour, even one with no port."""
+        return max((gadget.overlap for gadget in self.gadgets), default=0)
+
+    @property
+    def pitch(self) -> int:
+        return self.size - self.overlap
+
+    @property
+    def has_crossover(self) -> bool:
+        return any(gadget.role == "crossover" for gadget in self.gadgets)
+
+    @cached_property
+    def tiles(self) -> list[Gadget]:
+        """Every gadget in every orientation that it allows."""
+        return [tile for gadget in self.gadgets for tile in self.kit.orientations(gadget)]
+
+    def find(self, wanted: Need) -> Gadget | None:
+        """A port with no role fits any."""
+        role, ports = wanted[0], dict(wanted[1])
+        for tile in self.tiles:
+            fits = all(p.side in ports and p.role in ("", ports[p.side]) for p in tile.ports)
+            if tile.role == role and len(tile.ports) == len(ports) and fits:
+                return tile
+        return None
+
+    def tile_for(self, wanted: Need) -> Gadget:
+        tile = self.find(wanted)
+        if tile is None:
+            raise InputError(f"the set has no {describe(wanted)}", source=self.name)
+        return tile

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.puzzles.grid import Grid, Position, Side
 from gadgetry.puzzles.pencil.board import Board
 from gadgetry.support.limits import MAX_CELLS, refuse_above

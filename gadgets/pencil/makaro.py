@@ -10,9 +10,9 @@ from gadgetry.gadgets.claims import Combination, Field
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.pencil.conditions import condition_on_cells
 from gadgetry.gadgets.pencil.gadget import Gadget, Port, Symmetry
-from gadgetry.gadgets.pencil.kit import Kit, PortValues, Trial
+from gadgetry.gadgets.pencil.kit import Kit, PortValues, TileSet
 from gadgetry.gadgets.pencil.room_cells import RoomCell, room_cells, room_of, walls_of
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.trial import Trial
 from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.puzzles.pencil.makaro import Makaro

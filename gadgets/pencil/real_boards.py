@@ -12,6 +12,7 @@ from itertools import chain, product
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.filling import lifted_marks
 from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.laying import cells_under, lay_tiles
 from gadgetry.gadgets.pencil.roles import demands, needs
 from gadgetry.gadgets.pencil.sample_layouts import (
@@ -25,7 +26,6 @@ from gadgetry.gadgets.pencil.sample_layouts import (
     sample_layouts,
 )
 from gadgetry.gadgets.pencil.signals import Lessons, Signal, SignalSearch
-from gadgetry.gadgets.pencil.tile_set import TileSet
 from gadgetry.puzzles.grid import Position, Side
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.solvers.backends.backend import Model

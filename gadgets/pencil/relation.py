@@ -10,10 +10,12 @@ from gadgetry.gadgets.claims import Combination, combinations_of
 from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.pencil.filling import fillings, first_filling
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.kit import Trial, kit_for
+from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.gadgets.pencil.surroundings import spoiled
+from gadgetry.gadgets.pencil.trial import Trial
 from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.solvers.options import SolveOptions
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Case:
 
     tile: Gadget
     combination: Combination
-    solver: str
+    options: SolveOptions
 
     def _trial(self, *, hostile: bool) -> Trial:
         kit = kit_for(self.tile.puzzle)
@@ -36,19 +38,19 @@ class Case:
     @cached_property
     def filling(self) -> Answer | None:
         """A filling that some surroundings allow."""
-        return first_filling(self._trial(hostile=False), self.solver)
+        return first_filling(self._trial(hostile=False), self.options)
 
     @cached_property
     def obstacle(self) -> Trial | None:
         """Surroundings that allow no filling."""
         trial = self._trial(hostile=True)
-        if first_filling(trial, self.solver) is None:
+        if first_filling(trial, self.options) is None:
             return trial
-        return spoiled(trial, self.solver) if trial.exposed else None
+        return spoiled(trial, self.options) if trial.exposed else None
 
     def count(self, cap: int, *, filler: bool) -> int:
         trial = self._trial(hostile=False)
-        return len(list(islice(fillings(trial, self.solver, relaxed=not filler), cap)))
+        return len(list(islice(fillings(trial, self.options, relaxed=not filler), cap)))
 
     def breaks(self, wanted: bool) -> bool:
         return (self.obstacle if wanted else self.filling) is not None
@@ -63,7 +65,7 @@ class Case:
             trial = self._trial(hostile=False)
             if self.filling is not None and self.obstacle:
                 trial, message = self.obstacle, f"{message} in all surroundings"
-            answer, blamed = None, conflicting_cells(trial, self.solver)
+            answer, blamed = None, conflicting_cells(trial, self.options)
         tile = self.tile
         board = kit_for(tile.puzzle).alone(tile)
         orientation = str(tile.orientation)
@@ -76,17 +78,17 @@ def describe_ports(ports: dict[str, int]) -> str:
     return " ".join(f"{name}={value}" for name, value in ports.items()) or "a filling"
 
 
-def cases(gadget: Gadget, solver: str) -> Iterator[Case]:
+def cases(gadget: Gadget, options: SolveOptions) -> Iterator[Case]:
     """Every combination of every allowed orientation, starting with the gadget as drawn."""
     kit = kit_for(gadget.puzzle)
     for tile in kit.orientations(gadget):
         for combination in combinations_of(kit.all_fields(gadget)):
-            yield Case(tile, combination, solver)
+            yield Case(tile, combination, options)
 
 
-def conflicting_cells(trial: Trial, solver: str) -> list[int]:
+def conflicting_cells(trial: Trial, options: SolveOptions) -> list[int]:
     """A minimal set of the gadget's cells whose constraints alone leave no filling."""
-    encoding = trial.encode(relaxed=True)
+    encoding = trial.encode(relaxed=True, _options=options.encoding)
     cnf = encoding.cnf
     place = {cell: index for index, cell in enumerate(trial.gadget_cells())}
     if cnf.conflicts:
@@ -96,7 +98,7 @@ def conflicting_cells(trial: Trial, solver: str) -> list[int]:
         if cell in place:
             cells_of[variable].add(cell)
     switches = {cell: cnf.variable(("",)) for cell in sorted(set().union(*cells_of.values()))}
-    with open_backend(solver) as backend:
+    with open_backend(options.sat_solver) as backend:
         for clause in cnf.clauses:
             cells = set().union(*(cells_of[abs(literal)] for literal in clause))
             backend.add([[*clause, *(-switches[cell] for cell in sorted(cells))]])

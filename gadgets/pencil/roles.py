@@ -6,8 +6,7 @@ from itertools import combinations, permutations, product
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.conditions import condition_on_gadgets
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
-from gadgetry.gadgets.pencil.kit import kit_for
-from gadgetry.gadgets.pencil.tile_set import Need, TileSet, describe, need
+from gadgetry.gadgets.pencil.kit import Need, TileSet, describe, kit_for, need
 from gadgetry.puzzles.grid import SIDES, Side
 
 Group = frozenset[Port]

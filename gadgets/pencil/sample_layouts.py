@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from itertools import cycle, islice, product, starmap
 
 from gadgetry.encoders.cnf import Cnf
-from gadgetry.gadgets.pencil.tile_set import Need
+from gadgetry.gadgets.pencil.kit import Need
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 from gadgetry.solvers.backends.backend import Backend
 from gadgetry.solvers.backends.catalogue import open_backend

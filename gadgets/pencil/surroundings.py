@@ -6,21 +6,22 @@ from dataclasses import replace
 from itertools import chain
 
 from gadgetry.encoders.cnf import Cnf
-from gadgetry.gadgets.pencil.kit import Trial
+from gadgetry.gadgets.pencil.trial import Trial
 from gadgetry.solvers.backends.backend import Backend, Model
 from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.verdict import Undecided
 
 _MOST_ATTEMPTS = 100
 
 
-def spoiled(trial: Trial, solver: str) -> Trial | None:
+def spoiled(trial: Trial, options: SolveOptions) -> Trial | None:
     """The trial with one mark barred for each exposed side, such that it has no filling.
 
     An adversary proposes marks that spoil every filling seen so far, until one proposal spoils
     them all or none is left.
     """
-    encoding = trial.encode(relaxed=False)
+    encoding = trial.encode(relaxed=False, _options=options.encoding)
     variables: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for variable, cell, mark in encoding.marks():
         variables[cell][mark] = variable
@@ -29,7 +30,7 @@ def spoiled(trial: Trial, solver: str) -> Trial | None:
     bars = [{mark: choices.variable(("",)) for mark in side} for side in sides]
     for bar in bars:
         choices.exactly_one(list(bar.values()), ())
-    with open_backend(solver) as filler, open_backend(solver) as adversary:
+    with open_backend(options.sat_solver) as filler, open_backend(options.sat_solver) as adversary:
         filler.add(encoding.cnf.clauses)
         adversary.add(choices.clauses)
 

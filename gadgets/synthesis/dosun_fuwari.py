@@ -8,8 +8,8 @@ from string import ascii_lowercase
 from gadgetry.encoders.games.system import FALSE
 from gadgetry.gadgets.pencil.dosun_fuwari import BLACK_TOKEN
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
-from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
+from gadgetry.gadgets.pencil.kit import TileSet
+from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
 from gadgetry.gadgets.synthesis.rooms import OpenRooms, known_rooms, name_rooms, polyominoes
 from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.solvers.backends.backend import Model
@@ -129,4 +129,4 @@ class DosunFuwariTemplate(TemplateEncoding):
         return tokens
 
 
-SKETCH = DosunFuwariTemplate
+SYNTHESIS = Synthesis(DosunFuwariTemplate)

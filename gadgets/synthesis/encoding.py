@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import ClassVar
 
 from gadgetry.encoders.cnf import Clause, Cnf
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.kit import kit_for
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.kit import TileSet, kit_for
+from gadgetry.puzzles.registry import Part
 from gadgetry.solvers.backends.backend import Model
 
 
@@ -89,3 +90,8 @@ class TemplateEncoding(ABC):
 
     def exclusive(self, marks: Iterable[int]) -> None:
         self.rules += combinations([-mark for mark in marks if mark != FALSE], 2)
+
+
+@dataclass(frozen=True)
+class Synthesis(Part):
+    encoding: type[TemplateEncoding]

@@ -2,16 +2,14 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
-from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
+from gadgetry.gadgets.pencil.kit import TileSet
+from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
 from gadgetry.gadgets.synthesis.search import Search
 from gadgetry.gadgets.synthesis.templates import reopened
 from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.registry import BUILT_IN_GENRES, genre_named
 from gadgetry.solvers.verdict import OverBudget
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import refuse_above
@@ -53,13 +51,10 @@ class Synthesizer:
         self._background: set[int] = set()
 
     def _search(self, template: Gadget) -> Search:
-        genre = genre_named(template.puzzle)
-        if genre not in BUILT_IN_GENRES:
-            raise InputError(f"gadgets cannot be searched for in a plug-in's puzzle, {genre.name}")
+        if (synthesis := Synthesis.find(puzzle := template.puzzle)) is None:
+            raise InputError(f"gadgets cannot be searched for in a plug-in's puzzle, {puzzle}")
         refuse_above(_MOST_CELLS, template.size, "cells in a template")
-        kind: type[TemplateEncoding] = import_module(
-            f"gadgetry.gadgets.synthesis.{genre.module[7:]}"
-        ).SKETCH
+        kind = synthesis.encoding
         encoding = kind(template, self._limit or kind.usual_limit, self._tile_set)
         self.progress = replace(self.progress, scope=encoding.scope)
         return Search(encoding, self._solver)

@@ -8,10 +8,9 @@ from itertools import product
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
-from gadgetry.gadgets.pencil.herugolf import EMPTY, HOLE
-from gadgetry.gadgets.pencil.herugolf_routes import stray_routes
-from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import TemplateEncoding, folded
+from gadgetry.gadgets.pencil.herugolf_routes import EMPTY, HOLE, stray_routes
+from gadgetry.gadgets.pencil.kit import TileSet
+from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding, folded
 from gadgetry.puzzles.grid import SIDES, Position, Side
 from gadgetry.solvers.backends.backend import Model
 
@@ -128,4 +127,4 @@ class HerugolfTemplate(TemplateEncoding):
         return [next(token for token, x in tokens.items() if x in model) for tokens in self._is]
 
 
-SKETCH = HerugolfTemplate
+SYNTHESIS = Synthesis(HerugolfTemplate)

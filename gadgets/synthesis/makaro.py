@@ -7,9 +7,9 @@ from string import ascii_uppercase
 
 from gadgetry.encoders.games.system import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
+from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.makaro import ARROWS, ONE_CELL_ROOM
-from gadgetry.gadgets.pencil.tile_set import TileSet
-from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
+from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
 from gadgetry.gadgets.synthesis.rooms import OpenRooms, Room, known_rooms, name_rooms, polyominoes
 from gadgetry.puzzles.grid import SIDES
 from gadgetry.solvers.backends.backend import Model
@@ -143,4 +143,4 @@ class MakaroTemplate(TemplateEncoding):
         return tokens
 
 
-SKETCH = MakaroTemplate
+SYNTHESIS = Synthesis(MakaroTemplate)

@@ -21,6 +21,7 @@ from gadgetry.gadgets.synthesis.encoding import TemplateEncoding, folded
 from gadgetry.puzzles.grid import where
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.verdict import OverBudget
 
 _CRITIC = "minisat22"  # its calls are many and tiny
@@ -112,7 +113,7 @@ class Search(ExitStack):
         encoding.cnf.clauses += objections
         if objections or refused is not None or admitted is not None:
             return False
-        if not check_gadget(candidate, self._solver, cap=0).correct:
+        if not check_gadget(candidate, SolveOptions(self._solver), cap=0).correct:
             encoding.require(*(-x if x in model else x for x in encoding.grid_choices()))
             return False
         self.found = candidate

@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.registry import GAMES, Genre
+from gadgetry.puzzles.instance import Format
+from gadgetry.puzzles.registry import Entry, game_named
 from gadgetry.support.canvas import Picture
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import Text
@@ -115,6 +116,11 @@ class Game(ABC, Generic[State]):
     @abstractmethod
     def sizes(self) -> dict[str, int]: ...
 
+    @property
+    def steps_for_a_move(self) -> int:
+        """The work of ``play``, which copies the position. A step is about a microsecond."""
+        return 2 + self.sizes["nodes"] // 4
+
     def moves_from(self, state: State) -> Iterator[tuple[str, State]]:
         """Each legal move, with its result."""
         for move in self.conceivable_moves(state):
@@ -152,18 +158,21 @@ class Game(ABC, Generic[State]):
         """Raises InputError if the text is not a move."""
 
 
-def named_game(text: Text) -> Genre | None:
-    first = text.first_statement("//").lower()
-    return next((game for game in GAMES if game.name == first), None)
+class LevelFormat(Format):
+    def __init__(self, game: type[Game[Any]]) -> None:
+        self.game, self.endings = game, (game.ending, ".html", ".moves", ".svg", ".png")
+
+
+def named_game(text: Text) -> Entry | None:
+    return game_named(text.first_statement("//").lower())
 
 
 def parse_game(text: Text) -> Game[Any] | None:
     """The level, or None if the text does not name a game."""
-    genre = named_game(text)
-    if genre is None:
+    entry = named_game(text)
+    if entry is None:
         return None
     text.refuse_binary()
     first, *lines = statements(text)
     with blaming(text.name, first.number):
-        game: Game[Any] = genre.part("puzzles").GAME.parse(lines)
-    return game
+        return LevelFormat.of(entry.name).game.parse(lines)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import ClassVar, Self
 
-from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line
+from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, LevelFormat, Line
 from gadgetry.puzzles.games.hanano_picture import hanano_picture
-from gadgetry.puzzles.games.hanano_rules import Part, Piece, Simulation, Terrain, beside
+from gadgetry.puzzles.games.hanano_rules import Element, Piece, Simulation, Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Position, Side, where
 from gadgetry.support.canvas import Picture
 from gadgetry.support.errors import InputError, quoted
@@ -38,17 +38,17 @@ class Hanano(Game[Pieces]):
     def parse(cls, lines: Sequence[Line]) -> Self:
         tokens = _tokens(lines)
         anchor_of = _anchors(tokens)
-        parts: dict[Position, set[tuple[Position, Part]]] = {}
+        parts: dict[Position, set[tuple[Position, Element]]] = {}
         fixed = set()
         for position, token in tokens.items():
             if token == ".":
                 continue
             side = _ARROWS.get(token[-1])
             if "*" not in token:
-                part = Part("gray") if token.isdigit() else Part("stone", token[0], side)
+                part = Element("gray") if token.isdigit() else Element("stone", token[0], side)
                 parts.setdefault(anchor_of[position], set()).add((position, part))
                 continue
-            flower = (position, Part("flower", token[0], side))
+            flower = (position, Element("flower", token[0], side))
             if side is None or beside(position, side) not in tokens:
                 fixed.add(flower)
             elif (holder := anchor_of.get(beside(position, side))) is not None:
@@ -76,6 +76,10 @@ class Hanano(Game[Pieces]):
         simulation = Simulation(self.terrain, state, landed=True)
         simulation.move(*self.check_notation(move))
         return frozenset(simulation.pieces)
+
+    @property
+    def steps_for_a_move(self) -> int:
+        return 20 + 3 * len(self.pieces)
 
     def moves_from(self, state: Pieces) -> Iterator[tuple[str, Pieces]]:
         simulation = Simulation(self.terrain, state, landed=True)
@@ -185,4 +189,4 @@ def _anchors(tokens: Mapping[Position, str]) -> dict[Position, Position]:
     return anchor_of
 
 
-GAME = Hanano
+FORMAT = LevelFormat(Hanano)

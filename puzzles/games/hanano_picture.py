@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import cos, sin, tau
 
-from gadgetry.puzzles.games.hanano_rules import Part, Piece, Terrain, beside
+from gadgetry.puzzles.games.hanano_rules import Element, Piece, Terrain, beside
 from gadgetry.puzzles.grid import Position, Side
 from gadgetry.puzzles.painting import MARGIN, paint_arrow, paint_cells
 from gadgetry.support.canvas import INK, PAPER, Canvas, Picture
@@ -49,7 +49,7 @@ def _paint_piece(canvas: Canvas, piece: Piece) -> None:
             paint_arrow(canvas, position, part.side, PAPER if piece.bud else INK)
 
 
-def _paint_flower(canvas: Canvas, position: Position, part: Part) -> None:
+def _paint_flower(canvas: Canvas, position: Position, part: Element) -> None:
     x, y = position[1] + 0.5, position[0] + 0.5
     if part.side:
         down, right = part.side.step

@@ -10,7 +10,7 @@ from gadgetry.puzzles.games.game import IllegalMove
 from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
 
 
-class Part(NamedTuple):
+class Element(NamedTuple):
     """One cell of a piece. A stone's side is its arrow; a flower's is where it is attached."""
 
     kind: str  # "stone", "gray" or "flower"
@@ -25,7 +25,7 @@ def beside(position: Position, side: Side) -> Position:
 
 @dataclass(frozen=True)
 class Piece:
-    parts: frozenset[tuple[Position, Part]]
+    parts: frozenset[tuple[Position, Element]]
 
     @cached_property
     def cells(self) -> frozenset[Position]:
@@ -44,7 +44,7 @@ class Piece:
         """The place, colour and arrow of its stone, if that has not bloomed."""
         for position, (kind, colour, arrow) in self.parts:
             if kind == "stone" and arrow:
-                flower = (beside(position, arrow), Part("flower", colour, arrow.opposite))
+                flower = (beside(position, arrow), Element("flower", colour, arrow.opposite))
                 return None if flower in self.parts else (position, colour, arrow)
         return None
 
@@ -53,7 +53,7 @@ class Piece:
 
 
 @lru_cache(maxsize=2**12)
-def _moved(parts: frozenset[tuple[Position, Part]], down: int, right: int) -> Piece:
+def _moved(parts: frozenset[tuple[Position, Element]], down: int, right: int) -> Piece:
     return Piece(frozenset(((row + down, column + right), part) for (row, column), part in parts))
 
 
@@ -65,7 +65,7 @@ def _entered(cells: frozenset[Position], side: Side) -> frozenset[Position]:
 @dataclass(frozen=True)
 class Terrain(Grid):
     open_cells: frozenset[Position]
-    fixed_flowers: frozenset[tuple[Position, Part]]
+    fixed_flowers: frozenset[tuple[Position, Element]]
 
     @cached_property
     def flowers(self) -> dict[Position, str]:
@@ -235,7 +235,7 @@ class Simulation:
                 self.events.append("blocked bloom")
                 return False
         self.events.append("bloom")
-        flower = (spot, Part("flower", colour, arrow.opposite))
+        flower = (spot, Element("flower", colour, arrow.opposite))
         self.pieces[index] = Piece(self.pieces[index].parts | {flower})
         self._owner[spot] = index
         self._watch_around(index)

@@ -1,12 +1,14 @@
 """Moves as users write them and as the commands print them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from os import PathLike
 from typing import Any
 
 from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.json_solutions import is_json, json_solutions
 from gadgetry.support.errors import InputError, blaming
-from gadgetry.support.files import Text
+from gadgetry.support.files import StrPath, Text, read_text
 
 _NUMBERED = re.compile(r"([0-9]{1,18})\.\s+(.*)")
 # What a command prints first, or before a gadget's trace: "level.subway: solvable, 6 moves".
@@ -15,6 +17,21 @@ _COMMENT = re.compile(r"(?:^|\s)//")  # but not the slashes of a path
 _SOLVED_AT_THE_START = re.compile(r": solvable, 0 moves\b")
 _ABOUT_A_GRAPH = "The graph is solvable"
 _FLIPS = "Read back:"
+
+
+def given_moves(game: Game[Any], given: StrPath | Sequence[str]) -> list[list[str]]:
+    if not isinstance(given, str | PathLike):
+        return move_lists(game, Text("<moves>", "\n".join(given)))
+    text = read_text(given)
+    if not is_json(text):
+        return move_lists(game, text)
+    lists = []
+    with blaming(text.name):
+        for solution in json_solutions(text):
+            if isinstance(solution, str):
+                raise InputError("this is the solution of a pencil puzzle, not a list of moves")
+            lists.append(checked_moves(game, solution))
+    return lists
 
 
 def move_lists(game: Game[Any], text: Text) -> list[list[str]]:

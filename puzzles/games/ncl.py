@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple, Self
 
-from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line, by_keyword, only
+from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, LevelFormat, Line, by_keyword, only
 from gadgetry.puzzles.games.graph_picture import Link, Spot, graph_picture, lay_out
 from gadgetry.support.canvas import Picture, Point
 from gadgetry.support.errors import InputError, printable, quoted
@@ -158,4 +158,4 @@ class Ncl(Game[Reversed]):
         return {"nodes": len(self.minimum), "edges": len(self.edges)}
 
 
-GAME = Ncl
+FORMAT = LevelFormat(Ncl)

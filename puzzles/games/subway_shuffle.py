@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
-from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, Line, by_keyword, only
+from gadgetry.puzzles.games.game import Fact, Game, IllegalMove, LevelFormat, Line, by_keyword, only
 from gadgetry.puzzles.games.graph_picture import Link, Spot, graph_picture, lay_out
 from gadgetry.support.canvas import PAPER, Picture, Point
 from gadgetry.support.errors import InputError, printable, quoted
@@ -190,4 +190,4 @@ def _position(line: Line) -> Point:
     return x, y
 
 
-GAME = SubwayShuffle
+FORMAT = LevelFormat(SubwayShuffle)

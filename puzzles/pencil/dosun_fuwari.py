@@ -134,6 +134,3 @@ class DosunFuwari(Board):
 
     def answer_in(self, lines: Sequence[str]) -> Answer:
         return [_PRINTED_PIECES.get(entry, UNMARKED) for entry in rooms_entries(self, lines)]
-
-
-BOARD = DosunFuwari

@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from urllib.parse import unquote
 
 from gadgetry.puzzles.grid import Grid
+from gadgetry.puzzles.instance import Format
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.puzzles.pencil.pzpr import FileBody, LinkBody, cut_short
-from gadgetry.puzzles.registry import genre_named
+from gadgetry.puzzles.registry import pencil_named
 from gadgetry.support.errors import InputError, blaming, quoted, shortened
 from gadgetry.support.files import StrPath, Text, read_text
 from gadgetry.support.limits import MAX_CELLS, natural, refuse_above
@@ -21,6 +22,13 @@ _LINK = re.compile(
 )
 _FILE = re.compile(r"pzprv3(\.\d+)?\s*(/|$)", re.I)
 _NAME_WIDTH = 72
+
+
+class PencilFormat(Format):
+    endings: Sequence[str] = (".pzprv3", ".url", ".svg", ".png")
+
+    def __init__(self, board: type[Board]) -> None:
+        self.board = board
 
 
 def read_input(given: StrPath | Text) -> Text:
@@ -64,8 +72,7 @@ def _split_at_slashes(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, s
 
 
 def _board_class(name: str) -> type[Board]:
-    board_class: type[Board] = genre_named(name).part("puzzles").BOARD
-    return board_class
+    return PencilFormat.of(pencil_named(name).name).board
 
 
 def _checked_grid(rows: int, columns: int) -> Grid:
@@ -120,10 +127,10 @@ def to_link(board: Board) -> str:
     body = board.link_body()
     # Chat programs take a last full stop for punctuation.
     guard = "/" if body.endswith(".") else ""
-    name = genre_named(board.puzzle).pzpr_name
+    name = pencil_named(board.puzzle).pzpr_name
     return f"https://puzz.link/p?{name}/{board.columns}/{board.rows}/{body}{guard}"
 
 
 def to_pzprv3(board: Board, answer: Answer | None = None) -> str:
-    head = ["pzprv3", genre_named(board.puzzle).pzpr_name, str(board.rows), str(board.columns)]
+    head = ["pzprv3", pencil_named(board.puzzle).pzpr_name, str(board.rows), str(board.columns)]
     return "\n".join([*head, *board.file_lines(answer or board.blank_answer()), ""])

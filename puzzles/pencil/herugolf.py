@@ -230,6 +230,3 @@ def _token(token: str) -> str | None:
 
 def _is_line(token: str) -> bool | None:
     return {"0": False, "-1": False, "1": True}.get(token)  # -1 is a cross, which is only a note
-
-
-BOARD = Herugolf

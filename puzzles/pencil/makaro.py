@@ -174,6 +174,3 @@ def _clue(token: str) -> str | None:
 def _entry(token: str) -> int | None:
     number = re.sub(r"\[[\d,]*\]$", "", token)  # candidates pencilled into the corners
     return UNMARKED if number in _NOTES else natural(number)
-
-
-BOARD = Makaro

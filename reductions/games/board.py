@@ -32,7 +32,7 @@ class GameBoard(ABC, Generic[Witness]):
     def check_structure(self, level: Game[Any], solver: str) -> str:
         """Show that this level, read from a file, has no solution, given that the source has none.
 
-        Raises StructureError unless it is exactly the placed gadgets, each correct, properly joined.
+        Raises StructureError unless it is just the placed gadgets, each correct, properly joined.
         """
 
     def tints(self) -> list[Tint]:

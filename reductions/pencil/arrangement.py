@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gadgetry.gadgets.pencil.tile_set import TileSet
+from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.reductions.layout.drawing import Drawing, Node
 from gadgetry.reductions.layout.orthogonal import draw_planar
 from gadgetry.reductions.pencil.buses import draw_buses, plan_buses

@@ -7,8 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.kit import TileSet, need
 from gadgetry.gadgets.pencil.laying import lay_tiles
-from gadgetry.gadgets.pencil.tile_set import TileSet, need
 from gadgetry.puzzles.grid import Position, Side
 from gadgetry.puzzles.pencil.board import Board
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node

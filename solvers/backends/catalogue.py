@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib import import_module
+from functools import cached_property
 from importlib.util import find_spec
-from typing import NamedTuple
 
 from gadgetry.solvers.backends.backend import Backend
 from gadgetry.solvers.backends.ledger import LEDGER, Recorded
@@ -25,7 +23,7 @@ class SolverInfo:
 
     @cached_property
     def available(self) -> bool:
-        return find_spec(_PACKAGES[self.package].module) is not None
+        return find_spec(_MODULES.get(self.package, self.package)) is not None
 
     @property
     def default(self) -> bool:
@@ -40,22 +38,8 @@ class SolverInfo:
         return {name: getattr(self, name) for name in fields}
 
 
-class _Package(NamedTuple):
-    module: str
-    adapter: str
-
-
-_PACKAGES = {
-    "python-sat": _Package("pysat", "pysat_backend.Incremental"),
-    "pycryptosat": _Package("pycryptosat", "pysat_backend.Incremental"),
-    "z3-solver": _Package("z3", "z3_backend.Z3"),
-    "cvc5": _Package("cvc5", "smt_backend.Cvc5"),
-    "bitwuzla": _Package("bitwuzla", "smt_backend.Bitwuzla"),
-    # Programs, named as in "dimacs:cadical -q". They need nothing but the standard library.
-    "dimacs": _Package("subprocess", "external_backend.Dimacs"),
-    "smtlib": _Package("subprocess", "external_backend.SmtLib"),
-}
-_OWN_ADAPTERS = {"auto": "pysat_backend.Staged", "kissat404": "pysat_backend.OneShot"}
+# What each package is imported as. Programs, as in "dimacs:cadical -q", need no package.
+_MODULES = {"python-sat": "pysat", "z3-solver": "z3", "dimacs": "os", "smtlib": "os"}
 
 SOLVERS = (
     SolverInfo("auto", "MiniSat while the work is small, then Kissat or CaDiCaL"),
@@ -117,14 +101,25 @@ def solver_named(name: str) -> SolverInfo:
     return info
 
 
-@cache
 def _adapter(info: SolverInfo) -> Callable[[str], Backend]:
-    path = _OWN_ADAPTERS.get(info.name, _PACKAGES[info.package].adapter)
-    module, name = path.split(".")
-    adapter: Callable[[str], Backend] = getattr(
-        import_module(f"gadgetry.solvers.backends.{module}"), name
-    )
-    return adapter
+    """Only the one that is used is imported."""
+    if info.package == "z3-solver":
+        from gadgetry.solvers.backends.z3_backend import Z3
+
+        return Z3
+    if info.package in ("cvc5", "bitwuzla"):
+        from gadgetry.solvers.backends.smt_backend import Bitwuzla, Cvc5
+
+        return Cvc5 if info.package == "cvc5" else Bitwuzla
+    if is_program(info.name):
+        from gadgetry.solvers.backends.external_backend import Dimacs, SmtLib
+
+        return Dimacs if info.package == "dimacs" else SmtLib
+    from gadgetry.solvers.backends.pysat_backend import Incremental, OneShot, Staged
+
+    if info.default:
+        return Staged
+    return Incremental if info.incremental else OneShot
 
 
 def open_backend(name: str = DEFAULT_SOLVER, *, recorded: bool = True) -> Backend:

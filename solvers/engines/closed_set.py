@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.hanano import Hanano
 from gadgetry.solvers.verdict import Uncertified, WrongAnswer
 
 MOST_STATES = 500_000
@@ -14,17 +13,10 @@ _FEW_STEPS = 1_000_000
 _STEPS_TO_TRY_A_MOVE = 5
 
 
-def _steps_to_make_a_move(game: Game[Any]) -> int:
-    """The rules copy the position."""
-    if isinstance(game, Hanano):
-        return 20 + 3 * len(game.pieces)
-    return 2 + game.sizes["nodes"] // 4
-
-
 def _by_distance(game: Game[Any], most_steps: int) -> Iterator[list[Any]]:
     """The states that take no move, then one move, and so on. Raises Uncertified at a limit."""
     steps_to_try = _STEPS_TO_TRY_A_MOVE * len(list(game.conceivable_moves(game.start)))
-    steps_to_make = _steps_to_make_a_move(game)
+    steps_to_make = game.steps_for_a_move
     seen, frontier, steps = {game.start}, [game.start], 0
     while frontier:
         yield frontier

@@ -28,6 +28,11 @@ class Limits:
     def by_length(self) -> bool:
         return self.shortest or self.bound is not None
 
+    def check_size(self, size: int, unit: str, most: int) -> None:
+        """A search with few steps is not begun on a board where it could not get far."""
+        if self.steps is not None and size > most:
+            raise OutOfRoom(f"with {size:,} {unit}, the board is beyond a short search")
+
     def check_depth(self, moves: float) -> None:
         if self.bound is not None and moves > self.bound:
             raise OutOfBound(f"there is no solution of at most {self.bound} moves")
@@ -56,7 +61,7 @@ class Meter:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Solvable if it has moves, and unsolvable if it has a proof. Otherwise it only tells of progress.
+    """Solvable if it has moves, and unsolvable if it has a proof. Otherwise it is progress.
 
     ``checked`` says how the engine has had its proof checked. Otherwise ``--certify`` does that.
     """

@@ -11,7 +11,7 @@ from gadgetry.solvers.engines.rows import Ints, RowSet, grown
 from gadgetry.solvers.engines.space import DEAD, GOAL, RowSpace
 
 _NUMBERS_IN_A_BATCH = 2**18
-_NEWS_EVERY = 2**17
+_REPORT_EVERY = 2**17
 # Best-first search starts breadth-first, or it could pass a very short solution by.
 _STATES_SEARCHED_BY_LENGTH = 200_000
 
@@ -61,7 +61,7 @@ def row_search(space: RowSpace, limits: Limits) -> Iterator[Outcome]:
             queue[rank + 1].append(fresh)
         else:
             _file(queue, fresh, urgencies[fresh])
-        if known // _NEWS_EVERY != states.size // _NEWS_EVERY:
+        if known // _REPORT_EVERY != states.size // _REPORT_EVERY:
             yield Outcome("search", progress=f"{states.size:,} states")
     yield Outcome("search", proof=f"complete search of {states.size:,} states")
 

@@ -10,7 +10,8 @@ from gadgetry.solvers.engines.space import Space
 
 State = TypeVar("State", bound=Hashable)
 
-_NEWS_EVERY = 2**15
+MOST_NODES_FOR_A_SHORT_SEARCH = 400
+_REPORT_EVERY = 2**15
 _STEPS_FOR_A_STATE = 3
 # What a state costs besides itself: its entry among the parents and in the queue.
 _BYTES_OF_BOOKKEEPING = 260
@@ -45,7 +46,7 @@ def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
             dives = not by_length and len(parents) > _STATES_BEFORE_DIVING
             order = -len(parents) if dives else len(parents)
             heappush(queue, (rank + 1 if by_length else space.urgency(after), order, after))
-            if len(parents) % _NEWS_EVERY == 0:
+            if len(parents) % _REPORT_EVERY == 0:
                 yield Outcome("search", progress=f"{len(parents):,} states")
         steps = _STEPS_FOR_A_STATE * (1 + len(successors))
         meter.check(len(parents), steps, sys.getsizeof(state) + _BYTES_OF_BOOKKEEPING)

@@ -1,13 +1,8 @@
-"""What explicit search needs of a game, and where each game's two encodings are found."""
+"""What explicit search needs of a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
-
-from gadgetry.encoders.games.system import System
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.registry import game_named
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
     from gadgetry.solvers.engines.rows import Ints
@@ -61,15 +56,3 @@ class RowSpace(ABC):
     @abstractmethod
     def urgencies(self, states: "Ints") -> "Ints":
         """GOAL, DEAD, or a small number, of which best-first search takes the lowest first."""
-
-
-def system_of(game: Game[Any]) -> System:
-    system: System = game_named(game.puzzle).part("encoders").SYSTEM(game)
-    return system
-
-
-def space_of(game: Game[Any]) -> Space[Any] | RowSpace:
-    space: Space[Any] | RowSpace = import_module(
-        f"gadgetry.solvers.search.{game_named(game.puzzle).module[6:]}"
-    ).SPACE(game)
-    return space

@@ -1,13 +1,26 @@
-"""Hanano for the engines."""
+"""Hanano's explicit search: by layers where that works, and else compiled."""
+
+from collections.abc import Iterator
 
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.solvers.engines.space import RowSpace
+from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.games import GameSolver
+from gadgetry.solvers.search.hanano_layer_search import layer_search
+
+_MOST_PIECES_FOR_A_SHORT_SEARCH = 60
 
 
-def hanano_space(level: Hanano) -> RowSpace:
-    from gadgetry.solvers.search.hanano_space import HananoSpace  # Numba is slow to import
+def _search(level: Hanano, limits: Limits) -> Iterator[Outcome]:
+    if not limits.by_length:
+        for outcome in layer_search(level, limits):
+            yield outcome
+            if not outcome.progress:
+                return
+    limits.check_size(len(level.pieces), "pieces", _MOST_PIECES_FOR_A_SHORT_SEARCH)
+    from gadgetry.solvers.engines.row_search import row_search  # Numba is slow to import
+    from gadgetry.solvers.search.hanano_space import HananoSpace
 
-    return HananoSpace(level)
+    yield from row_search(HananoSpace(level), limits)
 
 
-SPACE = hanano_space
+SOLVER = GameSolver(_search, sample="hanano\n. . .\nR^ . R*")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from gadgetry.puzzles.games.game import IllegalMove
 from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
-from gadgetry.puzzles.games.hanano_rules import Part, Piece, Simulation, Terrain, beside
+from gadgetry.puzzles.games.hanano_rules import Element, Piece, Simulation, Terrain, beside
 from gadgetry.puzzles.grid import SIDES, Side
 
 _MOST_STATES_OF_A_LAYER = 3_000  # layers run on the plain rules, which are slow
@@ -22,7 +22,7 @@ _PIT = 3
 
 class Drop(NamedTuple):
     column: int
-    part: Part
+    part: Element
 
 
 # A move, the position after it, and what it drops into the layer below.

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
 from gadgetry.solvers.engines.space import Space
+from gadgetry.solvers.games import GameSolver
 
 
 class NclSpace(Space[int]):
@@ -47,4 +50,9 @@ class NclSpace(Space[int]):
         return (state & -state).bit_length() + state.bit_count()
 
 
-SPACE = NclSpace
+def _search(level: Ncl, limits: Limits) -> Iterator[Outcome]:
+    limits.check_size(level.sizes["nodes"], "nodes", MOST_NODES_FOR_A_SHORT_SEARCH)
+    return search(NclSpace(level), limits)
+
+
+SOLVER = GameSolver(_search)

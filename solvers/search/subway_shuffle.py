@@ -2,10 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from gadgetry.encoders.games.subway_shuffle import distances_along, token_kinds
 from gadgetry.puzzles.games.subway_shuffle import SPECIAL, SubwayShuffle
+from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
 from gadgetry.solvers.engines.space import Space
+from gadgetry.solvers.games import GameSolver
 
 _NODES_PER_TOKEN_IF_SPARSE = 4
 
@@ -101,10 +105,15 @@ class SparseSubwaySpace(Space[tuple[int, ...]]):
         return self._to_go[state[0]] or 0
 
 
-def subway_space(level: SubwayShuffle) -> SubwaySpace | SparseSubwaySpace:
+def subway_space(level: SubwayShuffle) -> Space[Any]:
     """Moves are found from the empty nodes, unless those far outnumber the tokens."""
     is_sparse = len(level.nodes) > _NODES_PER_TOKEN_IF_SPARSE * len(level.tokens.colours)
     return SparseSubwaySpace(level) if is_sparse else SubwaySpace(level)
 
 
-SPACE = subway_space
+def _search(level: SubwayShuffle, limits: Limits) -> Iterator[Outcome]:
+    limits.check_size(level.sizes["nodes"], "nodes", MOST_NODES_FOR_A_SHORT_SEARCH)
+    return search(subway_space(level), limits)
+
+
+SOLVER = GameSolver(_search)

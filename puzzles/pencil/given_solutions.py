@@ -1,14 +1,46 @@
-"""Answers read back from the boards that a command printed."""
+"""Answers as users give them: in a pzprv3 file, in JSON, or as a command printed them."""
 
 import re
 
+from gadgetry.puzzles.json_solutions import is_json, json_solutions
 from gadgetry.puzzles.pencil.board import Answer, Board
+from gadgetry.puzzles.pencil.formats import parse_pencil, starts_like_a_puzzle
 from gadgetry.puzzles.pencil.terminal import PLAIN_ASCII, plain_entries
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import Text
 
 # The messages round a board have words, and a board has none.
 _WORD = re.compile(r"[A-Za-z]{3}")
+
+
+# A verdict, or the top of a printed board.
+_PRINTOUT = re.compile(r": (solvable|invalid)\b|^[┌+][─-]")
+GIVE_BOTH = "give both, as in 'gadgetry check INPUT SOLUTION'"
+
+
+def is_printout(text: Text) -> bool:
+    return bool(_PRINTOUT.search(text.first_statement()))
+
+
+def solved_in_json(text: Text) -> list[tuple[Board, Answer]]:
+    solved = []
+    for solution in json_solutions(text):
+        if not isinstance(solution, str):
+            raise InputError(f"these moves need their level; {GIVE_BOTH}", source=text.name)
+        solved.append(parse_pencil(Text(f"the solution in {text.name}", solution)))
+    return solved
+
+
+def given_answers(board: Board, text: Text) -> list[Answer]:
+    if is_json(text):
+        solved = solved_in_json(text)
+    elif starts_like_a_puzzle(text) and not is_printout(text):
+        solved = [parse_pencil(text)]
+    else:
+        return list(printed_answers(board, text))
+    if any(other != board for other, _ in solved):
+        raise InputError("this is a solution of another board", source=text.name)
+    return [answer for _, answer in solved]
 
 
 def printed_answers(board: Board, text: Text) -> list[Answer]:

@@ -1,22 +1,11 @@
-"""The shipped sets of gadgets, and the choice among them and a user's own."""
+"""The puzzles and sets of gadgets that a user's choice stands for."""
 
-from gadgetry.gadgets.games.gadget_file import game_of
-from gadgetry.gadgets.games.game_set import GameSet, load_game_set, shipped_game_set
-from gadgetry.gadgets.pencil.tile_set import (
-    SET_FILE,
-    TileSet,
-    constructions_of,
-    load_tile_set,
-    set_folder,
-    sets_folder,
-    shipped_set,
-)
-from gadgetry.puzzles.registry import GAMES, genres
+from gadgetry.gadgets.catalogue import load_set, shipped_names, shipped_set
+from gadgetry.gadgets.sets import SET_FILE, GadgetSet, sets_folder
+from gadgetry.puzzles.registry import entry_named
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import StrPath, read_text
 from gadgetry.support.toml_files import TomlTable
-
-AnySet = TileSet | GameSet
 
 # The kinds of source that a set can take, by the one that it is made for.
 _TAKES = {"formula": ("formula",), "circuit": ("circuit", "formula"), "graph": ("graph",)}
@@ -24,34 +13,9 @@ _TAKES = {"formula": ("formula",), "circuit": ("circuit", "formula"), "graph": (
 _NOT_IN_ALL = "ncl"
 
 
-def shipped_names() -> list[tuple[str, str]]:
-    """Each puzzle with each of its constructions, the default first."""
-    return [(g.name, name) for g in (*genres(), *GAMES) for name in constructions_of(g.name)]
-
-
-def shipped(puzzle: str, construction: str) -> AnySet:
-    is_game = any(game.name == puzzle for game in GAMES)
-    return (shipped_game_set if is_game else shipped_set)(puzzle, construction)
-
-
-def load_set(given: StrPath, name: str | None = None) -> AnySet:
-    folder = set_folder(given)
-    if game_of(TomlTable.parse(read_text(folder / SET_FILE))):
-        return load_game_set(folder, name or str(folder))
-    return load_tile_set(folder, name)
-
-
 def _source_of(puzzle: str, construction: str) -> str:
     table = TomlTable.parse(read_text(sets_folder(puzzle) / construction / SET_FILE))
     return table.optional("source", str) or "formula"
-
-
-def puzzle_named(name: str) -> str:
-    for genre in (*genres(), *GAMES):
-        if name and name.lower() in (genre.name, genre.pzpr_name):
-            return genre.name
-    known = ", ".join(genre.name for genre in (*genres(), *GAMES))
-    raise InputError(f"the puzzle {quoted(name)} is not supported; the puzzles are {known}")
 
 
 def targets(
@@ -61,7 +25,7 @@ def targets(
 
     Either may be "all". A user's own set has no construction.
     """
-    wanted = None if to.lower() == "all" else puzzle_named(to)
+    wanted = None if to.lower() == "all" else entry_named(to).name
     if gadgets is not None:
         if construction is not None:
             raise InputError("give either a construction or a folder of gadgets, not both")
@@ -92,9 +56,9 @@ def targets(
 
 def chosen_set(
     to: str, construction: str | None, gadgets: StrPath | None, kind: str | None
-) -> AnySet:
+) -> GadgetSet:
     (puzzle, name), *others = targets(to, construction, gadgets, kind)
     if others:
         known = ", ".join(f"{other} ({its})" for other, its in [(puzzle, name), *others])
         raise InputError(f"name one puzzle and one construction, from {known}")
-    return shipped(puzzle, str(name)) if gadgets is None else load_set(gadgets)
+    return shipped_set(puzzle, name) if gadgets is None else load_set(gadgets)

@@ -1,24 +1,23 @@
 """A game's level as users hold it, and its files."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
+from gadgetry.puzzles.fault import Fault
 from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.games.move_lists import given_moves
+from gadgetry.puzzles.instance import Format, Instance, Solution
 from gadgetry.puzzles.painting import Tint, tinted
-from gadgetry.puzzles.registry import game_named
-from gadgetry.support.canvas import Picture, Pictured
+from gadgetry.support.canvas import Picture
+from gadgetry.support.errors import InputError
 from gadgetry.support.files import StrPath
 from gadgetry.support.writing import checked_ending, write_atomically
 
 
-def level_endings(puzzle: str) -> tuple[str, ...]:
-    return game_named(puzzle).part("puzzles").GAME.ending, ".html", ".moves", ".svg", ".png"
-
-
 @dataclass(frozen=True)
-class Level(Pictured):
+class Level(Instance):
     """A level of a game. It shows the position after its ``moves``, as far as they are legal."""
 
     _game: Game[Any]
@@ -68,11 +67,36 @@ class Level(Pictured):
             self.svg,
             self.png,
         ]
-        by_ending = dict(zip(level_endings(self.kind), writers, strict=True))
+        by_ending = dict(zip(Format.of(self.kind).endings, writers, strict=True))
         write_atomically(path, by_ending[checked_ending(path, by_ending)]())
 
-    def __str__(self) -> str:
+    _file = source
+
+    def _text(self, bracketed: Sequence[tuple[int, int]]) -> str:
         return self.text()
+
+    def _name(self) -> str:
+        return self.name
+
+    def _bare(self) -> Game[Any]:
+        return self._game
+
+    def _solution(self) -> Sequence[str]:
+        return self.moves
+
+    _moves = _solution
+
+    def _with(self, solution: Solution, tints: Sequence[Tint] = ()) -> Self:
+        return replace(self, moves=tuple(solution), _tints=tints)
+
+    def _with_each(self, given: StrPath | Sequence[str] | None) -> list[Self]:
+        if given is None:
+            raise InputError("a level needs a list of moves to check")
+        return [self._with(moves, self._tints) for moves in given_moves(self._game, given)]
+
+    def _faults(self) -> Iterator[Fault]:
+        if fault := self._game.replay(self.moves)[1]:
+            yield fault
 
     def __repr__(self) -> str:
         return f"<Level {self.kind}, {len(self.moves)} moves>"

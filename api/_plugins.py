@@ -1,18 +1,19 @@
 """Loading plug-ins. They are Python, so only the user can name one, and never a data file."""
 
 import os
-import re
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from hashlib import sha256
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
+from gadgetry._pencil_parts import proving_parts, solving_parts
 from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.registry import BUILT_IN_GENRES, GAMES, PLUGINS, Genre
-from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.puzzles.registry import Entry, Part, register, registered
+from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, read_text
 
 ENTRY_POINTS = "gadgetry.puzzles"
@@ -23,9 +24,9 @@ def load_entry_points() -> None:
         _register(f"the plug-in {entry.name}", entry.load, "")
 
 
-def load_file(path: StrPath) -> Genre:
+def load_file(path: StrPath) -> Entry:
     place = os.path.realpath(path)
-    if known := next((genre for genre in PLUGINS if genre.module == place), None):
+    if known := next((entry for entry in registered() if entry.file == place), None):
         return known
 
     def execute() -> ModuleType:
@@ -39,11 +40,7 @@ def load_file(path: StrPath) -> Genre:
     return _register(os.fspath(path), execute, place)
 
 
-def plugin_files() -> list[str]:
-    return [genre.module for genre in PLUGINS if genre.module]
-
-
-def _register(name: str, load: Callable[[], ModuleType], place: str) -> Genre:
+def _register(name: str, load: Callable[[], ModuleType], place: str) -> Entry:
     with blaming(name):
         try:
             module = load()
@@ -56,13 +53,22 @@ def _register(name: str, load: Callable[[], ModuleType], place: str) -> Genre:
             line = lines[-1] if lines else getattr(error, "lineno", None)
             raise InputError(f"cannot be loaded: {type(error).__name__}: {error}", line) from None
         board = _checked_board(module)
-        genre = Genre(board.puzzle, board.pzpr_name or board.puzzle, place, module)
-        taken = {"all", *(word for g in (*BUILT_IN_GENRES, *GAMES, *PLUGINS) for word in g[:2])}
-        for word in genre[:2]:
-            if word in taken or not re.fullmatch(r"[a-z][a-z0-9-]*", word):
-                raise InputError(f"the name {quoted(word)} is taken, or not a lower-case word")
-    PLUGINS.append(genre)
-    return genre
+        entry = Entry(
+            board.puzzle,
+            partial(_parts, module),
+            board.pzpr_name or board.puzzle,
+            getattr(module, "GADGETS", None),
+            module,
+            place,
+            partial(load_file, place) if place else None,
+        )
+        register(entry)
+    return entry
+
+
+def _parts(module: ModuleType) -> Iterator[Part]:
+    yield from solving_parts(module.BOARD, module.ENCODING)
+    yield from proving_parts(getattr(module, "KIT", None))
 
 
 def _checked_board(module: ModuleType) -> type[Board]:

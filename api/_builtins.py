@@ -1,0 +1,106 @@
+"""The built-in puzzles' entries in the registry. No other shared code names a puzzle."""
+
+from collections.abc import Iterator
+
+from gadgetry._pencil_parts import proving_parts, solving_parts
+from gadgetry.puzzles.registry import Entry, Part, register, register_later
+
+
+def _makaro() -> Iterator[Part]:
+    from gadgetry.encoders.pencil.makaro import MakaroEncoding
+    from gadgetry.puzzles.pencil.makaro import Makaro
+
+    yield from solving_parts(Makaro, MakaroEncoding)
+    from gadgetry.gadgets.pencil.makaro import KIT
+    from gadgetry.gadgets.synthesis.makaro import SYNTHESIS
+
+    yield SYNTHESIS
+    yield from proving_parts(KIT)
+
+
+def _dosun_fuwari() -> Iterator[Part]:
+    from gadgetry.encoders.pencil.dosun_fuwari import DosunFuwariEncoding
+    from gadgetry.puzzles.pencil.dosun_fuwari import DosunFuwari
+
+    yield from solving_parts(DosunFuwari, DosunFuwariEncoding)
+    from gadgetry.gadgets.pencil.dosun_fuwari import KIT
+    from gadgetry.gadgets.synthesis.dosun_fuwari import SYNTHESIS
+
+    yield SYNTHESIS
+    yield from proving_parts(KIT)
+
+
+def _herugolf() -> Iterator[Part]:
+    from gadgetry.encoders.pencil.herugolf import HerugolfEncoding
+    from gadgetry.puzzles.pencil.herugolf import Herugolf
+
+    yield from solving_parts(Herugolf, HerugolfEncoding)
+    from gadgetry.gadgets.pencil.herugolf import KIT
+    from gadgetry.gadgets.synthesis.herugolf import SYNTHESIS
+
+    yield SYNTHESIS
+    yield from proving_parts(KIT)
+
+
+def _hanano() -> Iterator[Part]:
+    from gadgetry.encoders.games.hanano import ENCODER
+    from gadgetry.puzzles.games.hanano import FORMAT
+
+    yield from (FORMAT, ENCODER)
+    from gadgetry.solvers.search.hanano import SOLVER
+
+    yield SOLVER
+    from gadgetry.gadgets.games.hanano_roles import GADGETS
+
+    yield GADGETS
+    from gadgetry.reductions.games.hanano import CONSTRUCTION
+
+    yield CONSTRUCTION
+
+
+def _subway_shuffle() -> Iterator[Part]:
+    from gadgetry.encoders.games.subway_shuffle import ENCODER
+    from gadgetry.puzzles.games.subway_shuffle import FORMAT
+
+    yield from (FORMAT, ENCODER)
+    from gadgetry.solvers.search.subway_shuffle import SOLVER
+
+    yield SOLVER
+    from gadgetry.gadgets.games.subway_roles import GADGETS
+
+    yield GADGETS
+    from gadgetry.reductions.games.ncl_subway import CONSTRUCTION
+
+    yield CONSTRUCTION
+
+
+def _ncl() -> Iterator[Part]:
+    from gadgetry.encoders.games.ncl import ENCODER
+    from gadgetry.puzzles.games.ncl import FORMAT
+
+    yield from (FORMAT, ENCODER)
+    from gadgetry.solvers.search.ncl import SOLVER
+
+    yield SOLVER
+    from gadgetry.gadgets.games.ncl_roles import GADGETS
+
+    yield GADGETS
+    from gadgetry.reductions.games.ncl import CONSTRUCTION
+
+    yield CONSTRUCTION
+
+
+def _installed_plugins() -> None:
+    from gadgetry._plugins import load_entry_points
+
+    load_entry_points()
+
+
+def register_all() -> None:
+    register(Entry("makaro", _makaro, pzpr_name="makaro"))
+    register(Entry("dosun-fuwari", _dosun_fuwari, pzpr_name="dosufuwa"))
+    register(Entry("herugolf", _herugolf, pzpr_name="herugolf"))
+    register(Entry("hanano", _hanano))
+    register(Entry("subway-shuffle", _subway_shuffle))
+    register(Entry("ncl", _ncl))
+    register_later(_installed_plugins)

@@ -1,0 +1,18 @@
+"""Writing any puzzle or level as a formula or a circuit."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from gadgetry.puzzles.registry import Part
+
+
+class Encoder(Part, ABC):
+    def needs_bound(self, ending: str) -> bool:
+        """Whether this kind of file can hold only the solutions up to some length."""
+        return False
+
+    @abstractmethod
+    def export(
+        self, instance: Any, ending: str, bound: int | None, at_most_one: str | None
+    ) -> tuple[str | bytes, dict[str, int]]:
+        """The content of a file with an exact encoding, and its sizes."""

@@ -1,0 +1,40 @@
+"""A game's way to a transition system, and from there to files."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gadgetry.encoders.encoder import Encoder
+from gadgetry.encoders.export import exported
+from gadgetry.encoders.games.export import sequential_aiger
+from gadgetry.encoders.games.system import System
+from gadgetry.encoders.games.unrolling import bounded_cnf
+from gadgetry.puzzles.games.game import Game
+from gadgetry.puzzles.games.level import Level
+from gadgetry.support.errors import InputError
+
+_AIGER = (".aag", ".aig")
+
+
+class GameEncoder(Encoder):
+    def __init__(self, system: Callable[[Any], System]) -> None:
+        self.system = system
+
+    def needs_bound(self, ending: str) -> bool:
+        return ending not in _AIGER
+
+    def export(
+        self, instance: Level, ending: str, bound: int | None, at_most_one: str | None
+    ) -> tuple[str | bytes, dict[str, int]]:
+        if at_most_one:
+            raise InputError("only a pencil puzzle has a choice of at-most-one encodings")
+        if bound is None and ending in _AIGER:
+            system = self.system(instance._game)
+            sizes = {"inputs": len(system.moves), "latches": len(system.latches)}
+            return sequential_aiger(system, binary=ending == ".aig"), sizes
+        if bound is None or bound < 0:
+            raise InputError(f"a level needs a bound of 0 or more moves to be written as {ending}")
+        return exported(bounded_cnf(self.system(instance._game), bound), ending)
+
+
+def system_of(game: Game[Any]) -> System:
+    return GameEncoder.of(game.puzzle).system(game)

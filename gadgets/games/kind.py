@@ -1,0 +1,119 @@
+"""Reading and checking the gadgets of games, whose format docs/game-gadgets.md describes."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from gadgetry.gadgets.findings import Condition
+from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
+from gadgetry.gadgets.games.gadget import Finder, GameGadget, Heading
+from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.gadgets.games.roles import Scheme
+from gadgetry.gadgets.kind import GadgetKind
+from gadgetry.gadgets.report import GadgetReport
+from gadgetry.gadgets.sets import LIBRARY, constructions_of, gadget_files
+from gadgetry.puzzles.registry import game_named
+from gadgetry.solvers.options import SolveOptions
+from gadgetry.support.canvas import Picture
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.files import read_text
+from gadgetry.support.toml_files import TomlTable
+
+_DEEPEST_PARTS = 4
+
+
+class GadgetFolder:
+    """The gadgets of one folder, each read once. A part that is not there is a shipped one."""
+
+    def __init__(self, folder: Path | None, name: str) -> None:
+        self._folder, self._name = folder, name
+        self._read: dict[Path, GameGadget] = {}
+        self._depth = 0
+
+    def load(self, file: Path) -> GameGadget:
+        if file not in self._read:
+            own = file.parent == self._folder
+            prefix = self._name if own else file.parent.relative_to(LIBRARY).as_posix()
+            self._read[file] = self.parse(TomlTable.parse(read_text(file)), f"{prefix}/{file.stem}")
+        return self._read[file]
+
+    def _find(self, puzzle: str, stem: str) -> GameGadget:
+        folders = [self._folder, *(LIBRARY / puzzle / name for name in constructions_of(puzzle))]
+        files = (folder / f"{stem}.toml" for folder in folders if folder)
+        file = (
+            next(filter(Path.is_file, files), None) if re.fullmatch(r"[\w-]{1,80}", stem) else None
+        )
+        if file is None:
+            raise InputError(f"there is no gadget {quoted(stem)}, beside this one or shipped")
+        if self._depth == _DEEPEST_PARTS:
+            raise InputError(f"parts may be nested {_DEEPEST_PARTS} deep, and not in a circle")
+        self._depth += 1
+        try:
+            return self.load(file)
+        finally:
+            self._depth -= 1
+
+    def parse(self, table: TomlTable, name: str) -> GameGadget:
+        game = game_named(table.required("puzzle", str).strip().lower())
+        if game is None:
+            raise table.error("puzzle", "this gadget is not for a game")
+        role = (table.optional("role", str) or "").strip().lower()
+        description = table.optional("description", str) or ""
+        heading = Heading(name=name, puzzle=game.name, role=role, description=description)
+        return GameGadgets.of(game.name).parse(table, heading, partial(self._find, game.name))
+
+
+@dataclass(frozen=True)
+class GameGadgets(GadgetKind):
+    parse: Callable[[TomlTable, Heading, Finder], GameGadget]
+    schemes: Sequence[Scheme]
+    engines = (*GadgetKind.engines, "bmc")
+    output_endings = (*GadgetKind.output_endings, ".html")
+
+    def parse_gadget(self, table: TomlTable, name: str, folder: Path | None) -> GameGadget:
+        return GadgetFolder(folder, os.path.dirname(name) or ".").parse(table, name)
+
+    def load_set(self, table: TomlTable, name: str, folder: Path) -> GameSet:
+        table.allow_only(("format", "puzzle", "source", "description"))
+        puzzle = table.required("puzzle", str).strip().lower()
+        schemes = {scheme.source: scheme for scheme in self.schemes}
+        scheme = schemes[table.choice("source", schemes)]
+        roles, own = scheme.roles, GadgetFolder(folder, name)
+        by_role: dict[str, GameGadget] = {}
+        for file in gadget_files(folder):
+            gadget = own.load(file)
+            if gadget.role not in roles or gadget.role in by_role:
+                cause = f"each gadget of this set needs a role of its own, from: {', '.join(roles)}"
+                raise InputError(cause, source=str(file))
+            if gadget.puzzle != puzzle or not roles[gadget.role].fits(gadget):
+                cause = f"for the role {quoted(gadget.role)}, it must be {roles[gadget.role].shape}"
+                raise InputError(cause, source=str(file))
+            by_role[gadget.role] = gadget
+        if missing := [role for role in roles if roles[role].is_needed and role not in by_role]:
+            raise InputError(f"no gadget has the role {quoted(missing[0])}", source=table.text.name)
+        description = table.optional("description", str) or ""
+        return GameSet(name, puzzle, description, tuple(by_role.values()), scheme)
+
+    def check_gadget(self, gadget: GameGadget, options: SolveOptions, cap: int) -> GadgetReport:
+        """By search; or by BMC, if there is a bound."""
+        bound = options.limits.bound
+        return (
+            check_by_search(gadget)
+            if bound is None
+            else check_by_bmc(gadget, options.solver, bound)
+        )
+
+    def conditions(
+        self, gadgets: GameSet, options: SolveOptions, has_faults: Callable[[], bool]
+    ) -> Iterator[Condition]:
+        return gadgets.scheme.conditions(gadgets.gadgets)
+
+    def figure(self, gadget: GameGadget, report: GadgetReport) -> Picture:
+        if (traced := report._traced()) and traced._game:
+            return traced._game.picture(traced._game.replay(traced.moves or ())[0])
+        if (harness := next(gadget.harnesses(), None)) is None:
+            raise InputError("a gate that is made of parts has no figure", source=gadget.name)
+        return harness.level.picture(harness.level.start)

@@ -1,0 +1,75 @@
+"""What differs between the gadgets of pencil puzzles and those of games."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.gadgets.report import GadgetReport
+from gadgetry.gadgets.sets import AnyGadget, GadgetSet, Subject
+from gadgetry.puzzles.registry import Part
+from gadgetry.solvers.options import SolveOptions
+from gadgetry.solvers.verdict import Undecided
+from gadgetry.support.canvas import Picture
+from gadgetry.support.toml_files import TomlTable
+
+
+class GadgetKind(Part, ABC):
+    """A ``cap`` limits the counting of fillings, and 0 skips it."""
+
+    engines: ClassVar[Sequence[str]] = ("auto", "search")
+    output_endings: ClassVar[Sequence[str]] = (".svg", ".png", ".tex")
+
+    @abstractmethod
+    def parse_gadget(self, table: TomlTable, name: str, folder: Path | None) -> AnyGadget:
+        """The folder is where its parts may lie."""
+
+    @abstractmethod
+    def load_set(self, table: TomlTable, name: str, folder: Path) -> GadgetSet: ...
+
+    @abstractmethod
+    def check_gadget(self, gadget: Any, options: SolveOptions, cap: int) -> GadgetReport: ...
+
+    @abstractmethod
+    def conditions(
+        self, gadgets: Any, options: SolveOptions, has_faults: Callable[[], bool]
+    ) -> Iterator[Condition]:
+        """What must hold for a set's gadgets to compose."""
+
+    @abstractmethod
+    def figure(self, gadget: Any, report: GadgetReport) -> Picture | None: ...
+
+    def blank_report(self, gadgets: GadgetSet, cap: int) -> GadgetReport:
+        return GadgetReport(gadgets.name, gadgets.puzzle)
+
+    def rests_on_encoder(self, report: GadgetReport) -> bool:
+        return False
+
+
+def check_gadgets(subject: Subject, options: SolveOptions, cap: int) -> Iterator[GadgetReport]:
+    """Yield the report as it grows. A set's says "correct" only at the very end."""
+    kind = GadgetKind.of(subject.puzzle)
+    if not isinstance(subject, GadgetSet):
+        yield kind.check_gadget(subject, options, cap)
+        return
+    report = kind.blank_report(subject, cap)
+
+    def has_faults() -> bool:
+        return bool(report.counterexamples)
+
+    def grown(found: tuple[Counterexample, ...]) -> GadgetReport:
+        everything = report.counterexamples + found
+        return replace(report, counterexamples=everything, correct=False if everything else None)
+
+    for gadget in subject.gadgets:
+        part = kind.check_gadget(gadget, options, cap)
+        yield (report := replace(grown(part.counterexamples), gadgets=(*report.gadgets, part)))
+    for condition in kind.conditions(subject, options, has_faults):
+        report = grown((condition.counterexample,) if condition.counterexample else ())
+        yield (report := replace(report, conditions=(*report.conditions, condition)))
+    reasons = [part.reason for part in report.gadgets if part.reason]
+    if reasons and not report.counterexamples:
+        raise Undecided(reasons[0])
+    yield replace(report, correct=not report.counterexamples)

@@ -1,0 +1,49 @@
+"""What a caller chooses about solving."""
+
+from typing import NamedTuple
+
+from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions, at_most_one_named
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.engines.outcome import Limits
+from gadgetry.support.errors import InputError, quoted
+
+ENGINES = ("auto", "search", "bmc", "pdr")
+
+
+class SolveOptions(NamedTuple):
+    solver: str | None = None
+    engine: str = "auto"
+    limits: Limits = Limits()
+    at_most_one: str | None = None
+    certify: bool = False
+    unique: bool = False
+    count_all: bool = False
+
+    @property
+    def sat_solver(self) -> str:
+        return self.solver or DEFAULT_SOLVER
+
+    @property
+    def encoding(self) -> EncodingOptions:
+        return EncodingOptions(at_most_one_named(self.at_most_one), infers=not self.certify)
+
+
+DEFAULT_OPTIONS = SolveOptions()
+
+
+def engine_named(name: str) -> str:
+    if (engine := name.lower()) not in ENGINES:
+        raise InputError(f"there is no engine {quoted(engine)}; there are {', '.join(ENGINES)}")
+    return engine
+
+
+class Setup(NamedTuple):
+    """One way to solve, to be compared with others. What does not apply is None."""
+
+    solver: str | None
+    engine: str | None
+    at_most_one: str | None
+
+    def __str__(self) -> str:
+        encoding = None if self.at_most_one == AT_MOST_ONE[0] else self.at_most_one
+        return " + ".join(filter(None, (self.engine, self.solver, encoding)))
