@@ -55,7 +55,9 @@ def _annotated(content: bytes, ending: str, about: BenchFile) -> bytes:
     facts = {"gadgetry": version("gadgetry"), **about.to_json()}
     prefix = {".cnf": "c ", ".smt2": "; "}.get(ending, "")
     lines = (f"{prefix}{key}: {printable(str(x))}\n" for key, x in facts.items() if x is not None)
-    notes = "".join(lines) + f"(set-info :status {about.expected})\n" * (ending == ".smt2")
+    notes = "".join(lines)
+    if ending == ".smt2":
+        notes += f"(set-info :status {about.expected})\n"
     return notes.encode() + content if prefix else content + b"c\n" + notes.encode()
 
 
@@ -70,7 +72,8 @@ def export_suite(
     stems, done = set[str](), []
     for instance, encoding in wanted:
         words = re.findall(r"[a-z0-9]+", f"{instance.name[:120]} {encoding or ''}".lower())
-        stem = next(s for n in count(1) if (s := "-".join(words + [str(n)] * (n > 1))) not in stems)
+        numbered = ([*words, str(n)] if n > 1 else words for n in count(1))
+        stem = next(stem for stem in map("-".join, numbered) if stem not in stems)
         stems.add(stem)
         for ending in endings:
             moves = bound if Encoder.of(instance.puzzle).needs_bound(ending) else None

@@ -3,7 +3,7 @@
 import glob
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -62,7 +62,7 @@ def in_folder(folder: Path) -> Iterator[BenchInstance]:
         name = path.relative_to(folder)
         if path.is_file() and not any(part.startswith(".") for part in name.parts):
             is_input = not _ENDINGS.isdisjoint(ending.lower() for ending in path.suffixes)
-            with suppress(*() if is_input else (InputError,)):
+            with nullcontext() if is_input else suppress(InputError):
                 for instance in instances_of(read_text(path)):
                     yield _named(instance, str(path), name.as_posix())
 
@@ -117,7 +117,9 @@ def _generated(
     for size, seed in product(sizes or [None], seeds):
         options = {"size": size, "seed": seed, "answer": answer}
         origin = "".join(f" --{key} {x}" for key, x in options.items() if x is not None)
-        label = family + f" {size}" * bool(size) + f" seed {seed}" * (seeds != [0])
+        label = f"{family} {size}" if size else family
+        if seeds != [0]:
+            label += f" seed {seed}"
         try:
             for instance in instances_of(
                 Text(label, generate_text(kind, size, seed, answer)), *how

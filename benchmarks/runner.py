@@ -114,9 +114,9 @@ class _Supervisor:
             while not (self.breach() or "outcome" in self.fields):
                 has_ended = self._process.poll() is not None
                 self.look()
-                if has_ended or is_cancelled():
+                if has_ended or is_cancelled() or "outcome" in self.fields:
                     break
-                time.sleep(_POLL_SECONDS * ("outcome" not in self.fields))
+                time.sleep(_POLL_SECONDS)
         finally:
             if self._process.returncode is None:
                 end_family(self._process.pid)

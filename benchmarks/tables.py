@@ -44,7 +44,8 @@ def _as_text(value: object) -> object:
     """A spreadsheet would run a name that looks like a formula."""
     if not isinstance(value, str):
         return value
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{printable(value)}" if is_formula else printable(value)
 
 
 def to_csv(records: Iterable[BenchRecord]) -> str:

@@ -9,14 +9,7 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry.cli.console import (
-    Spinner,
-    counted,
-    say,
-    say_json,
-    say_table,
-    say_verdict,
-)
+from gadgetry.cli.console import Spinner, counted, say, say_json, say_table, say_verdict
 from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import Json, Plugins
 from gadgetry.cli.status import Status
@@ -139,11 +132,10 @@ def _show(subject: str, made: gadgetry.BenchReport) -> None:
         if sheet.rows:
             say_table(*sheet)
             say()
-    facts = [
-        counted(len(made.records), "job"),
-        f"{len(made.wrong):,} WRONG" if made.wrong else "none wrong",
-    ]
-    facts += [f"{len(made.changes):,} changed"] * (made.earlier is not None)
+    wrong = f"{len(made.wrong):,} WRONG" if made.wrong else "none wrong"
+    facts = [counted(len(made.records), "job"), wrong]
+    if made.earlier is not None:
+        facts.append(f"{len(made.changes):,} changed")
     say_verdict(subject, ", ".join(facts), _status(made))
 
 

@@ -61,7 +61,7 @@ def say_assumptions(result: "Certifiable") -> None:
 
 
 def counted(amount: int, thing: str) -> str:
-    return f"{amount:,} {thing}" + "s" * (amount != 1)
+    return f"1 {thing}" if amount == 1 else f"{amount:,} {thing}s"
 
 
 def described(sizes: Mapping[str, int]) -> str:

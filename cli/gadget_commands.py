@@ -23,14 +23,7 @@ from gadgetry.cli.console import (
     say_verdict,
 )
 from gadgetry.cli.jobs import FAILURES, Job, fail, refusing, run_jobs
-from gadgetry.cli.options import (
-    Certify,
-    Json,
-    Plugins,
-    Proofs,
-    Solver,
-    Timeout,
-)
+from gadgetry.cli.options import Certify, Json, Plugins, Proofs, Solver, Timeout
 from gadgetry.cli.status import Status
 from gadgetry.support.errors import InputError
 
@@ -140,7 +133,7 @@ def check(
             except FAILURES as error:
                 yield info.name, partial(fail, error)
                 continue
-            for part in (*(report.gadgets if as_json else ()), report):
+            for part in [*report.gadgets, report] if as_json else [report]:
                 told = replace(
                     part,
                     certified=report.certified,
@@ -211,8 +204,9 @@ def _show_relation(report: gadgetry.GadgetReport) -> None:
     def counted(number: int) -> str:
         return f"{number}+" if number == report.cap else str(number)
 
-    filler = any(row.fillings != row.essential_fillings for row in report.relation)
-    count_headings = ["fillings", *["filler aside"] * filler] if report.states is None else []
+    count_headings = ["fillings"] if report.states is None else []
+    if count_headings and any(row.fillings != row.essential_fillings for row in report.relation):
+        count_headings.append("filler aside")
     rows = []
     for row in report.relation:
         found = _yes(row.possible) if row.possible == row.guaranteed else "in some surroundings"
@@ -275,15 +269,16 @@ def _find_status(result: gadgetry.FindResult) -> Status:
 
 
 def _show_found(result: gadgetry.FindResult, is_saved: bool) -> None:
-    size = f"{result.rows} x {result.columns} with {result.busy_cells} busy cells"
-    verdict = {
-        "found": f"found, {size}" + ", minimal" * bool(result.minimal),
-        "none": "none within this template",
-        "unknown": "unknown",
-    }[result.verdict]
+    verdict = "none within this template" if result.verdict == "none" else str(result.verdict)
+    if result.verdict == "found":
+        verdict += f", {result.rows} x {result.columns} with {result.busy_cells} busy cells"
+        if result.minimal:
+            verdict += ", minimal"
     notes = [f"{result.rounds:,} grids were tried in {result.seconds:.1f} s"]
-    notes += [f"The search covers {result.scope}"] * bool(result.scope)
-    notes += [f"Stopped early: {result.reason}"] * bool(result.reason)
+    if result.scope:
+        notes.append(f"The search covers {result.scope}")
+    if result.reason:
+        notes.append(f"Stopped early: {result.reason}")
     if result.gadget and not is_saved:  # then all that is printed is a gadget file
         for line in (f"{result.input}: {verdict}", *notes):
             say(f"# {line}")

@@ -24,16 +24,7 @@ from gadgetry.cli.console import (
     say_verdict,
 )
 from gadgetry.cli.jobs import refusing, run_jobs
-from gadgetry.cli.options import (
-    AtMostOne,
-    Certify,
-    Input,
-    Json,
-    Plugins,
-    Proofs,
-    Solver,
-    Timeout,
-)
+from gadgetry.cli.options import AtMostOne, Certify, Input, Json, Plugins, Proofs, Solver, Timeout
 from gadgetry.cli.status import Status
 from gadgetry.puzzles.instance import Format
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
@@ -241,7 +232,7 @@ def solvers(as_json: Json = False) -> None:
         return
     rows = [
         (
-            info.name + " (default)" * info.default,
+            f"{info.name} (default)" if info.default else info.name,
             info.description,
             "incremental" if info.incremental else "restarts for each call",
             "yes" if info.available else f"no: {info.install}",

@@ -93,10 +93,7 @@ def reduce(
 
 
 def verify(
-    sources: Annotated[
-        list[str],
-        typer.Argument(metavar="SOURCE...", help=_SOURCES),
-    ],
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help=_SOURCES)],
     to: Annotated[
         str, typer.Option(metavar="PUZZLE", help=f"{_PUZZLES}; or all that fit.")
     ] = "all",
@@ -183,7 +180,7 @@ def _show_verified(result: gadgetry.Verification) -> None:
     say_certificate(result)
     say_assumptions(result)
     if read := result.reading():
-        more = " ..." * (len(read) > _MOST_LITERALS_SHOWN)
+        more = " ..." if len(read) > _MOST_LITERALS_SHOWN else ""
         say(f"  Read back: {' '.join(read[:_MOST_LITERALS_SHOWN])}{more}")
     for failure in result.failures:
         say(f"  {failure.direction}: {failure.detail}")

@@ -31,20 +31,18 @@ class Aiger:
         inputs, latches = len(self._inputs), len(self.next_values)
         kind = "aig" if binary else "aag"
         lines = [f"{kind} {self._variables} {inputs} {latches} 1 {len(self._gates)}"]
+        gates = bytearray()
         if binary:
             lines += map(str, [*self.next_values, output])
+            for gate, left, right in self._gates:
+                gates += _seven_bits_at_a_time(gate - left) + _seven_bits_at_a_time(left - right)
         else:
             lines += [str(2 * index) for index in range(1, inputs + 1)]
-            lines += [
-                f"{2 * index} {value}" for index, value in enumerate(self.next_values, inputs + 1)
-            ]
+            lines += [f"{2 * n} {value}" for n, value in enumerate(self.next_values, inputs + 1)]
             lines += [str(output), *(f"{gate} {left} {right}" for gate, left, right in self._gates)]
-        data = bytearray("\n".join([*lines, ""]).encode())
-        for gate, left, right in self._gates if binary else ():
-            data += _seven_bits_at_a_time(gate - left) + _seven_bits_at_a_time(left - right)
         symbols = "".join(f"i{index} {name}\n" for index, name in enumerate(self._inputs) if name)
         symbols += "".join(f"l{index} latch{index}\n" for index in range(latches))
-        return bytes(data) + f"{symbols}o0 solved\n".encode()
+        return "\n".join([*lines, ""]).encode() + gates + f"{symbols}o0 solved\n".encode()
 
 
 def _seven_bits_at_a_time(number: int) -> bytes:

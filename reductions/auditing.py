@@ -80,6 +80,11 @@ def trial_sources(kind: str, seed: int) -> Iterator[Source]:
                 return
 
 
+def _one_fewer(literals: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    if literals:
+        yield from combinations(literals, len(literals) - 1)
+
+
 def _smaller_formulas(formula: Formula) -> Iterator[Formula]:
     clauses = formula.clauses
     for variable in range(1, formula.variables + 1):
@@ -90,7 +95,7 @@ def _smaller_formulas(formula: Formula) -> Iterator[Formula]:
     for index in range(len(clauses)):
         yield replace(formula, clauses=clauses[:index] + clauses[index + 1 :])
     for index, clause in enumerate(clauses):
-        for shorter in combinations(clause, len(clause) - 1) if clause else ():
+        for shorter in _one_fewer(clause):
             yield replace(formula, clauses=(*clauses[:index], shorter, *clauses[index + 1 :]))
 
 
@@ -110,10 +115,9 @@ def _smaller_circuits(circuit: Circuit) -> Iterator[Circuit]:
         for earlier in range(1, signal):
             yield from (_without(circuit, signal, sign * earlier) for sign in (1, -1))
     for index, (operation, operands) in enumerate(gates := circuit.gates):
-        for fewer in combinations(operands, len(operands) - 1) if operands else ():
-            yield replace(
-                circuit, gates=(*gates[:index], Gate(operation, fewer), *gates[index + 1 :])
-            )
+        for fewer in _one_fewer(operands):
+            smaller = Gate(operation, fewer)
+            yield replace(circuit, gates=(*gates[:index], smaller, *gates[index + 1 :]))
 
 
 def _smaller_graphs(graph: Ncl) -> Iterator[Ncl]:

@@ -44,7 +44,7 @@ class _TikzCanvas(Canvas):
         self.commands.append(rf"\fill[{self._named(colour)}] {path} -- cycle;")
 
     def text(self, centre: Point, text: str, size: float, colour: str) -> None:
-        safe = "".join(c if c.isascii() and c.isalnum() else c * (c in " .,=_°") for c in text)
+        safe = "".join(c for c in text if (c.isascii() and c.isalnum()) or c in " .,=_°")
         style = f"text={self._named(colour)},scale={size * self._unit / 10:.3f}"
         self.commands.append(
             rf"\node[{style}] at {self._at(centre)} {{{safe.translate(_SPECIAL)}}};"

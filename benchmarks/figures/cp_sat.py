@@ -26,7 +26,9 @@ def _dosun_fuwari(model: Any, board: DosunFuwari) -> None:
 
 
 def _routes(board: Herugolf, route: list[int], length: int) -> Iterator[list[int]]:
-    for side in SIDES if length else ():
+    if not length:
+        return
+    for side in SIDES:
         longer = list(route)
         for _ in range(length):
             cell = board.beside(longer[-1], side)

@@ -1,5 +1,7 @@
 """A whole transition system for model checkers."""
 
+from collections import defaultdict
+
 from gadgetry.encoders.aiger import Aiger
 from gadgetry.encoders.games.system import TRUE, System
 
@@ -30,9 +32,9 @@ def smt_term(literal: int) -> str:
 def with_gates(system: System, body: str) -> str:
     """An SMT-LIB term in which the system's gates have their names."""
     depth: dict[int, int] = {}
-    layers: list[list[str]] = []
+    layers: defaultdict[int, list[str]] = defaultdict(list)
     for operands, gate in system.gates.items():
         level = depth[gate] = 1 + max(depth.get(abs(operand), -1) for operand in operands)
-        layers += [[]] * (level == len(layers))
         layers[level].append(f"(v{gate} (and {' '.join(map(smt_term, operands))}))")
-    return "".join(f"(let ({' '.join(layer)})\n" for layer in layers) + body + ")" * len(layers)
+    lets = "".join(f"(let ({' '.join(layer)})\n" for layer in layers.values())
+    return lets + body + ")" * len(layers)

@@ -28,8 +28,8 @@ class Body:
         parts = dict(piece.parts)
         self.start = anchor = min(at for at, part in parts.items() if part.kind != "flower")
         self.cells = [
-            Cell((row - anchor[0], column - anchor[1]), TRUE, part.colour * (part.kind == "flower"))
-            for (row, column), part in sorted(parts.items())
+            Cell((row - anchor[0], column - anchor[1]), TRUE, colour if kind == "flower" else "")
+            for (row, column), (kind, colour, _) in sorted(parts.items())
         ]
         places = self._places(can_rise)
         self.axes = [

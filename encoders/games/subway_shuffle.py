@@ -93,7 +93,7 @@ def _fact(
     fact: Fact,
 ) -> int:
     node, wanted = str(fact[0]), fact[1]
-    kinds = [wanted, *[SPECIAL] * (wanted == special_colour)]
+    kinds = [wanted, SPECIAL] if wanted == special_colour else [wanted]
     return empty[node] if wanted == EMPTY else system.any(holds[node].get(k, FALSE) for k in kinds)
 
 

@@ -84,6 +84,8 @@ def strokes_of(board: Herugolf, idle: Collection[int], *, useful: bool) -> Itera
                         "too large: the long strokes that the balls could make overlap too often,"
                         f" and the limit is {MAX_STROKE_OVERLAP:,} times"
                     )
+            if not hit:
+                continue
             resting |= hit << way if way > 0 else hit >> -way
-            for start in _cells(hit) if hit else ():
+            for start in _cells(hit):
                 yield start, length, side, range(start + step, start + way + step, step)

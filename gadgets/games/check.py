@@ -37,13 +37,13 @@ def unwanted_play(gadget: GameGadget, found: Exploration) -> Finding | None:
 
 def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
     """The shortest play that does something unwanted; then what else is wrong."""
-    machine = gadget.machine
     if finding := unwanted_play(gadget, found):
         yield finding
         if finding.kind == "leak":  # the surroundings no longer mean what they should
             return
     yield from islice(gadget.other_faults(found), 1)
-    yield from islice(gadget.shortfalls(found, machine) if machine else (), 1)
+    if gadget.machine:
+        yield from islice(gadget.shortfalls(found, gadget.machine), 1)
 
 
 def counterexample_of(gadget: GameGadget, harness: Harness, finding: Finding) -> Counterexample:
@@ -143,10 +143,12 @@ def _check_by_parts(whole: GameGadget, relation: set[Reading]) -> GadgetReport:
     states = sum(part.states or 0 for part in parts)
     if faults:  # the parts' claims then say nothing about the whole
         return replace(_report(whole, faults, (), 1, states), relation=())
-    for end in sorted(relation ^ whole.machine.ends) if whole.machine else ():
-        kind, verb = ("too loose", "allow") if end in relation else ("too strict", "do not allow")
-        message = f"its parts' claims {verb} {whole.said(end)}"
-        faults.append(Counterexample(kind, whole.name, message, ports=_named(whole, end)))
+    if whole.machine:
+        for end in sorted(relation ^ whole.machine.ends):
+            kind = "too loose" if end in relation else "too strict"
+            verb = "allow" if end in relation else "do not allow"
+            message = f"its parts' claims {verb} {whole.said(end)}"
+            faults.append(Counterexample(kind, whole.name, message, ports=_named(whole, end)))
     return _report(whole, faults, relation, 1, states)
 
 

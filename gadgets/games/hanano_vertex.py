@@ -17,12 +17,7 @@ from gadgetry.gadgets.games.gadget import (
 )
 from gadgetry.gadgets.games.hanano_cascade import cascade_faults
 from gadgetry.gadgets.games.hanano_stretch import even_rows
-from gadgetry.gadgets.games.hanano_tile import (
-    Rows,
-    insist_on_walls,
-    level_of,
-    parse_rows,
-)
+from gadgetry.gadgets.games.hanano_tile import Rows, insist_on_walls, level_of, parse_rows
 from gadgetry.gadgets.games.harness import Harness, Leak, holding
 from gadgetry.gadgets.games.machine import CLAIM_KEYS, parse_machine
 from gadgetry.puzzles.games.hanano import Hanano
@@ -96,7 +91,7 @@ class Vertex(GameGadget):
             for order in permutations(range(len(self.bands)))
             for sides in product(*(self.bands[port] for port in order))
         )
-        for arrangement in (self.as_drawn, *(every if self.stretch_row else ())):
+        for arrangement in (self.as_drawn, *every) if self.stretch_row else [self.as_drawn]:
             claim = self.machine and self.machine.reordered([band.port for band in arrangement])
             distinct.setdefault((*self._forms(arrangement), claim), arrangement)
         return list(distinct.values())

@@ -88,6 +88,8 @@ def _steps(words: Sequence[str], width: int, states: Collection[Reading]) -> Ite
             result = tuple(v if w == "*" else int(w) for w, v in zip(after, state, strict=True))
             if result in states and result != state:
                 found = True
-                yield from [(state, result), (result, state)][: 1 + (arrow == ["<->"])]
+                yield state, result
+                if arrow == ["<->"]:
+                    yield result, state
     if not found:
         raise InputError("this step joins no two states of the claim")

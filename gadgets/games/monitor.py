@@ -48,7 +48,8 @@ def judge(gadget: GameGadget, harness: Harness, moves: Iterable[str]) -> Finding
         before, after = map(gadget.said, monitor.offence)
         known = monitor.offence[1] in machine.states
         message = f"it goes from {before} to {after}" if known else f"it comes to {after}"
-        message += ", and is finished all the same" * harness.losable
+        if harness.losable:
+            message += ", and is finished all the same"
         return Finding("too loose", message, listed[:made], monitor.offence[1])
     return None
 
@@ -81,6 +82,7 @@ def monitored_system(harness: Harness, machine: Machine | None) -> System:
             system.set_next(latch, latest[state])
         may_end = system.any(latest[state] for state in sorted(machine.ends))
         faults.append(system.both(holds(harness.finished), system.either(offence, -may_end)))
-        faults += [offence] * (not harness.losable)
+        if not harness.losable:
+            faults.append(offence)
     system.goal = system.both(settled, system.any(faults))
     return system

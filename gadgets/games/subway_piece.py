@@ -192,11 +192,12 @@ class SubwayPiece(GameGadget):
     def shortfalls(self, found: Exploration, machine: Machine) -> Iterator[Finding]:
         yield from super().shortfalls(found, machine)
         assert isinstance(found.harness.level, SubwayShuffle)
-        for state in found.core if BEYOND in found.harness.level.nodes else ():
+        if BEYOND not in found.harness.level.nodes:
+            return
+        for state in found.core:
             if self.hole(found, state) == TRACK and self.way_across(found, state) is None:
-                yield Finding(
-                    "too strict", "from here the hole cannot cross", found.moves_to(state)
-                )
+                message = "from here the hole cannot cross"
+                yield Finding("too strict", message, found.moves_to(state))
 
 
 def parse_subway_piece(table: TomlTable, heading: Heading, find: Finder) -> SubwayPiece:

@@ -30,7 +30,9 @@ class Symmetry(NamedTuple):
         return row, column
 
     def __str__(self) -> str:
-        parts = ["mirrored"] * self.mirrored + [f"turned {90 * self.turns}°"] * bool(self.turns)
+        parts = ["mirrored"] if self.mirrored else []
+        if self.turns:
+            parts.append(f"turned {90 * self.turns}°")
         return " and ".join(parts) or "as drawn"
 
 

@@ -63,13 +63,13 @@ def _images(gadget: Gadget, overlap: int) -> list[tuple[Gadget, Pieces, list[Rou
 def _routes(pieces: Pieces, route: Route, length: int) -> Iterator[Route]:
     """Every route, from the ball's own cell to any stop, that these pieces do not block."""
     row, column = route[-1]
-    for down, right in _SIDE_OF_STEP if length else ():
+    for down, right in _SIDE_OF_STEP:
         stroke = [(row + down * step, column + right * step) for step in range(1, length + 1)]
         end = pieces.get(stroke[-1])
         blocked = any(cell in pieces for cell in stroke[:-1]) or any(c in route for c in stroke)
         if not blocked and end in (None, HOLE):
             yield route + stroke
-            if end is None:
+            if end is None and length > 1:
                 yield from _routes(pieces, route + stroke, length - 1)
 
 

@@ -65,13 +65,13 @@ class MakaroKit(Kit[RoomCell]):
         exposed = []
         for cell, side in _exposed_sides(gadget, whole_rooms=False):
             if cell not in arrows:
-                exposed.append(cell)
+                if hostile:
+                    exposed.append(cell)
             elif hostile:
                 arrows[cell] = side  # it can be spoiled, as if it pointed off the board
             elif arrows[cell] is side:
                 arrows[cell] = None
         givens = {gadget.cell_of(port): number for port, (number,) in values.items()}
-        exposed *= hostile
         board = replace(board, arrows=arrows, givens=givens)
         return Trial(board, gadget, 0, exposed=exposed, relaxed=not exposed)
 

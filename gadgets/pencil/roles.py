@@ -43,7 +43,9 @@ def needs(tile_set: TileSet) -> Iterator[Need]:
     flows = tile_set.terminator is not None
     absent = {"join": not flows, "crossover": not (flows or tile_set.has_crossover)}
     for role, shapes in _PORT_ROLES.items():
-        for shape in () if absent.get(role) else shapes:
+        if absent.get(role):
+            continue
+        for shape in shapes:
             roles = (*shape, "drain") if flows and role in _DRAINED else shape
             if flows and shape.count("input") == 3:  # a join and a clause of two stand in
                 continue

@@ -34,9 +34,9 @@ class Trial:
     def encode(self, *, relaxed: bool, _options: EncodingOptions = DEFAULT_ENCODING) -> Encoding:
         encoding = encode_board(self.board, _options, relaxed=relaxed and self.relaxed)
         barred = self.barred
-        marks = encoding.marks() if barred else ()
-        false = {
-            variable for variable, cell, mark in marks if cell in barred and barred[cell](mark)
-        }
-        encoding.cnf.clauses += [[-variable] for variable in sorted(false)]
+        if barred:
+            false = {
+                x for x, cell, mark in encoding.marks() if cell in barred and barred[cell](mark)
+            }
+            encoding.cnf.clauses += [[-variable] for variable in sorted(false)]
         return encoding

@@ -92,8 +92,9 @@ class Synthesizer:
         is_complete = True
         if exists and self._tile_set is None:
             is_complete = yield from self._shrink()
-        for is_local in (True, False) if exists else ():
-            yield from self._thin(is_local)
+        if exists:
+            yield from self._thin(is_local=True)
+            yield from self._thin(is_local=False)
         yield replace(self.progress, is_complete=is_complete)
 
     def _shrink(self) -> Generator[Progress, None, bool]:

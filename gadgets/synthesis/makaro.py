@@ -113,7 +113,9 @@ class MakaroTemplate(TemplateEncoding):
                 self.rule(-arrow, *numbers[target])
                 for other in beside:
                     self.require(-arrow, -self._filler.inside[other])
-                    for number, mark in enumerate(numbers[other] * (other != target), 1):
+                    if other == target:
+                        continue
+                    for number, mark in enumerate(numbers[other], 1):
                         self.rule(-arrow, -mark, *numbers[target][number:])
 
     @property

@@ -38,8 +38,10 @@ def _port_line(gadget: Gadget, port: Port) -> str:
         entries.append(f'side = "{port.side.name}"')
     if gadget.cell_of(port) != border[len(border) // 2]:
         entries.append("cell = [{}, {}]".format(*gadget.place(gadget.cell_of(port))))
-    entries += [f"reach = {port.reach}"] * bool(port.reach)
-    entries += [f'role = "{port.role}"'] * bool(port.role)
+    if port.reach:
+        entries.append(f"reach = {port.reach}")
+    if port.role:
+        entries.append(f'role = "{port.role}"')
     return f"{port.name} = {{ {', '.join(entries)} }}"
 
 

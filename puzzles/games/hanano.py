@@ -118,7 +118,7 @@ class Hanano(Game[Pieces]):
         numbers = {piece: n for n, piece in enumerate(sorted(grays, key=lambda p: min(p.cells)), 1)}
         for piece in (*state, Piece(self.terrain.fixed_flowers)):
             for position, (kind, colour, side) in piece.parts:
-                token = colour + "*" * (kind == "flower") + _ARROW_OF[side]
+                token = (f"{colour}*" if kind == "flower" else colour) + _ARROW_OF[side]
                 tokens[position] = token or str(numbers[piece])
         return tokens
 

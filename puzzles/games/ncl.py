@@ -131,7 +131,9 @@ class Ncl(Game[Reversed]):
         lines = []
         for name in self.edges:
             tail, head, weight = self.arc(state, name)
-            notes = ", target" * (name == self.target) + ", reversed" * (name in state)
+            notes = ", target" if name == self.target else ""
+            if name in state:
+                notes += ", reversed"
             lines.append(printable(f"{name}: {tail} -> {head} (weight {weight}{notes})"))
         return "\n".join(lines)
 
@@ -143,11 +145,9 @@ class Ncl(Game[Reversed]):
         links = []
         for name in self.edges:
             tail, head, weight = self.arc(state, name)
-            label = (
-                name
-                + f" [{weight}]" * (weight not in _PAINTS)
-                + " (target)" * (name == self.target)
-            )
+            label = name if weight in _PAINTS else f"{name} [{weight}]"
+            if name == self.target:
+                label += " (target)"
             width = 0.07 if weight < 2 else 0.15
             links.append(Link(tail, head, _PAINTS.get(weight, "#555555"), width, True, label))
         spots = {vertex: Spot(mark=str(needed)) for vertex, needed in self.minimum.items()}

@@ -169,9 +169,9 @@ class SubwayShuffle(Game[Tokens]):
         ]
         paints = {name: _PAINTS.get(name, spare[i % len(spare)]) for i, name in enumerate(names)}
         fills = {node: paints[colour] for node, colour in state.colours}
+        marks = {state.special: "S"}
         spots = {
-            node: Spot(fills.get(node, PAPER), "S" * (node == state.special), node == self.target)
-            for node in self.nodes
+            n: Spot(fills.get(n, PAPER), marks.get(n, ""), n == self.target) for n in self.nodes
         }
         return graph_picture(self.points, [Link(a, b, paints[c]) for a, b, c in self.edges], spots)
 

@@ -1,8 +1,9 @@
 """Boards as lines of text, and the way back."""
 
 from collections.abc import Collection, Sequence
+from itertools import compress
 
-from gadgetry.puzzles.grid import Grid, Side
+from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.puzzles.pencil.rooms import Rooms
 
 # Indexed by a set of sides.
@@ -33,10 +34,11 @@ def rooms_text(grid: Grid, rooms: Rooms, entries: Sequence[str], bracketed: Coll
     for row in range(grid.rows + 1):
         above = beside = ""
         for column in range(grid.columns + 1):
-            arms = upright(row - 1, column) * Side.N + upright(row, column) * Side.S
-            arms += level(row, column - 1) * Side.W + level(row, column) * Side.E
-            above += _JUNCTIONS[arms] + ("─" if level(row, column) else " ") * (width + 2)
-            beside += "│" if upright(row, column) else " "
+            north, south = upright(row - 1, column), upright(row, column)
+            west, east = level(row, column - 1), level(row, column)
+            arms = sum(compress(SIDES, (north, east, south, west)))
+            above += _JUNCTIONS[arms] + ("─" if east else " ") * (width + 2)
+            beside += "│" if south else " "
             if (cell := grid.cell_at(row, column)) is not None:
                 fill = "█" if entries[cell] == "█" else " "
                 beside += _cell(entries[cell], width, cell in bracketed, fill, fill)

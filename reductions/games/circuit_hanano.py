@@ -134,7 +134,9 @@ class CircuitHanano(GameBoard[Assignment]):
             for reading in combinations_of(gate.fields):
                 if gate.machine and reading not in gate.machine.ends:
                     values = zip(cells, reading, strict=True)
-                    clauses.append([signal[index, cell] * (1 - 2 * x) for cell, x in values])
+                    clauses.append(
+                        [-signal[index, c] if x else signal[index, c] for c, x in values]
+                    )
         kinds = check_placed((gate, gate.drawn) for gate in self._gates)
         with open_backend(solver) as backend:
             backend.add(clauses)

@@ -40,7 +40,8 @@ class _Scheduler:
         self._gates = dict(circuit.numbered_gates())
         self._uses = Counter([abs(circuit.output)])
         for signal, gate in reversed(self._gates.items()):
-            self._uses.update(map(abs, gate.operands if self._uses[signal] else ()))
+            if self._uses[signal]:
+                self._uses.update(map(abs, gate.operands))
         self._wires: list[_Wire] = []
         self._wire_of: dict[int, _Wire] = {}
         self._cursor = 0  # where the last gate was

@@ -100,6 +100,8 @@ def generate_text(kind: str, size: int | None, seed: int, answer: str | None) ->
         raise InputError(f"the answer must be yes or no, not {quoted(str(answer))}")
     for text in islice(candidates(Random(seed), size), _MOST_TRIES):
         if answer is None or _answer(kind, text) == answer:
-            options = f"--size {size} --seed {seed}" + f" --answer {answer}" * bool(answer)
-            return f"{comment} gadgetry generate {kind} {options}\n" * bool(comment) + text
+            if not comment:
+                return text
+            options = f"--size {size} --seed {seed}" + (f" --answer {answer}" if answer else "")
+            return f"{comment} gadgetry generate {kind} {options}\n{text}"
     raise InputError(f"no {kind} of size {size} with the answer {answer} was found")

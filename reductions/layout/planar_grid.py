@@ -50,7 +50,7 @@ class PlanarGrid:
     def _column_faults(self) -> Iterator[str]:
         for vertex, column in zip(self.vertices, zip(*self.rows, strict=True), strict=False):
             own = [index for index, cell in enumerate(column) if cell in "st"]
-            for index in range(own[0], own[-1]) if own else ():
+            for index in range(min(own, default=0), max(own, default=0)):
                 if column[index] == "1":
                     yield f"edge {self.edges[index]} passes through vertex {vertex}"
 

@@ -82,7 +82,7 @@ def _uncross(graph: Ncl, gadget: NclPiece) -> Iterator[Rewriting]:
     """Each crossing becomes a bend on both edges, and then the two bends a crossover."""
     if not (crossings := _crossings(graph)):
         return
-    reds = {name: [RED] * (graph.edges[name].weight == RED) for name in crossings}
+    reds = {name: [RED] if graph.edges[name].weight == RED else [] for name in crossings}
     weights = {e: [*reds[e], *[BLUE] * (len(crossings[e]) + 1), *reds[e]] for e in crossings}
     yield (cut := subdivide("cuts at crossings", graph, weights))
     ends, bends = ends_by_vertex(cut.graph), defaultdict(list)

@@ -56,7 +56,9 @@ def loosened(source: Ncl) -> Ncl:
     """Give each edge at a vertex that needs no inflow a loose end of its own."""
     fresh, edges, minimum = Names(source), dict(source.edges), dict(source.minimum)
     for vertex, ends in ends_by_vertex(source).items():
-        for end in ends[1:] if not minimum[vertex] else ():
+        if minimum[vertex]:
+            continue
+        for end in ends[1:]:
             minimum[loose := fresh(vertex)] = 0
             edges[end.edge] = _moved(edges[end.edge], end, loose)
     return Ncl(edges, minimum, source.target)

@@ -50,7 +50,8 @@ def plan_buses(formula: Formula) -> BusPlan:
         for rank, place in enumerate(places):
             above = levels[place] <= host
             row = levels[place] * _ROWS_PER_RING + above
-            taps[Occurrence(index, place)] = (row, column + 2 * (above and rank > 0))
+            offset = 2 if above and rank > 0 else 0
+            taps[Occurrence(index, place)] = (row, column + offset)
     rings: dict[int, list[Occurrence]] = {variable: [] for variable in sorted(level)}
     for occurrence in sorted(taps, key=lambda occurrence: _clockwise(taps[occurrence])):
         rings[abs(formula.clauses[occurrence.clause][occurrence.place])].append(occurrence)

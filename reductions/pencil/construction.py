@@ -93,7 +93,9 @@ class PencilReduction(Reduced):
     def _signals(self, model: Assignment) -> dict[Edge, bool]:
         signals: dict[Edge, bool] = {}
         for _, joints, node in self.placed.values():
-            for edge, inward in joints.values() if node else ():
+            if not node:
+                continue
+            for edge, inward in joints.values():
                 if inward and edge[0].kind == "variable":
                     signals[edge] = is_true(literal_of(self.steps[-1].formula, edge), model)
                     if edge[1].kind == "join":

@@ -32,7 +32,7 @@ def _paint(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int, s
         pieces[piece, FIRST_PART], pieces[piece, FIRST_PART] + pieces[piece, PARTS] + bloomed
     ):
         grid[OWNER, anchor + parts[part, OFFSET]] = piece if shown else EMPTY
-        grid[FLOWER, anchor + parts[part, OFFSET]] = parts[part, FLOWER_COLOUR] * shown
+        grid[FLOWER, anchor + parts[part, OFFSET]] = parts[part, FLOWER_COLOUR] if shown else 0
 
 
 @compiled
@@ -65,7 +65,8 @@ def _shift(grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, size: int,
     for shown in range(2):
         for member in range(size):
             piece = int(work[_GROUP, member])
-            work[_STATE, piece] += step * shown
+            if shown:
+                work[_STATE, piece] += step
             _paint(grid, pieces, parts, piece, int(work[_STATE, piece]), shown)
 
 
@@ -129,8 +130,10 @@ def _settle(
                     place -= 1
                 work[_ORDER, place] = piece
                 buds += 1
+        if not touching:
+            return
         bloomed = False
-        for place in range(buds if touching else 0):
+        for place in range(buds):
             bud = int(work[_ORDER, place])
             if _touches(grid, width, int(work[_STATE, bud]), int(pieces[bud, COLOUR])):
                 bloomed |= _bloom(grid, pieces, parts, work, bud)
@@ -172,7 +175,8 @@ def _move(
     for shown in range(2):
         for member, offset in ((piece, step), (other, -step)):
             if member >= 0:
-                work[_STATE, member] += offset * shown
+                if shown:
+                    work[_STATE, member] += offset
                 _paint(grid, pieces, parts, member, int(work[_STATE, member]), shown)
     may_fall = may_fall or _neighbour(grid, pieces, parts, work, piece, -width) == EMPTY
     _settle(grid, pieces, parts, work, width, may_fall)
