@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry.cli.console import Spinner, counted, say, say_json, say_table, say_verdict
+from gadgetry.cli import console, options
 from gadgetry.cli.jobs import refusing, run_jobs
-from gadgetry.cli.options import Json, Plugins
+from gadgetry.cli.options import argument, option, output_option
 from gadgetry.cli.status import Status
 from gadgetry.cli.streams import tell
 from gadgetry.support.errors import InputError
@@ -19,52 +19,44 @@ from gadgetry.support.writing import checked_ending
 
 app = typer.Typer(no_args_is_help=True, help="Run benchmark suites, and compare back ends.")
 
-Suite = Annotated[
-    str,
-    typer.Argument(metavar="SUITE", help="A shipped suite, a suite file, or a folder of inputs."),
-]
+Suite = Annotated[str, argument("SUITE", "A shipped suite, a suite file, or a folder of inputs.")]
 
 
 @app.command("list")
-def list_suites(as_json: Json = False) -> None:
+def list_suites(as_json: options.Json = False) -> None:
     """List the shipped suites."""
+    suites = gadgetry.bench_list()
     if as_json:
-        for info in gadgetry.bench_list():
-            say_json(info.to_json())
+        for info in suites:
+            console.say_json(info.to_json())
     else:
-        say_table(("name", "description"), [(x.name, x.description) for x in gadgetry.bench_list()])
+        console.say_table(
+            ("name", "description"), [(info.name, info.description) for info in suites]
+        )
 
 
 @app.command()
 def run(
     suite: Suite,
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="RESULTS", help="A file to add the results to.")
-    ],
-    solver: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A back end. Repeat it for more.")
-    ] = None,
+    output: Annotated[str, output_option("RESULTS", "A file to add the results to.")],
+    solver: Annotated[list[str] | None, option("NAME", "A back end. Repeat it for more.")] = None,
     engine: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A game's engine. Repeat it for more.")
+        list[str] | None, option("NAME", "A game's engine. Repeat it for more.")
     ] = None,
     at_most_one: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="An encoding. Repeat it for more.")
+        list[str] | None, option("NAME", "An encoding. Repeat it for more.")
     ] = None,
-    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="For each job.")] = None,
-    memory: Annotated[int | None, typer.Option(metavar="MIB", help="For each job.")] = None,
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", metavar="N", help="Run this many at once.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run them on this Dask scheduler.")
-    ] = None,
-    plugin: Plugins = None,
-    as_json: Json = False,
+    timeout: Annotated[float | None, option("SECONDS", "For each job.")] = None,
+    memory: Annotated[int | None, option("MIB", "For each job.")] = None,
+    jobs: Annotated[int | None, option("N", "Run this many at once.", "--jobs", "-j")] = None,
+    scheduler: Annotated[str | None, option("ADDRESS", "Run them on this Dask scheduler.")] = None,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Run the jobs that RESULTS does not have yet. Options replace the suite's own choices."""
 
     def job() -> gadgetry.BenchReport:
-        with Spinner(suite) as spinner:
+        with console.Spinner(suite) as spinner:
             spinner("starting")
 
             def progress(record: gadgetry.BenchRecord, left: int) -> None:
@@ -91,14 +83,10 @@ def run(
 @app.command()
 def report(
     results: Annotated[
-        list[str],
-        typer.Argument(metavar="[EARLIER] RESULTS", help="A result file, or two to compare."),
+        list[str], argument("[EARLIER] RESULTS", "A result file, or two to compare.")
     ],
-    output: Annotated[
-        list[str] | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Also write .csv or .html."),
-    ] = None,
-    as_json: Json = False,
+    output: Annotated[list[str] | None, output_option("FILE", "Also write .csv or .html.")] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Make tables and plots from stored results."""
 
@@ -124,37 +112,31 @@ def _status(made: gadgetry.BenchReport) -> Status:
 def _show(subject: str, made: gadgetry.BenchReport) -> None:
     from gadgetry.benchmarks.tables import change_sheet, summary_sheet, trouble_sheet
 
-    for sheet in (
-        summary_sheet(made.rows),
-        change_sheet(made.changes),
-        trouble_sheet(made.records),
-    ):
+    summary, changes = summary_sheet(made.rows), change_sheet(made.changes)
+    for sheet in (summary, changes, trouble_sheet(made.records)):
         if sheet.rows:
-            say_table(*sheet)
-            say()
+            console.say_table(*sheet)
+            console.say()
     wrong = f"{len(made.wrong):,} WRONG" if made.wrong else "none wrong"
-    facts = [counted(len(made.records), "job"), wrong]
+    facts = [console.counted(len(made.records), "job"), wrong]
     if made.earlier is not None:
         facts.append(f"{len(made.changes):,} changed")
-    say_verdict(subject, ", ".join(facts), _status(made))
+    console.say_verdict(subject, ", ".join(facts), _status(made))
 
 
 @app.command()
 def export(
     suite: Suite,
-    output: Annotated[str, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
+    output: Annotated[str, output_option("DIR", "A new folder.")],
     formats: Annotated[
-        list[str] | None,
-        typer.Option("--format", metavar="NAME", help="cnf, smt2, aag or aig. Repeat it for more."),
+        list[str] | None, option("NAME", "cnf, smt2, aag or aig. Repeat it for more.", "--format")
     ] = None,
-    bound: Annotated[
-        int | None, typer.Option(metavar="K", help="The most moves, for levels as cnf and smt2.")
-    ] = None,
-    plugin: Plugins = None,
-    as_json: Json = False,
+    bound: Annotated[int | None, option("K", "The most moves, for levels as cnf and smt2.")] = None,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write a suite as DIMACS, SMT-LIB and AIGER, with provenance and expected answers."""
-    with refusing(as_json), Spinner(suite) as spinner:
+    with refusing(as_json), console.Spinner(suite) as spinner:
         files = gadgetry.bench_export(
             suite,
             output,
@@ -164,8 +146,8 @@ def export(
         )
     if as_json:
         for file in files:
-            say_json(file.to_json())
+            console.say_json(file.to_json())
         return
-    say_verdict(output, f"{sum(bool(file.file) for file in files):,} files", Status.YES)
+    console.say_verdict(output, f"{sum(bool(file.file) for file in files):,} files", Status.YES)
     for reason, amount in Counter(file.reason for file in files if file.reason).items():
-        say(f"  {amount:,} left out: {reason}")
+        console.say(f"  {amount:,} left out: {reason}")

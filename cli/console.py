@@ -5,7 +5,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import typer
 
@@ -83,9 +83,8 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
     table = Table(box=None, header_style="dim", padding=(0, 0, 0, 2))
     for heading in headings:
-        table.add_column(
-            printable(heading), justify="right" if heading == "seconds" else "left", overflow="fold"
-        )
+        side: Literal["left", "right"] = "right" if heading == "seconds" else "left"
+        table.add_column(printable(heading), justify=side, overflow="fold")
     for row in rows:
         table.add_row(*map(printable, row))
     width = None if sys.stdout.isatty() else 200
@@ -119,11 +118,8 @@ class Spinner:
         from rich.console import Console
         from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-        columns = (
-            SpinnerColumn(),
-            TextColumn("{task.description}", markup=False),
-            TimeElapsedColumn(),
-        )
+        text = TextColumn("{task.description}", markup=False)
+        columns = (SpinnerColumn(), text, TimeElapsedColumn())
         display = Progress(*columns, console=Console(stderr=True), transient=True)
         display.add_task(self._message, total=None)
         display.start()

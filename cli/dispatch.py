@@ -11,17 +11,8 @@ from gadgetry.cli.status import Status
 from gadgetry.cli.streams import tell
 
 _REDUCING = ("verify", "reduce", "audit", "generate")
-_COMMANDS = (
-    *_REDUCING,
-    "solve",
-    "check",
-    "encode",
-    "convert",
-    "solvers",
-    "example",
-    "gadget",
-    "bench",
-)
+_SOLVING = ("solve", "check", "encode", "convert", "solvers", "example")
+_COMMANDS = (*_REDUCING, *_SOLVING, "gadget", "bench")
 
 
 def _command(name: str) -> Any:

@@ -11,19 +11,9 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry.cli.console import (
-    Spinner,
-    say,
-    say_assumptions,
-    say_certificate,
-    say_json,
-    say_lines,
-    say_moves,
-    say_table,
-    say_verdict,
-)
+from gadgetry.cli import console, options
 from gadgetry.cli.jobs import FAILURES, Job, fail, refusing, run_jobs
-from gadgetry.cli.options import Certify, Json, Plugins, Proofs, Solver, Timeout
+from gadgetry.cli.options import argument, option, output_option
 from gadgetry.cli.status import Status
 from gadgetry.support.errors import InputError
 
@@ -33,69 +23,57 @@ app = typer.Typer(no_args_is_help=True, help="List, export, check and find gadge
 @app.command("list")
 def list_gadgets(
     sets: Annotated[bool, typer.Option("--sets", help="List the tile sets instead.")] = False,
-    plugin: Plugins = None,
-    as_json: Json = False,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """List the shipped gadgets."""
     with refusing(as_json):
         listed = gadgetry.gadget_list(sets=sets)
     if as_json:
         for info in listed:
-            say_json(info.to_json())
+            console.say_json(info.to_json())
     else:
         rows = [(info.name, info.role, info.description) for info in listed]
-        say_table(("name", "role", "description"), rows)
+        console.say_table(("name", "role", "description"), rows)
 
 
 @app.command()
 def export(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="A name from 'gadgetry gadget list'.")
-    ],
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file; for a set, a new folder."),
-    ] = None,
-    plugin: Plugins = None,
+    name: Annotated[str, argument("NAME", "A name from 'gadgetry gadget list'.")],
+    output: Annotated[str | None, output_option("PATH", "A file; for a set, a new folder.")] = None,
+    plugin: options.Plugins = None,
 ) -> None:
     """Print or copy a shipped gadget or set, to start your own from."""
     with refusing(as_json=False):
         text = gadgetry.gadget_export(name, output)
     if output is None:
-        say_lines(text)
+        console.say_lines(text)
 
 
 @app.command()
 def check(
     gadgets: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="NAME_OR_FILE...", help="Gadget files, set folders, or shipped names."
-        ),
+        argument("NAME_OR_FILE...", "Gadget files, set folders, or shipped names."),
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Every shipped gadget and set.")
     ] = False,
-    cap: Annotated[int, typer.Option(metavar="N", help="Count fillings up to this many.")] = 10,
+    cap: Annotated[int, option("N", "Count fillings up to this many.")] = 10,
     output: Annotated[
         str | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Draw the gadget: .svg, .png or .tex; or replay a game's counterexample: .html.",
+        output_option(
+            "FILE", "Draw the gadget: .svg, .png or .tex; or replay a game's counterexample: .html."
         ),
     ] = None,
-    engine: Annotated[str, typer.Option(metavar="NAME", help="Games: search or bmc.")] = "search",
-    bound: Annotated[
-        int | None, typer.Option(metavar="K", help="For bmc: at most this many moves (12).")
-    ] = None,
-    solver: Solver = None,
-    certify: Certify = False,
-    proofs: Proofs = None,
-    timeout: Timeout = inf,
-    plugin: Plugins = None,
-    as_json: Json = False,
+    engine: Annotated[str, option("NAME", "Games: search or bmc.")] = "search",
+    bound: Annotated[int | None, option("K", "For bmc: at most this many moves (12).")] = None,
+    solver: options.Solver = None,
+    certify: options.Certify = False,
+    proofs: options.Proofs = None,
+    timeout: options.Timeout = inf,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Compare what a gadget does with its claim; for a set, also check that its tiles compose."""
     with refusing(as_json, len(gadgets) if gadgets else 1):
@@ -105,7 +83,7 @@ def check(
             raise InputError("an output file needs a single gadget")
 
     def job(given: str) -> gadgetry.GadgetReport:
-        with Spinner(given) as spinner:
+        with console.Spinner(given) as spinner:
             return gadgetry.gadget_check(
                 given,
                 cap=cap,
@@ -134,20 +112,11 @@ def check(
                 yield info.name, partial(fail, error)
                 continue
             for part in [*report.gadgets, report] if as_json else [report]:
-                told = replace(
-                    part,
-                    certified=report.certified,
-                    certificate=report.certificate,
-                    assumptions=report.assumptions,
-                )
-                yield part.name, partial(_identity, told)
+                told = replace(part, certified=report.certified, certificate=report.certificate)
+                yield part.name, partial(replace, told, assumptions=report.assumptions)
 
     jobs = shipped() if everything else ((x, partial(job, x)) for x in gadgets or ())
     run_jobs(jobs, _status, _show, as_json)
-
-
-def _identity(report: gadgetry.GadgetReport) -> gadgetry.GadgetReport:
-    return report
 
 
 def _status(report: gadgetry.GadgetReport) -> Status:
@@ -164,36 +133,33 @@ def _verdict(report: gadgetry.GadgetReport) -> str:
 
 
 def _show(report: gadgetry.GadgetReport) -> None:
-    say_verdict(report.name, _verdict(report), _status(report))
-    say_certificate(report)
-    say_assumptions(report)
+    console.say_verdict(report.name, _verdict(report), _status(report))
+    console.say_certificate(report)
+    console.say_assumptions(report)
     if report.relation:
         _show_relation(report)
     if report.gadgets:
-        rows = [
-            (
-                part.name.rpartition("/")[2],
-                _verdict(part),
-                str(part.orientations),
-                _yes(part.parsimonious) if part.states is None else f"{part.states:,}",
+        rows = []
+        for part in report.gadgets:
+            last = _yes(part.parsimonious) if part.states is None else f"{part.states:,}"
+            rows.append(
+                (part.name.rpartition("/")[2], _verdict(part), str(part.orientations), last)
             )
-            for part in report.gadgets
-        ]
         last = "parsimonious" if report.gadgets[0].states is None else "states"
-        say_table(("gadget", "verdict", "orientations", last), rows)
+        console.say_table(("gadget", "verdict", "orientations", last), rows)
     if report.conditions:
         lines = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]
-        say_table(("condition", "verdict", "statement"), lines)
+        console.say_table(("condition", "verdict", "statement"), lines)
     for fault in report.counterexamples:
-        say(f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}")
+        console.say(f"{fault.kind}: {fault.gadget}, {fault.orientation}: {fault.message}")
         if fault.moves:
-            say_moves(fault.moves)
-            say("After these moves (-o FILE.html replays them):")
+            console.say_moves(fault.moves)
+            console.say("After these moves (-o FILE.html replays them):")
         elif fault.cells and fault.kind == "too strict":
-            say("The bracketed cells are in conflict:")
+            console.say("The bracketed cells are in conflict:")
         if fault.picture:
-            say_lines(fault.picture)
-    say()
+            console.say_lines(fault.picture)
+    console.say()
 
 
 def _yes(answer: bool | None) -> str:
@@ -214,40 +180,34 @@ def _show_relation(report: gadgetry.GadgetReport) -> None:
         counts = [counted(row.fillings), counted(row.essential_fillings)][: len(count_headings)]
         note = "too loose" if loose else "too strict" if strict else ""
         rows.append([*map(str, row.ports.values()), _yes(row.claimed), found, *counts, note])
-    say_table([*report.relation[0].ports, "claimed", "found", *count_headings, ""], rows)
-    last = (
-        f"Parsimonious: {_yes(report.parsimonious)}"
-        if count_headings
-        else f"States: {report.states:,}"
-    )
-    say(f"  Orientations checked: {report.orientations}. {last}.")
+    console.say_table([*report.relation[0].ports, "claimed", "found", *count_headings, ""], rows)
+    last = f"Parsimonious: {_yes(report.parsimonious)}"
+    if report.states is not None:
+        last = f"States: {report.states:,}"
+    console.say(f"  Orientations checked: {report.orientations}. {last}.")
 
 
 @app.command()
 def find(
-    template: Annotated[
-        str, typer.Argument(metavar="TEMPLATE", help="A pencil gadget with ? for unknown cells.")
-    ],
-    output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="FILE", help="Instead of printing it.")
-    ] = None,
+    template: Annotated[str, argument("TEMPLATE", "A pencil gadget with ? for unknown cells.")],
+    output: Annotated[str | None, output_option("FILE", "Instead of printing it.")] = None,
     minimize: Annotated[
         bool, typer.Option("--minimize", help="Shrink it. This also takes a working gadget.")
     ] = False,
     largest: Annotated[
-        int | None, typer.Option(metavar="N", help="The most cells of a new room (4), or ball (3).")
+        int | None, option("N", "The most cells of a new room (4), or ball (3).")
     ] = None,
     tile_set: Annotated[
-        str | None, typer.Option("--set", metavar="SET", help="It must fit beside these tiles.")
+        str | None, option("SET", "It must fit beside these tiles.", "--set")
     ] = None,
-    solver: Solver = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Wall time.")] = 600,
-    as_json: Json = False,
+    solver: options.Solver = None,
+    timeout: Annotated[float, option("SECONDS", "Wall time.")] = 600,
+    as_json: options.Json = False,
 ) -> None:
     """Search for a grid that meets a template's claim, and keeps to itself."""
 
     def job() -> gadgetry.FindResult:
-        with Spinner(template) as spinner:
+        with console.Spinner(template) as spinner:
             return gadgetry.gadget_find(
                 template,
                 minimize=minimize,
@@ -259,9 +219,8 @@ def find(
                 progress=lambda interim: spinner(f"{interim.rounds:,} grids tried"),
             )
 
-    run_jobs(
-        [(template, job)], _find_status, partial(_show_found, is_saved=output is not None), as_json
-    )
+    show = partial(_show_found, is_saved=output is not None)
+    run_jobs([(template, job)], _find_status, show, as_json)
 
 
 def _find_status(result: gadgetry.FindResult) -> Status:
@@ -281,9 +240,9 @@ def _show_found(result: gadgetry.FindResult, is_saved: bool) -> None:
         notes.append(f"Stopped early: {result.reason}")
     if result.gadget and not is_saved:  # then all that is printed is a gadget file
         for line in (f"{result.input}: {verdict}", *notes):
-            say(f"# {line}")
-        say_lines(result.gadget)
+            console.say(f"# {line}")
+        console.say_lines(result.gadget)
         return
-    say_verdict(result.input, verdict, _find_status(result))
+    console.say_verdict(result.input, verdict, _find_status(result))
     for note in notes:
-        say(f"  {note}.")
+        console.say(f"  {note}.")

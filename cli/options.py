@@ -1,45 +1,45 @@
 """Options that several commands take."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from gadgetry.cli.jobs import refusing
 
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
+def option(metavar: str, help: str, *names: str) -> Any:
+    """Without names, it is named after its parameter."""
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+def output_option(metavar: str, help: str) -> Any:
+    return option(metavar, help, "--output", "-o")
+
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Solver = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME", help="A name from 'gadgetry solvers', dimacs:COMMAND or smtlib:COMMAND."
-    ),
+    str | None, option("NAME", "A name from 'gadgetry solvers', dimacs:COMMAND or smtlib:COMMAND.")
 ]
 Timeout = Annotated[
-    float,
-    typer.Option(metavar="SECONDS", show_default=False, help="Wall time for each input."),
+    float, typer.Option(metavar="SECONDS", show_default=False, help="Wall time for each input.")
 ]
 Input = Annotated[
-    str,
-    typer.Argument(
-        metavar="INPUT", help="A puzz.link URL, a puzzle or level file, or - for standard input."
-    ),
+    str, argument("INPUT", "A puzz.link URL, a puzzle or level file, or - for standard input.")
 ]
 Certify = Annotated[
     bool, typer.Option("--certify", help="Have each 'no' confirmed by a separate checker.")
 ]
-Proofs = Annotated[
-    str | None, typer.Option(metavar="DIR", help="Certify, and save each CNF and DRAT proof here.")
-]
+Proofs = Annotated[str | None, option("DIR", "Certify, and save each CNF and DRAT proof here.")]
 AtMostOne = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Puzzles: grouped, pairwise, sequential or binary."),
+    str | None, option("NAME", "Puzzles: grouped, pairwise, sequential or binary.")
 ]
-Gadgets = Annotated[
-    str | None, typer.Option(metavar="DIR", help="Use your own set of gadgets, from this folder.")
-]
-Construction = Annotated[
-    str | None, typer.Option(metavar="NAME", help="A shipped set; see 'gadget list --sets'.")
-]
+Gadgets = Annotated[str | None, option("DIR", "Use your own set of gadgets, from this folder.")]
+Construction = Annotated[str | None, option("NAME", "A shipped set; see 'gadget list --sets'.")]
 
 
 def _load_plugins(paths: list[str] | None) -> None:

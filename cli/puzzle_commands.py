@@ -10,21 +10,9 @@ from typing import Annotated
 import typer
 
 import gadgetry
-from gadgetry.cli.console import (
-    Spinner,
-    counted,
-    described,
-    say,
-    say_assumptions,
-    say_certificate,
-    say_json,
-    say_lines,
-    say_moves,
-    say_table,
-    say_verdict,
-)
+from gadgetry.cli import console, options
 from gadgetry.cli.jobs import refusing, run_jobs
-from gadgetry.cli.options import AtMostOne, Certify, Input, Json, Plugins, Proofs, Solver, Timeout
+from gadgetry.cli.options import argument, option, output_option
 from gadgetry.cli.status import Status
 from gadgetry.puzzles.instance import Format
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
@@ -34,45 +22,35 @@ from gadgetry.support.writing import check_writable, checked_ending
 _LARGEST_SIDE_SHOWN = 60
 _MOST_FAULTS_SHOWN = 20
 
-Bound = Annotated[int | None, typer.Option(metavar="K", help="Games: at most this many moves.")]
+Bound = Annotated[int | None, option("K", "Games: at most this many moves.")]
 
 
 def solve(
     inputs: Annotated[
         list[str],
-        typer.Argument(
-            metavar="INPUT...",
-            help="puzz.link URLs, puzzle or level files, or - for standard input.",
-        ),
+        argument("INPUT...", "puzz.link URLs, puzzle or level files, or - for standard input."),
     ],
     unique: Annotated[bool, typer.Option("--unique", help="Look for a second solution.")] = False,
     count: Annotated[bool, typer.Option("--count", help="Count all solutions.")] = False,
     output: Annotated[
         str | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Save the solution: .pzprv3, .moves, .html (a replay), .svg or .png.",
+        output_option(
+            "FILE", "Save the solution: .pzprv3, .moves, .html (a replay), .svg or .png."
         ),
     ] = None,
     shortest: Annotated[
         bool, typer.Option("--shortest", help="Games: use the fewest moves.")
     ] = False,
-    engine: Annotated[
-        str, typer.Option(metavar="NAME", help="Games: auto, search, bmc or pdr.")
-    ] = "auto",
+    engine: Annotated[str, option("NAME", "Games: auto, search, bmc or pdr.")] = "auto",
     bound: Bound = None,
-    memory: Annotated[
-        int, typer.Option(metavar="MIB", help="Games: the memory for search.")
-    ] = DEFAULT_MEMORY,
-    solver: Solver = None,
-    at_most_one: AtMostOne = None,
-    certify: Certify = False,
-    proofs: Proofs = None,
-    timeout: Timeout = inf,
-    plugin: Plugins = None,
-    as_json: Json = False,
+    memory: Annotated[int, option("MIB", "Games: the memory for search.")] = DEFAULT_MEMORY,
+    solver: options.Solver = None,
+    at_most_one: options.AtMostOne = None,
+    certify: options.Certify = False,
+    proofs: options.Proofs = None,
+    timeout: options.Timeout = inf,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Decide each puzzle or level, and show a solution."""
     if output is not None:
@@ -82,7 +60,7 @@ def solve(
                 raise InputError("an output file needs a single input")
 
     def job(given: str) -> gadgetry.SolveResult:
-        with Spinner("solving") as spinner:
+        with console.Spinner("solving") as spinner:
 
             def progress(interim: gadgetry.SolveResult) -> None:
                 spinner(interim.news or "working")
@@ -120,25 +98,25 @@ def _solve_status(result: gadgetry.SolveResult) -> Status:
 def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
     facts = [str(result.verdict)]
     if is_counted and result.found:
-        amount = counted(result.found, "solution")
+        amount = console.counted(result.found, "solution")
         facts.append(amount if result.count else f"at least {amount}")
     elif result.unique is not None:
         facts.append("unique" if result.unique else "not unique")
     moves = result.solved._moves() if result.solved else None
     if moves is not None:
-        facts.append(counted(len(moves), "move"))
+        facts.append(console.counted(len(moves), "move"))
     if result.shortest:
         facts.append("shortest")
     if result.engine:
         facts.append(f"by {result.engine}" + (f": {result.method}" if result.method else ""))
     reason = f" ({result.reason})" if result.reason else ""
-    say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
-    say_certificate(result)
-    say_moves(moves or ())
+    console.say_verdict(result.input, ", ".join(facts) + reason, _solve_status(result))
+    console.say_certificate(result)
+    console.say_moves(moves or ())
     if result.solved and _show_board(result.solved, result.differences) and result.second:
-        say(f"A second solution differs in the {len(result.differences)} bracketed cells:")
+        console.say(f"A second solution differs in the {len(result.differences)} bracketed cells:")
         _show_board(result.second, result.differences)
-    say_assumptions(result)
+    console.say_assumptions(result)
 
 
 def _show_board(
@@ -147,20 +125,19 @@ def _show_board(
     if max(puzzle.sizes.values()) <= _LARGEST_SIDE_SHOWN:
         text = puzzle._text(bracketed)
         if not sys.stdout.isatty() or text.find("\n") <= shutil.get_terminal_size().columns:
-            say_lines(text)
+            console.say_lines(text)
             return True
-    say(f"With {described(puzzle.sizes)}, it is too large to show; save a picture.")
+    console.say(f"With {console.described(puzzle.sizes)}, it is too large to show; save a picture.")
     return False
 
 
 def check(
-    puzzle: Input,
+    puzzle: options.Input,
     moves: Annotated[
-        str | None,
-        typer.Argument(metavar="[MOVES]", help="A move list, or a solution as it was printed."),
+        str | None, argument("[MOVES]", "A move list, or a solution as it was printed.")
     ] = None,
-    plugin: Plugins = None,
-    as_json: Json = False,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Judge a filled-in pzprv3 file, or a level with a move list, by the rules alone."""
     jobs = [(puzzle, partial(gadgetry.check, puzzle, moves))]
@@ -168,49 +145,44 @@ def check(
 
 
 def _show_checked(result: gadgetry.CheckResult) -> None:
-    say_verdict(result.input, "valid" if result.valid else "invalid", Status.of(result.valid))
+    console.say_verdict(
+        result.input, "valid" if result.valid else "invalid", Status.of(result.valid)
+    )
     if result.faults:
         _show_board(result.puzzle, [fault.cell for fault in result.faults if fault.cell])
     for fault in result.faults[:_MOST_FAULTS_SHOWN]:
-        say(f"  {fault}")
+        console.say(f"  {fault}")
     if len(result.faults) > _MOST_FAULTS_SHOWN:
-        say(f"  and {len(result.faults) - _MOST_FAULTS_SHOWN:,} more; --json lists them all")
+        console.say(
+            f"  and {len(result.faults) - _MOST_FAULTS_SHOWN:,} more; --json lists them all"
+        )
 
 
 def encode(
-    puzzle: Input,
-    output: Annotated[
-        str,
-        typer.Option("--output", "-o", metavar="FILE", help="A .cnf, .smt2, .aag or .aig file."),
-    ],
+    puzzle: options.Input,
+    output: Annotated[str, output_option("FILE", "A .cnf, .smt2, .aag or .aig file.")],
     bound: Bound = None,
-    at_most_one: AtMostOne = None,
-    plugin: Plugins = None,
-    as_json: Json = False,
+    at_most_one: options.AtMostOne = None,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write a puzzle or level as a formula with labelled variables."""
-    with refusing(as_json), Spinner(output) as spinner:
+    with refusing(as_json), console.Spinner(output) as spinner:
         spinner("encoding")
         sizes = gadgetry.encode(puzzle, output, bound=bound, at_most_one=at_most_one)
     _report_file(output, {}, sizes, as_json)
 
 
 def convert(
-    puzzle: Input,
+    puzzle: options.Input,
     output: Annotated[
-        str,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .svg, .png, .pzprv3 or .url file, or a game's own kind.",
-        ),
+        str, output_option("FILE", "A .svg, .png, .pzprv3 or .url file, or a game's own kind.")
     ],
-    plugin: Plugins = None,
-    as_json: Json = False,
+    plugin: options.Plugins = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write a puzzle in another format, or as a picture."""
-    with refusing(as_json), Spinner(output) as spinner:
+    with refusing(as_json), console.Spinner(output) as spinner:
         check_writable(output)
         spinner("converting")
         done = gadgetry.convert(puzzle, output)
@@ -219,37 +191,36 @@ def convert(
 
 def _report_file(output: str, facts: dict[str, str], sizes: dict[str, int], as_json: bool) -> None:
     if as_json:
-        say_json({"output": output, **facts, **sizes})
+        console.say_json({"output": output, **facts, **sizes})
     else:
-        say_verdict(output, ", ".join([*facts.values(), described(sizes)]), Status.YES)
+        console.say_verdict(
+            output, ", ".join([*facts.values(), console.described(sizes)]), Status.YES
+        )
 
 
-def solvers(as_json: Json = False) -> None:
+def solvers(as_json: options.Json = False) -> None:
     """List the back ends, what each can do, and how to get a missing one."""
     if as_json:
         for info in gadgetry.list_solvers():
-            say_json(info.to_json())
+            console.say_json(info.to_json())
         return
-    rows = [
-        (
-            f"{info.name} (default)" if info.default else info.name,
-            info.description,
-            "incremental" if info.incremental else "restarts for each call",
-            "yes" if info.available else f"no: {info.install}",
-        )
-        for info in gadgetry.list_solvers()
-    ]
-    say_table(("name", "solver", "repeated calls", "available"), rows)
-    say("Any other program is --solver 'dimacs:COMMAND' or 'smtlib:COMMAND'.")
+    rows = []
+    for info in gadgetry.list_solvers():
+        name = f"{info.name} (default)" if info.default else info.name
+        calls = "incremental" if info.incremental else "restarts for each call"
+        available = "yes" if info.available else f"no: {info.install}"
+        rows.append((name, info.description, calls, available))
+    console.say_table(("name", "solver", "repeated calls", "available"), rows)
+    console.say("Any other program is --solver 'dimacs:COMMAND' or 'smtlib:COMMAND'.")
 
 
 def example(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Leave out for a list.")
-    ] = None,
+    name: Annotated[str | None, argument("[NAME]", "Leave out for a list.")] = None,
 ) -> None:
     """Print an example formula or puzzle."""
     from gadgetry._examples import example_names
 
     with refusing(as_json=False):
-        say_lines(gadgetry.example(name).read_text("utf-8") if name else "\n".join(example_names()))
+        console.say_lines(
+            gadgetry.example(name).read_text("utf-8") if name else "\n".join(example_names())
+        )
