@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -24,9 +24,15 @@ _NUMBA_TYPES = {
 }
 
 
+def _numba_type(kind: Any) -> Any:
+    if kind in _NUMBA_TYPES:
+        return _NUMBA_TYPES[kind]
+    return numba.types.NamedTuple(list(map(_numba_type, kind.__annotations__.values())), kind)
+
+
 def compiled(function: F) -> F:
     """Compile once, for the annotated types, and keep the result on disk if that is possible."""
-    *arguments, result = (_NUMBA_TYPES[kind] for kind in function.__annotations__.values())
+    *arguments, result = map(_numba_type, function.__annotations__.values())
     # Nothing is allocated inside, so reference counting would only cost time.
     compile_it = partial(numba.njit, result(*arguments), _nrt=False, forceinline=True)
     # Numba has no error class for a cache that it cannot use. A fault in the function itself is

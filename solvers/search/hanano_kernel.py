@@ -23,14 +23,18 @@ WORK_ROWS = 4
 
 
 @compiled
+def parts_end(pieces: Matrix, piece: int, code: int, plane: int) -> int:
+    """The end of the parts that a piece has with this code."""
+    return int(pieces[piece, FIRST_PART] + pieces[piece, PARTS]) + (1 if code >= plane else 0)
+
+
+@compiled
 def _paint(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int, shown: int) -> None:
     if code == GONE:
         return
-    bloomed = 1 if code >= grid.shape[1] else 0
-    anchor = code - bloomed * grid.shape[1]
-    for part in range(
-        pieces[piece, FIRST_PART], pieces[piece, FIRST_PART] + pieces[piece, PARTS] + bloomed
-    ):
+    plane = grid.shape[1]
+    anchor = code - plane if code >= plane else code
+    for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
         grid[OWNER, anchor + parts[part, OFFSET]] = piece if shown else EMPTY
         grid[FLOWER, anchor + parts[part, OFFSET]] = parts[part, FLOWER_COLOUR] if shown else 0
 
@@ -45,11 +49,9 @@ def _gather(
     while done < size and not walled:
         piece = work[_GROUP, done]
         done += 1
-        bloomed = 1 if work[_STATE, piece] >= grid.shape[1] else 0
-        ahead = work[_STATE, piece] - bloomed * grid.shape[1] + step
-        for part in range(
-            pieces[piece, FIRST_PART], pieces[piece, FIRST_PART] + pieces[piece, PARTS] + bloomed
-        ):
+        code, plane = int(work[_STATE, piece]), grid.shape[1]
+        ahead = (code - plane if code >= plane else code) + step
+        for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
             other = grid[OWNER, ahead + parts[part, OFFSET]]
             walled |= other == SOLID
             if other >= 0 and not work[_MARKED, other]:
@@ -145,12 +147,10 @@ def _neighbour(
     grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, piece: int, step: int
 ) -> int:
     """The one piece against this one; EMPTY for none, and SOLID for a wall or several."""
-    bloomed = 1 if work[_STATE, piece] >= grid.shape[1] else 0
-    ahead = work[_STATE, piece] - bloomed * grid.shape[1] + step
+    code, plane = int(work[_STATE, piece]), grid.shape[1]
+    ahead = (code - plane if code >= plane else code) + step
     found = EMPTY
-    for part in range(
-        pieces[piece, FIRST_PART], pieces[piece, FIRST_PART] + pieces[piece, PARTS] + bloomed
-    ):
+    for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
         other = int(grid[OWNER, ahead + parts[part, OFFSET]])
         if other != EMPTY and other != piece and other != found:
             found = other if found == EMPTY else SOLID
@@ -197,12 +197,8 @@ def _glide(grid: Matrix, work: Matrix, piece: int, end: int) -> None:
 def _record(pieces: Matrix, work: Matrix, after: Matrix, row: int) -> None:
     """The pieces of one kind are sorted, so that exchanges do not show."""
     for piece in range(len(pieces)):
-        code, place = work[_STATE, piece], piece
-        while (
-            place
-            and pieces[place - 1, KIND] == pieces[piece, KIND]
-            and after[row, place - 1] > code
-        ):
+        code, place, kind = work[_STATE, piece], piece, pieces[piece, KIND]
+        while place and pieces[place - 1, KIND] == kind and after[row, place - 1] > code:
             after[row, place] = after[row, place - 1]
             place -= 1
         after[row, place] = code
@@ -257,9 +253,8 @@ def rarity(seen: Vector, kinds: Vector, regions: Vector, states: Matrix, rarest:
     for row in range(len(states)):
         rarest[row] = 1 << 30
         for piece in range(states.shape[1]):
-            mixed = (int(regions[row]) * 1_000_003 + int(kinds[piece])) * 1_000_003 + int(
-                states[row, piece]
-            )
+            mixed = int(regions[row]) * 1_000_003 + int(kinds[piece])
+            mixed = mixed * 1_000_003 + int(states[row, piece])
             slot = mixed * 0x5851F42D4C957F2D >> 24 & len(seen) - 1
             rarest[row] = min(rarest[row], seen[slot])
             seen[slot] += 1

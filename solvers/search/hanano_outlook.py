@@ -13,18 +13,12 @@ Whatever the player does, every piece stays among its facts. So a stone with no 
 lost, and pieces whose facts never meet are independent.
 """
 
+from typing import NamedTuple
+
 from gadgetry.solvers.engines.rows import Matrix, Vector, compiled
-from gadgetry.solvers.search.hanano_kernel import (
-    ARROW,
-    COLOUR,
-    FIRST_PART,
-    FLOWER,
-    FLOWER_COLOUR,
-    GONE,
-    OFFSET,
-    PARTS,
-)
-from gadgetry.solvers.search.hanano_regions import fits, is_wedged, parts_end, stamp
+from gadgetry.solvers.search import hanano_kernel as kernel
+from gadgetry.solvers.search.hanano_kernel import ARROW, FIRST_PART, GONE, OFFSET, parts_end
+from gadgetry.solvers.search.hanano_regions import fits, is_wedged, stamp
 
 # Columns of the table of facts. A fact covers cells, and the covers of one cell form a chain.
 PIECE, CODE, _SLOT, _TOUCHING, _HELD_UP, _RISEN_IN, _QUEUE = range(7)
@@ -45,8 +39,24 @@ FACTS, _COVERS, _GROUPS, _STAMP, _RELEASED, FULL = range(6)
 TALLY_ITEMS = 6
 
 
+class Outlook(NamedTuple):
+    """The level as the kernel has it, and the tables that its outlook is worked out in."""
+
+    grid: Matrix
+    pieces: Matrix
+    parts: Matrix
+    width: int
+    notes: Matrix
+    covers: Matrix
+    facts: Matrix
+    slots: Vector  # a hash table of the facts
+    findings: Matrix
+    tally: Vector
+
+
 @compiled
-def _note(facts: Matrix, slots: Vector, tally: Vector, piece: int, code: int) -> None:
+def _note(outlook: Outlook, piece: int, code: int) -> None:
+    facts, slots, tally = outlook.facts, outlook.slots, outlook.tally
     slot = (code * 31 + piece) * 0x5851F42D4C957F2D >> 24 & len(slots) - 1
     while slots[slot]:
         if facts[slots[slot] - 1, CODE] == code and facts[slots[slot] - 1, PIECE] == piece:
@@ -70,17 +80,10 @@ def _group_of(findings: Matrix, piece: int) -> int:
 
 
 @compiled
-def _cover(
-    notes: Matrix,
-    covers: Matrix,
-    facts: Matrix,
-    findings: Matrix,
-    tally: Vector,
-    width: int,
-    fact: int,
-    cell: int,
-) -> None:
+def _cover(outlook: Outlook, fact: int, cell: int) -> None:
     """Enter a fact on a cell, and join its piece with those on and beside it."""
+    width, notes, covers = outlook.width, outlook.notes, outlook.covers
+    facts, findings, tally = outlook.facts, outlook.findings, outlook.tally
     if tally[_COVERS] == len(covers):
         tally[FULL] = 1
         return
@@ -97,29 +100,18 @@ def _cover(
 
 
 @compiled
-def _touches(grid: Matrix, notes: Matrix, width: int, piece: int, cell: int, colour: int) -> bool:
-    for step in (-1, 1, -width, width):
-        grower = notes[_GROWER + colour, cell + step]
-        if grid[FLOWER, cell + step] == colour or (grower and grower != piece + 1):
+def _touches(outlook: Outlook, piece: int, cell: int, colour: int) -> bool:
+    for step in (-1, 1, -outlook.width, outlook.width):
+        grower = outlook.notes[_GROWER + colour, cell + step]
+        if outlook.grid[kernel.FLOWER, cell + step] == colour or (grower and grower != piece + 1):
             return True
     return False
 
 
 @compiled
-def _lift_riders(
-    grid: Matrix,
-    pieces: Matrix,
-    parts: Matrix,
-    notes: Matrix,
-    covers: Matrix,
-    facts: Matrix,
-    tally: Vector,
-    width: int,
-    fact: int,
-    lifting_round: int,
-    queued: int,
-) -> int:
+def _lift_riders(outlook: Outlook, fact: int, lifting_round: int, queued: int) -> int:
     """Queue the facts that lie on this one without overlapping it, and have room to rise."""
+    grid, pieces, parts, width, notes, covers, facts, _, _, tally = outlook
     plane, piece, code = grid.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
     tally[_STAMP] += 1
     stamp(notes[_MARK], pieces, parts, piece, code, int(tally[_STAMP]))
@@ -140,19 +132,10 @@ def _lift_riders(
 
 
 @compiled
-def _lift(
-    grid: Matrix,
-    pieces: Matrix,
-    parts: Matrix,
-    notes: Matrix,
-    covers: Matrix,
-    facts: Matrix,
-    slots: Vector,
-    tally: Vector,
-    width: int,
-    lifting_round: int,
-) -> None:
+def _lift(outlook: Outlook, lifting_round: int) -> None:
     """Add all that one more bloom could raise: by pushing upward, or by recoil."""
+    grid, pieces, parts = outlook.grid, outlook.pieces, outlook.parts
+    width, facts, tally = outlook.width, outlook.facts, outlook.tally
     known, queued, done = int(tally[FACTS]), 0, 0
     for task in range(2 * known):
         if task < known:
@@ -162,29 +145,21 @@ def _lift(
             if pieces[piece, ARROW] < 0:
                 if not fits(grid, pieces, parts, piece, code + width):
                     continue
-                _note(facts, slots, tally, piece, code + width + grid.shape[1])
+                _note(outlook, piece, code + width + grid.shape[1])
             fact = task
         elif done < queued:
             fact, done = int(facts[done, _QUEUE]), done + 1
-            _note(facts, slots, tally, int(facts[fact, PIECE]), int(facts[fact, CODE]) + width)
+            _note(outlook, int(facts[fact, PIECE]), int(facts[fact, CODE]) + width)
         else:
             return
-        queued = _lift_riders(
-            grid, pieces, parts, notes, covers, facts, tally, width, fact, lifting_round, queued
-        )
+        queued = _lift_riders(outlook, fact, lifting_round, queued)
 
 
 @compiled
-def _release(
-    pieces: Matrix,
-    parts: Matrix,
-    notes: Matrix,
-    findings: Matrix,
-    tally: Vector,
-    piece: int,
-    kept: int,
-) -> None:
+def _release(outlook: Outlook, piece: int, kept: int) -> None:
     """Let go of the held cells that the piece does not cover with this code."""
+    pieces, parts, notes = outlook.pieces, outlook.parts, outlook.notes
+    findings, tally = outlook.findings, outlook.tally
     plane, start = notes.shape[1], int(findings[piece, _HOLDS_FROM])
     if start == GONE:
         return
@@ -208,49 +183,30 @@ def _is_held_up(pieces: Matrix, parts: Matrix, notes: Matrix, piece: int, code: 
 
 
 @compiled
-def _enter(
-    pieces: Matrix,
-    parts: Matrix,
-    notes: Matrix,
-    covers: Matrix,
-    facts: Matrix,
-    findings: Matrix,
-    tally: Vector,
-    width: int,
-    fact: int,
-) -> None:
+def _enter(outlook: Outlook, fact: int) -> None:
+    pieces, parts, notes, facts = outlook.pieces, outlook.parts, outlook.notes, outlook.facts
     plane, piece, code = notes.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
-    grown = pieces[piece, FIRST_PART] + pieces[piece, PARTS]
+    grown = pieces[piece, FIRST_PART] + pieces[piece, kernel.PARTS]
     for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
         cell = (code - plane if code >= plane else code) + int(parts[part, OFFSET])
-        _cover(notes, covers, facts, findings, tally, width, fact, cell)
-        if parts[part, FLOWER_COLOUR]:
-            row = _GROWER + parts[part, FLOWER_COLOUR]
+        _cover(outlook, fact, cell)
+        colour = int(parts[part, kernel.FLOWER_COLOUR])
+        if colour:
+            row = _GROWER + colour
             alone = part == grown and notes[row, cell] in (0, piece + 1)
             notes[row, cell] = piece + 1 if alone else _ANYONE
-    _release(pieces, parts, notes, findings, tally, piece, code)
+    _release(outlook, piece, code)
 
 
 @compiled
-def _spread(
-    grid: Matrix,
-    pieces: Matrix,
-    parts: Matrix,
-    notes: Matrix,
-    covers: Matrix,
-    facts: Matrix,
-    slots: Vector,
-    findings: Matrix,
-    tally: Vector,
-    width: int,
-    entered: int,
-) -> None:
+def _spread(outlook: Outlook, entered: int) -> None:
     """Enter each fact from this one on, with all that sliding and falling make of it."""
+    grid, pieces, parts, width, notes, _, facts, _, _, tally = outlook
     fact = entered
     while fact < tally[FACTS] and not tally[FULL]:
         piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])
         if fact == entered:
-            _enter(pieces, parts, notes, covers, facts, findings, tally, width, fact)
+            _enter(outlook, fact)
             entered += 1
         elif not facts[fact, _HELD_UP]:
             piece = -1
@@ -258,61 +214,40 @@ def _spread(
             if piece >= 0 and fits(grid, pieces, parts, piece, code + step):
                 if _is_held_up(pieces, parts, notes, piece, code + step):
                     facts[fact, _HELD_UP] = 1
-                    _release(pieces, parts, notes, findings, tally, piece, GONE)
+                    _release(outlook, piece, GONE)
                 else:
-                    _note(facts, slots, tally, piece, code + step)
+                    _note(outlook, piece, code + step)
         fact += 1
         if fact == tally[FACTS] and tally[_RELEASED]:
             fact = tally[_RELEASED] = 0
 
 
 @compiled
-def _sprout(
-    grid: Matrix,
-    pieces: Matrix,
-    parts: Matrix,
-    notes: Matrix,
-    facts: Matrix,
-    slots: Vector,
-    findings: Matrix,
-    tally: Vector,
-    width: int,
-) -> None:
+def _sprout(outlook: Outlook) -> None:
     """Add the blooms of stones that stay in place, or that recoil other than upward."""
+    grid, pieces, parts, width, _, _, facts, _, findings, tally = outlook
     plane = grid.shape[1]
     for fact in range(tally[FACTS]):
         piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])
         arrow = int(pieces[piece, ARROW])
         if not arrow or code >= plane or facts[fact, _TOUCHING]:
             continue
-        if _touches(grid, notes, width, piece, code, int(pieces[piece, COLOUR])):
+        if _touches(outlook, piece, code, int(pieces[piece, kernel.COLOUR])):
             facts[fact, _TOUCHING] = 1
             for shift in (0, -arrow):
                 if fits(grid, pieces, parts, piece, code + plane + shift):
                     findings[piece, CAN_BLOOM] = 1
                     if shift != width:
-                        _note(facts, slots, tally, piece, code + plane + shift)
+                        _note(outlook, piece, code + plane + shift)
 
 
 @compiled
-def look_ahead(
-    grid: Matrix,
-    pieces: Matrix,
-    parts: Matrix,
-    notes: Matrix,
-    covers: Matrix,
-    facts: Matrix,
-    slots: Vector,
-    findings: Matrix,
-    tally: Vector,
-    width: int,
-    state: Vector,
-    thorough: bool,
-) -> None:
+def look_ahead(outlook: Outlook, state: Vector, thorough: bool) -> None:
     """Fill in the findings. Unless thorough, stop when no stone is lost and no piece is apart.
 
     If the tables turn out too small, the tally says FULL, and the findings mean nothing.
     """
+    grid, pieces, parts, width, notes, covers, facts, slots, findings, tally = outlook
     for cover in range(tally[_COVERS]):
         for row in range(NOTE_ROWS):
             notes[row, covers[cover, _CELL]] = 0
@@ -328,12 +263,12 @@ def look_ahead(
             stamp(notes[_HOLDER], pieces, parts, piece, int(state[piece]), piece + 1)
         if state[piece] != GONE:
             tally[_GROUPS] += 1
-            _note(facts, slots, tally, piece, int(state[piece]))
+            _note(outlook, piece, int(state[piece]))
     entered = rounds = 0
     while entered < tally[FACTS] and not tally[FULL]:
-        _spread(grid, pieces, parts, notes, covers, facts, slots, findings, tally, width, entered)
+        _spread(outlook, entered)
         entered = int(tally[FACTS])
-        _sprout(grid, pieces, parts, notes, facts, slots, findings, tally, width)
+        _sprout(outlook)
         lifters = doubtful = 0
         for piece in range(len(pieces)):
             if pieces[piece, ARROW] and GONE < state[piece] < grid.shape[1]:
@@ -343,6 +278,6 @@ def look_ahead(
             break
         if entered == tally[FACTS] and rounds < lifters and not tally[FULL]:
             rounds += 1
-            _lift(grid, pieces, parts, notes, covers, facts, slots, tally, width, rounds)
+            _lift(outlook, rounds)
     for piece in range(len(pieces)):
         findings[piece, GROUP] = _group_of(findings, piece)

@@ -55,19 +55,16 @@ class Pruner:
     def _allocate(self, facts: int) -> None:
         self._facts = np.empty((facts, outlook.FACT_COLUMNS), np.int32)
         self._tally = np.zeros(outlook.TALLY_ITEMS, np.int32)
-        self._tables = (
-            np.zeros((outlook.NOTE_ROWS, self._level[0].shape[1]), np.int32),
-            np.empty((facts * _COVERS_FOR_A_FACT, outlook.COVER_COLUMNS), np.int32),
-            self._facts,
-            np.zeros(2 * facts, np.int32),
-            self._findings,
-            self._tally,
-        )
+        notes = np.zeros((outlook.NOTE_ROWS, self._level[0].shape[1]), np.int32)
+        covers = np.empty((facts * _COVERS_FOR_A_FACT, outlook.COVER_COLUMNS), np.int32)
+        slots = np.zeros(2 * facts, np.int32)
+        tables = (notes, covers, self._facts, slots, self._findings, self._tally)
+        self._outlook = outlook.Outlook(*self._level, self._width, *tables)
 
     def _look_ahead(self, state: Ints, thorough: bool) -> bool:
         """False if the level is too open for its outlook to be worked out."""
         while len(self._facts) <= _MOST_FACTS:
-            outlook.look_ahead(*self._level, *self._tables, self._width, state, thorough)
+            outlook.look_ahead(self._outlook, state, thorough)
             if not self._tally[outlook.FULL]:
                 return True
             self._allocate(4 * len(self._facts))
@@ -107,12 +104,11 @@ class Pruner:
                 visitor[cells] = np.where(np.isin(visitor[cells], (-1, piece)), piece, crowd)
                 spoiled[cells] |= len(offsets) > 1
         private = (visitor >= 0) & (visitor < crowd) & ~spoiled
+        walls = (grid[kernel.OWNER] == kernel.SOLID) & (visitor < 0)
         for step in (-1, 1):
             neighbour = np.roll(visitor, step)
             private &= (neighbour < 0) | (neighbour == visitor)
-            private &= np.roll(
-                (grid[kernel.OWNER] == kernel.SOLID) & (visitor < 0), step * self._width
-            )
+            private &= np.roll(walls, step * self._width)
         (lefts,), (rights,) = (np.nonzero(private & ~np.roll(private, step)) for step in (1, -1))
         for left, right in zip(lefts.tolist(), rights.tolist(), strict=True):
             grid[[kernel.LEFT_END, kernel.RIGHT_END], left : right + 1] = [[left], [right]]

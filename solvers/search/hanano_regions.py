@@ -1,21 +1,8 @@
 """Where a Hanano piece fits between the walls, compiled by Numba."""
 
 from gadgetry.solvers.engines.rows import Matrix, Vector, compiled
-from gadgetry.solvers.search.hanano_kernel import (
-    EMPTY,
-    FIRST_PART,
-    GONE,
-    OFFSET,
-    OWNER,
-    PARTS,
-    SOLID,
-)
-
-
-@compiled
-def parts_end(pieces: Matrix, piece: int, code: int, plane: int) -> int:
-    """The end of the parts that a piece has with this code."""
-    return int(pieces[piece, FIRST_PART] + pieces[piece, PARTS]) + (1 if code >= plane else 0)
+from gadgetry.solvers.search import hanano_kernel as kernel
+from gadgetry.solvers.search.hanano_kernel import EMPTY, FIRST_PART, OFFSET, OWNER, parts_end
 
 
 @compiled
@@ -30,7 +17,7 @@ def fits(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int) -> 
 
 @compiled
 def is_wedged(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int) -> bool:
-    if code == GONE or fits(grid, pieces, parts, piece, code - 1):
+    if code == kernel.GONE or fits(grid, pieces, parts, piece, code - 1):
         return False
     return not fits(grid, pieces, parts, piece, code + 1)
 
@@ -52,11 +39,11 @@ def find_regions(
             found[row, piece] = is_wedged(grid, pieces, parts, piece, int(states[row, piece]))
         for piece in range(len(pieces)):
             if found[row, piece]:
-                stamp(grid[OWNER], pieces, parts, piece, int(states[row, piece]), SOLID)
+                stamp(grid[OWNER], pieces, parts, piece, int(states[row, piece]), kernel.SOLID)
         for piece in range(len(pieces)):
             code = int(states[row, piece])
             if not found[row, piece]:
-                while code != GONE and fits(grid, pieces, parts, piece, code - 1):
+                while code != kernel.GONE and fits(grid, pieces, parts, piece, code - 1):
                     code -= 1
             found[row, piece] = -code if found[row, piece] else code
         for piece in range(len(pieces)):
