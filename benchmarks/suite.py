@@ -14,7 +14,7 @@ from gadgetry.solvers.backends.catalogue import is_program, solver_named
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 from gadgetry.solvers.options import Setup, engine_named
 from gadgetry.solvers.solver import PuzzleSolver
-from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import StrPath, read_text
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable
@@ -46,7 +46,7 @@ class Choices(NamedTuple):
             cause = f"a suite file cannot run a program; give {quoted(program)} with --solver"
             raise table.error("solvers", cause)
         for key, value in values.items():
-            with blaming(table.text.name, table.line_of(key)):
+            with table.blaming(key):
                 cls(**{key: value}).checked()
         return cls(**values).checked()
 

@@ -4,15 +4,9 @@ import os
 from functools import cache
 from pathlib import Path
 
+from gadgetry.gadgets import sets
 from gadgetry.gadgets.kind import GadgetKind
-from gadgetry.gadgets.sets import (
-    SET_FILE,
-    GadgetSet,
-    Subject,
-    constructions_of,
-    puzzle_of,
-    sets_folder,
-)
+from gadgetry.gadgets.sets import SET_FILE, GadgetSet, Subject, constructions_of, sets_folder
 from gadgetry.puzzles.registry import entries, game_named
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import StrPath, Text, read_text
@@ -32,7 +26,7 @@ def shipped_set(puzzle: str, construction: str | None = None) -> GadgetSet:
 
 def _kind_for(table: TomlTable) -> GadgetKind:
     game = game_named(table.required("puzzle", str).strip().lower())
-    return GadgetKind.of(game.name if game else puzzle_of(table))
+    return GadgetKind.of(game.name if game else sets.puzzle_of(table))
 
 
 def load_set(given: StrPath, name: str | None = None) -> GadgetSet:

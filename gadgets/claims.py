@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import natural
 from gadgetry.support.toml_files import TomlTable
 
@@ -209,14 +209,14 @@ def _refuse_continued_comments(table: TomlTable) -> None:
 
 def parse_claim(table: TomlTable, fields: Sequence[Field]) -> frozenset[Combination] | None:
     """Every kind of gadget file gets its claim here, even one that has none."""
-    with blaming(table.text.name, table.line_of("ports")):
+    with table.blaming("ports"):
         refuse_clashing_names(field.name for field in fields)
     _refuse_continued_comments(table)
     expression = table.optional("claim", str)
     if "table" in table.entries:
         if expression is not None:
             raise table.error("table", "give either a claim or a table, not both")
-        with blaming(table.text.name, table.line_of("table")):
+        with table.blaming("table"):
             return claim_of_table(table.rows("table"), fields)
-    with blaming(table.text.name, table.line_of("claim")):
+    with table.blaming("claim"):
         return None if expression is None else claim_of_expression(expression, fields)

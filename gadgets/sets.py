@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gadgetry.puzzles.registry import entry_named, pencil_named
-from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.errors import InputError
 from gadgetry.support.files import read_text
 from gadgetry.support.toml_files import TomlTable
 
@@ -62,5 +62,5 @@ def constructions_of(puzzle: str) -> list[str]:
 
 
 def puzzle_of(table: TomlTable) -> str:
-    with blaming(table.text.name, table.line_of("puzzle")):
+    with table.blaming("puzzle"):
         return pencil_named(table.required("puzzle", str).strip()).name

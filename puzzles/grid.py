@@ -84,6 +84,14 @@ class Grid:
         return found
 
 
+def moved(position: Position, by: Position) -> Position:
+    return position[0] + by[0], position[1] + by[1]
+
+
+def heading(start: Position, end: Position) -> Side:
+    return Side.along((end[0] - start[0], end[1] - start[1]))
+
+
 def where(flags: Iterable[object]) -> Iterator[int]:
     """The indices of the true items."""
     return compress(count(), flags)

@@ -3,10 +3,11 @@
 import re
 import tomllib
 from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import Text
 
 T = TypeVar("T")
@@ -41,9 +42,8 @@ class TomlTable:
             raise InputError(f"this is not valid TOML: {cause}", line, text.name) from None
         version = table.required("format", int)
         if version != FORMAT_VERSION:
-            raise table.error(
-                "format", f"this release reads format {FORMAT_VERSION}, not {version}"
-            )
+            cause = f"this release reads format {FORMAT_VERSION}, not {version}"
+            raise table.error("format", cause)
         return table
 
     def line_of(self, key: str) -> int:
@@ -54,6 +54,9 @@ class TomlTable:
         lines = enumerate(self.text.content.split("\n")[self.first_line - 1 :], self.first_line)
         matches = (n for n, line in lines if key in line and pattern.search(line.partition("#")[0]))
         return next(matches, self.first_line)
+
+    def blaming(self, key: str) -> AbstractContextManager[None]:
+        return blaming(self.text.name, self.line_of(key))
 
     def error(self, key: str, cause: str) -> InputError:
         return InputError(cause, self.line_of(key), self.text.name)
@@ -89,9 +92,8 @@ class TomlTable:
     def tables(self, key: str) -> list["TomlTable"]:
         entries = self.several(key, dict)
         heading = re.compile(rf"\s*\[\[\s*{key}\s*\]\]")
-        starts = [
-            n for n, line in enumerate(self.text.content.split("\n"), 1) if heading.match(line)
-        ]
+        lines = enumerate(self.text.content.split("\n"), 1)
+        starts = [number for number, line in lines if heading.match(line)]
         starts = starts if len(starts) == len(entries) else [self.line_of(key)] * len(entries)
         return [TomlTable(self.text, *pair) for pair in zip(entries, starts, strict=True)]
 

@@ -9,11 +9,11 @@ from functools import partial
 from itertools import combinations
 
 from gadgetry.encoders.games.encoder import GameEncoder
-from gadgetry.encoders.games.hanano_bodies import HERE, Body, Cell, plus
+from gadgetry.encoders.games.hanano_bodies import HERE, Body, Cell
 from gadgetry.encoders.games.system import FALSE, TRUE, System
 from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.grid import SIDES, Side
+from gadgetry.puzzles.grid import SIDES, Side, moved
 from gadgetry.support.limits import MAX_SYMBOLIC_PIECES, refuse_above
 
 # A literal for each piece.
@@ -114,7 +114,7 @@ class HananoSystem:
 
     def _touches_flower(self, bud: Body) -> int:
         fixed = {at for at, part in self._terrain.fixed_flowers if part.colour == bud.colour}
-        cases = [bud.is_at(lambda place: any(plus(place, side.step) in fixed for side in SIDES))]
+        cases = [bud.is_at(lambda place: any(moved(place, side.step) in fixed for side in SIDES))]
         for body in self.bodies:
             flowers = [cell for cell in body.cells if cell.flower == bud.colour]
             if body is bud:

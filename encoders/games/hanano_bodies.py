@@ -5,13 +5,9 @@ from typing import NamedTuple
 
 from gadgetry.encoders.games.system import FALSE, TRUE, System
 from gadgetry.puzzles.games.hanano_rules import Piece, Terrain
-from gadgetry.puzzles.grid import SIDES, Position, Side
+from gadgetry.puzzles.grid import SIDES, Position, Side, moved
 
 HERE = (0, 0)
-
-
-def plus(one: Position, other: Position) -> Position:
-    return one[0] + other[0], one[1] + other[1]
 
 
 class Cell(NamedTuple):
@@ -42,7 +38,7 @@ class Body:
         _, self.colour, self.arrow = parts[anchor]
         self.bloomed = TRUE
         if self.arrow:
-            spot = parts.get(plus(anchor, self.arrow.step))
+            spot = parts.get(moved(anchor, self.arrow.step))
             if spot is None:
                 self.bloomed = system.latch(False)
                 self.cells.append(Cell(self.arrow.step, self.bloomed, self.colour))
@@ -57,10 +53,10 @@ class Body:
         found, queue = {self.start}, [self.start]
         for place in queue:
             for after in (
-                plus(place, side.step) for side in SIDES if can_rise or side is not Side.N
+                moved(place, side.step) for side in SIDES if can_rise or side is not Side.N
             ):
                 fits = all(
-                    plus(after, cell.offset) in self._terrain.open_cells for cell in self.cells
+                    moved(after, cell.offset) in self._terrain.open_cells for cell in self.cells
                 )
                 if fits and after not in found:
                     found.add(after)
@@ -85,12 +81,12 @@ class Body:
 
     def is_off(self, cells: Container[Position], offsets: Iterable[Position]) -> int:
         listed = list(offsets)
-        return self.is_at(lambda place: any(plus(place, offset) not in cells for offset in listed))
+        return self.is_at(lambda place: any(moved(place, offset) not in cells for offset in listed))
 
     def hits_wall(self, shift: Position) -> int:
         groups: dict[int, list[Position]] = {}
         for cell in self.cells:
-            groups.setdefault(cell.present, []).append(plus(cell.offset, shift))
+            groups.setdefault(cell.present, []).append(moved(cell.offset, shift))
         free, both = self._terrain.open_cells, self._system.both
         return self._system.any(
             both(present, self.is_off(free, group)) for present, group in groups.items()

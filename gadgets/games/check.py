@@ -48,15 +48,8 @@ def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
 
 def counterexample_of(gadget: GameGadget, harness: Harness, finding: Finding) -> Counterexample:
     kind, message, moves, reading = finding
-    return Counterexample(
-        kind,
-        gadget.name,
-        message,
-        harness.orientation,
-        _named(gadget, reading or ()),
-        moves=tuple(moves),
-        _game=harness.level,
-    )
+    about = (kind, gadget.name, message, harness.orientation, _named(gadget, reading or ()))
+    return Counterexample(*about, moves=tuple(moves), _game=harness.level)
 
 
 def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:
@@ -66,12 +59,11 @@ def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:
 def _relation(gadget: GameGadget, possible: Iterable[Reading | None]) -> tuple[RelationRow, ...]:
     seen, machine = set(possible), gadget.machine
     claim = None if machine is None else machine.ends if gadget.claims_ends else machine.states
-    return tuple(
-        RelationRow(
-            _named(gadget, r), None if claim is None else r in claim, r in seen, r in seen, 0, 0
-        )
-        for r in combinations_of(gadget.fields)
-    )
+    rows = []
+    for reading in combinations_of(gadget.fields):
+        claimed, is_seen = None if claim is None else reading in claim, reading in seen
+        rows.append(RelationRow(_named(gadget, reading), claimed, is_seen, is_seen, 0, 0))
+    return tuple(rows)
 
 
 def _possible(gadget: GameGadget, found: Exploration) -> Iterator[Reading | None]:
@@ -85,20 +77,15 @@ def _possible(gadget: GameGadget, found: Exploration) -> Iterator[Reading | None
 
 
 def _report(
-    gadget: GameGadget,
-    faults: Iterable[Counterexample],
-    possible: Iterable[Reading | None],
-    *counts: int,
+    gadget: GameGadget, faults: Iterable[Counterexample], orientations: int, states: int
 ) -> GadgetReport:
+    """Without its relation."""
     first_of_kind: dict[str, Counterexample] = {}
     for fault in sorted(faults, key=lambda fault: fault.kind == "too strict"):
         first_of_kind.setdefault(fault.kind, fault)
     correct = False if first_of_kind else None if gadget.machine is None else True
-    relation, (orientations, states) = _relation(gadget, possible), counts
     found = tuple(first_of_kind.values())
-    return GadgetReport(
-        gadget.name, gadget.puzzle, correct, found, relation, orientations, states=states
-    )
+    return GadgetReport(gadget.name, gadget.puzzle, correct, found, (), orientations, states=states)
 
 
 def check_by_search(gadget: GameGadget) -> GadgetReport:
@@ -119,18 +106,12 @@ def check_by_search(gadget: GameGadget) -> GadgetReport:
             raise
         reason = str(error)
     note_check(lambda: "closed sets of states on the plain rules")
-    leaked = orientations == 1 and any(fault.kind == "leak" for fault in faults)
-    report = _report(
-        gadget, faults, () if leaked else _possible(gadget, gadget.drawn), orientations, states
-    )
-    return replace(report, relation=()) if leaked else _unless_open(report, reason)
-
-
-def _unless_open(report: GadgetReport, reason: str | None) -> GadgetReport:
-    """A fault stands whatever is left unexplored, and "correct" does not."""
-    if reason is None or report.counterexamples:
+    report = _report(gadget, faults, orientations, states)
+    if orientations == 1 and any(fault.kind == "leak" for fault in faults):
         return report
-    return replace(report, correct=None, reason=reason)
+    report = replace(report, relation=_relation(gadget, _possible(gadget, gadget.drawn)))
+    # A fault stands whatever is left unexplored, and "correct" does not.
+    return report if faults or reason is None else replace(report, correct=None, reason=reason)
 
 
 def _check_by_parts(whole: GameGadget, relation: set[Reading]) -> GadgetReport:
@@ -142,14 +123,14 @@ def _check_by_parts(whole: GameGadget, relation: set[Reading]) -> GadgetReport:
     faults = [fault for part in parts for fault in part.counterexamples]
     states = sum(part.states or 0 for part in parts)
     if faults:  # the parts' claims then say nothing about the whole
-        return replace(_report(whole, faults, (), 1, states), relation=())
+        return _report(whole, faults, 1, states)
     if whole.machine:
         for end in sorted(relation ^ whole.machine.ends):
             kind = "too loose" if end in relation else "too strict"
             verb = "allow" if end in relation else "do not allow"
             message = f"its parts' claims {verb} {whole.said(end)}"
             faults.append(Counterexample(kind, whole.name, message, ports=_named(whole, end)))
-    return _report(whole, faults, relation, 1, states)
+    return replace(_report(whole, faults, 1, states), relation=_relation(whole, relation))
 
 
 def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetReport:
@@ -157,10 +138,9 @@ def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetRe
     parts = list(gadget.parts_as_fed())
     harnesses = [(part, harness) for part in parts for harness in part.harnesses()]
     for count, (part, harness) in enumerate(harnesses, 1):
+        system = monitored_system(harness, part.machine)
         try:
-            *_, outcome = bmc(
-                monitored_system(harness, part.machine), solver or "z3", Limits(True, bound)
-            )
+            *_, outcome = bmc(system, solver or "z3", Limits(True, bound))
         except OutOfBound:
             continue
         if outcome.moves is not None:

@@ -35,6 +35,7 @@ def shortest_way(
 
 
 Way = list[tuple[str, int]]
+StateTest = Callable[[int], object]
 
 
 class Exploration:
@@ -85,10 +86,7 @@ class Exploration:
 
     @cached_property
     def core(self) -> dict[int, None]:
-        """What moves reach that can be taken back, or that are claimed as one-way.
-
-        Nearest first.
-        """
+        """Nearest first, what moves reach that can be taken back or are claimed as one-way."""
         core, queue = {0: None}, [0]
         for state in queue:
             for _, after in self.moves(state):
@@ -103,12 +101,7 @@ class Exploration:
         before, then = self.views[state].reading, self.views[after].reading
         return bool(self.machine and before and then and self.machine.is_one_way((before, then)))
 
-    def way(
-        self,
-        start: int,
-        goal: Callable[[int], object],
-        through: Callable[[int], object] = lambda state: True,
-    ) -> Way | None:
+    def way(self, start: int, goal: StateTest, through: StateTest = lambda _: True) -> Way | None:
         def moves(state: int) -> Iterator[tuple[str, int]]:
             return ((move, after) for move, after in self.moves(state) if through(after))
 
@@ -118,7 +111,7 @@ class Exploration:
         """Whether the state has one of these readings, or is not at rest."""
         return self.views[state].reading is None or self.views[state].reading in readings
 
-    def leading_to(self, goals: Iterable[int], through: Callable[[int], object]) -> set[int]:
+    def leading_to(self, goals: Iterable[int], through: StateTest) -> set[int]:
         """The goals, and the states with a way to one."""
         queue = list(goals)
         found = set(queue)

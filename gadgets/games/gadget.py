@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from math import prod
-from typing import ClassVar, NamedTuple, TypedDict
+from typing import ClassVar, NamedTuple
 
 from gadgetry.gadgets.claims import Field
 from gadgetry.gadgets.games.exploration import Exploration
@@ -14,11 +14,11 @@ from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Machine, Reading
 from gadgetry.gadgets.sets import AnyGadget
 from gadgetry.puzzles.games.game import Line
-from gadgetry.support.errors import InputError, blaming, quoted
+from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable
 
-COMMON_KEYS = ("format", "puzzle", "description", "role", "ports")
+_COMMON_KEYS = ("format", "puzzle", "description", "role", "ports")
 _MOST_READINGS = 256
 
 
@@ -29,13 +29,6 @@ class Finding(NamedTuple):
     message: str
     moves: Sequence[str] = ()
     reading: Reading | None = None
-
-
-class Heading(TypedDict):
-    name: str
-    puzzle: str
-    role: str
-    description: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +83,8 @@ class GameGadget(AnyGadget, ABC):
         for reading in sorted(machine.states - {views[state].reading for state in core}):
             yield Finding("too strict", f"it cannot safely reach {self.said(reading)}", (), reading)
         for reading in sorted(machine.ends):
-            goals = (
-                s for s in found.everything() if views[s].finished and found.reads(s, [reading])
-            )
+            finished = (state for state in found.everything() if views[state].finished)
+            goals = (state for state in finished if found.reads(state, [reading]))
             able = found.leading_to(goals, lambda s: found.reads(s, [reading]))  # noqa: B023
             yield from stuck(reading, able, "be finished")
 
@@ -101,31 +93,36 @@ class GameGadget(AnyGadget, ABC):
         yield from ()
 
 
-# Finds another gadget by its file's name, for one that is made of parts.
-Finder = Callable[[str], GameGadget]
+@dataclass(frozen=True)
+class GadgetFile:
+    """A file being read. ``find`` gives another gadget by its file's name, for use as a part."""
 
+    table: TomlTable
+    heading: tuple[str, str, str, str]  # the gadget's name, puzzle, role and description
+    find: Callable[[str], GameGadget]
 
-def port_tables(table: TomlTable, keys: Sequence[str]) -> dict[str, TomlTable]:
-    ports = table.table("ports")
-    found = {name: ports.table(name) for name in ports.entries}
-    for name, port in found.items():
-        if not (name.isascii() and name.isidentifier()):
-            raise ports.error(
-                name, f"a port's name must be letters, digits and _, not {quoted(name)}"
-            )
-        port.allow_only(keys)
-    if not found:
-        raise table.error("ports", "a game's gadget needs a port")
-    return found
+    def allow_only(self, *keys: str) -> None:
+        self.table.allow_only((*_COMMON_KEYS, *keys))
 
+    def ports(self, *keys: str) -> dict[str, TomlTable]:
+        ports = self.table.table("ports")
+        found = {name: ports.table(name) for name in ports.entries}
+        for name, port in found.items():
+            if not (name.isascii() and name.isidentifier()):
+                cause = f"a port's name must be letters, digits and _, not {quoted(name)}"
+                raise ports.error(name, cause)
+            port.allow_only(keys)
+        if not found:
+            raise self.table.error("ports", "a game's gadget needs a port")
+        return found
 
-def fields_of(table: TomlTable, values: dict[str, int]) -> tuple[Field, ...]:
-    """From the number of values that each port has."""
-    with blaming(table.text.name, table.line_of("ports")):
-        refuse_above(_MOST_READINGS, prod(values.values()), "combinations of port values")
-        if not values:
-            raise InputError("no port has a value")
-    return tuple(Field(name, range(count)) for name, count in values.items())
+    def fields(self, values: dict[str, int]) -> tuple[Field, ...]:
+        """From the number of values that each port has."""
+        with self.table.blaming("ports"):
+            refuse_above(_MOST_READINGS, prod(values.values()), "combinations of port values")
+            if not values:
+                raise InputError("no port has a value")
+        return tuple(Field(name, range(count)) for name, count in values.items())
 
 
 def listing(table: TomlTable, key: str) -> list[Line]:

@@ -6,22 +6,10 @@ from functools import cached_property
 from itertools import pairwise, permutations, product
 
 from gadgetry.gadgets.claims import Field, combinations_of, parse_claim
-from gadgetry.gadgets.games.exploration import Exploration
-from gadgetry.gadgets.games.gadget import (
-    COMMON_KEYS,
-    Finding,
-    GameGadget,
-    Heading,
-    fields_of,
-    port_tables,
-)
+from gadgetry.gadgets.games.exploration import Exploration, Way
+from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget
 from gadgetry.gadgets.games.hanano_cascade import cascade_faults
-from gadgetry.gadgets.games.hanano_tile import (
-    Rows,
-    insist_on_walls,
-    level_of,
-    parse_rows,
-)
+from gadgetry.gadgets.games.hanano_tile import Rows, insist_on_walls, level_of, parse_rows
 from gadgetry.gadgets.games.harness import Harness, Leak, holding
 from gadgetry.gadgets.games.machine import Machine, Reading
 from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
@@ -83,12 +71,10 @@ class GateTile(GameGadget):
             grid[row][column] = stone
         rims = list(product((top, bottom - 1), range(width)))
         leaks = (
-            Leak("a piece rests above the tile", (holding(shafts, *_ANYTHING),)),
-            Leak(
-                "a flower or a gray block leaves the tile", (holding(outside, "flower", "other"),)
-            ),
-            Leak("a flower touches a wire", (holding(rims, "flower"),)),
-            Leak("two stones leave by one exit", (holding([pit[-2] for pit in pits], *_ANYTHING),)),
+            Leak("a piece rests above the tile", holding(shafts, *_ANYTHING)),
+            Leak("a flower or a gray block leaves the tile", holding(outside, "flower", "other")),
+            Leak("a flower touches a wire", holding(rims, "flower")),
+            Leak("two stones leave by one exit", holding([pit[-2] for pit in pits], *_ANYTHING)),
         )
         empty = [holding([ledge], "bud") for ledge in self._ledges]
         empty += [holding([pit[-1]], *_ANYTHING).negated() for pit in pits]
@@ -113,9 +99,7 @@ class GateTile(GameGadget):
             for column in self.exits
         ]
 
-    def way_to_end(
-        self, found: Exploration, state: int, end: Reading
-    ) -> list[tuple[str, int]] | None:
+    def way_to_end(self, found: Exploration, state: int, end: Reading) -> Way | None:
         """Finish with these outputs, once the inputs are there."""
         count, views = len(self.entrances), found.views
         return found.way(
@@ -172,10 +156,10 @@ def ports_by_kind(ports: dict[str, TomlTable]) -> tuple[list[str], list[str]]:
     return [n for n in kinds if kinds[n] == "entrance"], [n for n in kinds if kinds[n] == "exit"]
 
 
-def parse_gate(table: TomlTable, heading: Heading) -> GateTile:
-    table.allow_only((*COMMON_KEYS, "grid", "claim", "table"))
-    rows = parse_rows(table, "grid")
-    ports = port_tables(table, ("kind", "column"))
+def parse_gate(file: GadgetFile) -> GateTile:
+    file.allow_only("grid", "claim", "table")
+    table, rows = file.table, parse_rows(file.table, "grid")
+    ports = file.ports("kind", "column")
     column_of = {name: port.required("column", int) - 1 for name, port in ports.items()}
     groups = [sorted(names, key=column_of.__getitem__) for names in ports_by_kind(ports)]
     entrances, exits = (tuple(column_of[name] for name in names) for names in groups)
@@ -184,15 +168,8 @@ def parse_gate(table: TomlTable, heading: Heading) -> GateTile:
             raise table.error("ports", "a port needs a wall on each side of it")
     openings = [(0, c) for c in entrances] + [(len(rows) - 1, c) for c in exits]
     insist_on_walls(table, level_of(rows), openings)
-    fields = fields_of(table, dict.fromkeys(groups[0] + groups[1], 2))
+    fields = file.fields(dict.fromkeys(groups[0] + groups[1], 2))
     ends = parse_claim(table, fields)
     machine = None if ends is None else gate_machine(fields, len(entrances), ends)
-    return GateTile(
-        **heading,
-        fields=fields,
-        machine=machine,
-        rows=rows,
-        entrances=entrances,
-        exits=exits,
-        arriving=(STONE,) * len(entrances),
-    )
+    arriving = (STONE,) * len(entrances)
+    return GateTile(*file.heading, fields, machine, rows, entrances, exits, arriving)

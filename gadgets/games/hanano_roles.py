@@ -2,40 +2,28 @@
 
 from collections.abc import Iterator
 
-from gadgetry.gadgets.games.gadget import Finder, GameGadget, Heading
+from gadgetry.gadgets.games import roles
+from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget
 from gadgetry.gadgets.games.hanano_gate import STONE, GateTile, parse_gate
 from gadgetry.gadgets.games.hanano_vertex import Vertex, parse_vertex
 from gadgetry.gadgets.games.hanano_wiring import Wiring, parse_wiring, parts_of
 from gadgetry.gadgets.games.kind import GameGadgets
-from gadgetry.gadgets.games.roles import (
-    Role,
-    Rule,
-    Scheme,
-    allowed_readings,
-    always,
-    and_vertex,
-    either,
-    freely,
-    on_each,
-    or_vertex,
-)
+from gadgetry.gadgets.games.roles import Role, Rule, Scheme, always, freely, on_each
 from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.support.toml_files import TomlTable
 
 
 def _gate(inputs: int, outputs: int, rule: Rule, may_have_parts: bool = True) -> Role:
     def fits(gadget: GameGadget) -> bool:
         if isinstance(gadget, Wiring) and may_have_parts:
             return (gadget.inputs, len(gadget.fields)) == (inputs, inputs + outputs)
-        counts = (
-            (len(gadget.entrances), len(gadget.exits)) if isinstance(gadget, GateTile) else None
-        )
-        return counts == (inputs, outputs)
+        if not isinstance(gadget, GateTile):
+            return False
+        return (len(gadget.entrances), len(gadget.exits)) == (inputs, outputs)
 
     shape = f"a gate with {inputs} entrances and {outputs} exits"
     if not may_have_parts:
         shape += ", on a grid"
-    return Role(shape, fits, lambda gadget, machine: machine.ends == allowed_readings(gadget, rule))
+    return Role(shape, fits, lambda gate, claim: claim.ends == roles.allowed_readings(gate, rule))
 
 
 def _vertex(ports: int, rule: Rule, ends: Rule = always) -> Role:
@@ -57,13 +45,13 @@ def _strange_cells(gadget: GameGadget) -> str | None:
     return f"it has {min(strange)}" if strange else None
 
 
-def _parse(table: TomlTable, heading: Heading, find: Finder) -> GameGadget:
-    if "parts" in table.entries:
-        return parse_wiring(table, heading, find)
-    ports = table.table("ports")
+def _parse(file: GadgetFile) -> GameGadget:
+    if "parts" in file.table.entries:
+        return parse_wiring(file)
+    ports = file.table.table("ports")
     if any("band" in ports.table(port).entries for port in ports.entries):
-        return parse_vertex(table, heading)
-    return parse_gate(table, heading)
+        return parse_vertex(file)
+    return parse_gate(file)
 
 
 _GATES = {
@@ -80,13 +68,12 @@ _GATES = {
     "output": _gate(1, 0, bool),
 }
 _VERTICES = {
-    "and": _vertex(3, and_vertex),
-    "or": _vertex(3, or_vertex),
-    "bend": _vertex(2, either),
+    "and": _vertex(3, roles.and_vertex),
+    "or": _vertex(3, roles.or_vertex),
+    "bend": _vertex(2, roles.either),
     "final": _vertex(1, always, ends=bool),
 }
 _UPWARD = on_each("cells", "one colour, no gray, all blooms upward", _strange_cells)
 _DOWNWARD = on_each("cells", "one colour, and all blooms downward", _strange_cells)
-GADGETS = GameGadgets(
-    _parse, [Scheme("circuit", _GATES, [_UPWARD]), Scheme("graph", _VERTICES, [_DOWNWARD])]
-)
+_SCHEMES = [Scheme("circuit", _GATES, [_UPWARD]), Scheme("graph", _VERTICES, [_DOWNWARD])]
+GADGETS = GameGadgets(_parse, _SCHEMES)

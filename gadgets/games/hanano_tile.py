@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from gadgetry.gadgets.games.gadget import listing
 from gadgetry.puzzles.games.game import Line
 from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.grid import SIDES, Position
-from gadgetry.support import toml_files as document
-from gadgetry.support.errors import InputError, blaming
+from gadgetry.puzzles.grid import SIDES, Position, moved
 from gadgetry.support.limits import refuse_above
+from gadgetry.support.toml_files import TomlTable
 
 Rows = tuple[tuple[str, ...], ...]
 
@@ -19,15 +18,15 @@ def level_of(rows: Sequence[Sequence[str]]) -> Hanano:
     return Hanano.parse([Line(number, list(row)) for number, row in enumerate(rows, 1)])
 
 
-def parse_rows(table: document.TomlTable, key: str) -> Rows:
+def parse_rows(table: TomlTable, key: str) -> Rows:
     lines = listing(table, key)
-    with blaming(table.text.name, table.line_of(key)):
+    with table.blaming(key):
         refuse_above(_MOST_CELLS, sum(len(line.words) for line in lines), "cells in a gadget")
         Hanano.parse(lines)
     return tuple(tuple(line.words) for line in lines)
 
 
-def insist_on_walls(table: document.TomlTable, level: Hanano, ports: Sequence[Position]) -> None:
+def insist_on_walls(table: TomlTable, level: Hanano, ports: Sequence[Position]) -> None:
     terrain = level.terrain
     border = {terrain.position(cell) for side in SIDES for cell in terrain.border(side)}
     tokens = level.tokens(level.pieces)
@@ -35,13 +34,9 @@ def insist_on_walls(table: document.TomlTable, level: Hanano, ports: Sequence[Po
         wanted = "." if (row, column) in ports else "#"
         if tokens.get((row, column), "#") != wanted:
             cause = f"row {row + 1}, column {column + 1} is on the border, so it must be {wanted}"
-            raise InputError(cause, table.line_of("grid"), table.text.name)
+            raise table.error("grid", cause)
     if level.start != level.pieces:
         raise table.error("grid", "something falls or blooms before any move is made")
-
-
-def moved(position: Position, by: Position) -> Position:
-    return position[0] + by[0], position[1] + by[1]
 
 
 def moved_move(level: Hanano, move: str, by: Position) -> str:

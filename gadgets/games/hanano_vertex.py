@@ -7,14 +7,7 @@ from itertools import chain, pairwise, permutations, product
 from typing import NamedTuple
 
 from gadgetry.gadgets.games.exploration import Exploration
-from gadgetry.gadgets.games.gadget import (
-    COMMON_KEYS,
-    Finding,
-    GameGadget,
-    Heading,
-    fields_of,
-    port_tables,
-)
+from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget
 from gadgetry.gadgets.games.hanano_cascade import cascade_faults
 from gadgetry.gadgets.games.hanano_stretch import even_rows
 from gadgetry.gadgets.games.hanano_tile import Rows, insist_on_walls, level_of, parse_rows
@@ -23,7 +16,6 @@ from gadgetry.gadgets.games.machine import CLAIM_KEYS, parse_machine
 from gadgetry.puzzles.games.hanano import Hanano
 from gadgetry.puzzles.grid import Position, Side
 from gadgetry.solvers.verdict import Undecided
-from gadgetry.support.errors import blaming
 from gadgetry.support.toml_files import TomlTable
 
 # Room for the edge's stone to get out of the way, and for something else to follow it.
@@ -64,7 +56,7 @@ class Vertex(GameGadget):
 
     top: Rows
     bottom: Rows
-    bands: tuple[Mapping[Side, Band], ...]
+    bands: Sequence[Mapping[Side, Band]]
     stretch_row: Rows
     as_drawn: Arrangement
 
@@ -123,10 +115,7 @@ class Vertex(GameGadget):
                     if form in explored:
                         continue
                     explored.add(form)
-                    is_drawn = form == self.as_drawn
-                    found = (
-                        self.drawn if is_drawn else Exploration(self.harness(form), self.machine)
-                    )
+                    found = self.drawn if form == self.as_drawn else self.exploration(form)
                     yield found
                     if not self._is_even(form, longest, found):
                         uneven[arrangement] = None
@@ -149,6 +138,9 @@ class Vertex(GameGadget):
         even = even_rows(found, chain(*gaps))
         return all(even.intersection(gap) for gap in gaps)
 
+    def exploration(self, arrangement: Arrangement) -> Exploration:
+        return Exploration(self.harness(arrangement), self.machine)
+
     def harness(self, arrangement: Arrangement) -> Harness:
         rows, openings = self.stacked(arrangement)
         grid = [[*"#" * TUNNEL, *row, *"#" * TUNNEL] for row in rows]
@@ -161,33 +153,24 @@ class Vertex(GameGadget):
                 grid[row][at] = "."
             gone = holding([near, far], "bud")
             ports.append((gone, gone.negated()))
+            both_out = (holding([near], "bud"), holding([far], "bud"))
             leaks += [
-                Leak(
-                    "a gray block or a bloomed stone leaves", (holding([near], "flower", "other"),)
-                ),
-                Leak("a flower touches a tunnel", (holding([port], "flower"),)),
-                Leak("two stones can leave by one tunnel", (gone, holding([port], "bud"))),
-                Leak(
-                    "two stones leave by one tunnel",
-                    (holding([near], "bud"), holding([far], "bud")),
-                ),
+                Leak("a gray block or a bloomed stone leaves", holding([near], "flower", "other")),
+                Leak("a flower touches a tunnel", holding([port], "flower")),
+                Leak("two stones can leave by one tunnel", gone, holding([port], "bud")),
+                Leak("two stones leave by one tunnel", *both_out),
             ]
             if (row + 1, column) in openings:
-                leaks.append(Leak("two tunnels touch, with no wall between them", ()))
+                leaks.append(Leak("two tunnels touch, with no wall between them"))
             # How far off the stone is matters only when something stands ready to follow it.
             if not blooms_sideways:
-                skipped.append(
-                    (holding([far], "bud"), holding([port], "flower", "other").negated())
-                )
+                nothing_ready = holding([port], "flower", "other").negated()
+                skipped.append((holding([far], "bud"), nothing_ready))
         inside = product(range(len(rows)), range(TUNNEL, TUNNEL + self.width))
+        finished = holding(inside, "bud").negated()
+        orientation, level = self._described(arrangement), level_of(grid)
         return Harness(
-            self._described(arrangement),
-            level_of(grid),
-            tuple(ports),
-            tuple(leaks),
-            finished=holding(inside, "bud").negated(),
-            losable=True,
-            skipped=tuple(skipped),
+            orientation, level, ports, leaks, finished=finished, losable=True, skipped=skipped
         )
 
     def _described(self, arrangement: Arrangement) -> str:
@@ -226,10 +209,10 @@ def _span(port: TomlTable, height: int) -> tuple[int, int]:
     raise port.error("band", "a band is [FIRST_ROW, LAST_ROW], between the top and bottom rows")
 
 
-def parse_vertex(table: TomlTable, heading: Heading) -> Vertex:
-    table.allow_only((*COMMON_KEYS, *CLAIM_KEYS, "grid", "stretch"))
-    rows = parse_rows(table, "grid")
-    ports = port_tables(table, ("kind", "band", "turned"))
+def parse_vertex(file: GadgetFile) -> Vertex:
+    file.allow_only(*CLAIM_KEYS, "grid", "stretch")
+    table, rows = file.table, parse_rows(file.table, "grid")
+    ports = file.ports("kind", "band", "turned")
     if len(ports) > _MOST_PORTS:
         raise table.error("ports", f"a vertex may have {_MOST_PORTS} ports")
 
@@ -253,20 +236,14 @@ def parse_vertex(table: TomlTable, heading: Heading) -> Vertex:
     spans.sort()
     if any(upper[1] != lower[0] for upper, lower in pairwise(spans)):
         raise table.error("ports", "each band must begin right under the one before it")
-    fields = fields_of(table, dict.fromkeys(ports, 2))
-    vertex = Vertex(
-        **heading,
-        fields=fields,
-        machine=parse_machine(table, fields, [()] * len(fields), ends_anywhere=True),
-        top=rows[: spans[0][0]],
-        bottom=rows[spans[-1][1] :],
-        bands=tuple(bands),
-        stretch_row=more_rows(table, "stretch"),
-        as_drawn=tuple(band for _, _, band in spans),
-    )
+    fields = file.fields(dict.fromkeys(ports, 2))
+    machine = parse_machine(table, fields, [()] * len(fields), ends_anywhere=True)
+    top, bottom = rows[: spans[0][0]], rows[spans[-1][1] :]
+    stretch_row, as_drawn = more_rows(table, "stretch"), tuple(band for _, _, band in spans)
+    vertex = Vertex(*file.heading, fields, machine, top, bottom, bands, stretch_row, as_drawn)
     if vertex.stretch_row[1:] or any({row[0], row[-1]} != {"#"} for row in vertex.stretch_row):
         raise table.error("stretch", "'stretch' must be one row, with a wall at each end")
-    with blaming(table.text.name, table.line_of("grid")):
+    with table.blaming("grid"):
         for arrangement in vertex.arrangements:
             cells, openings = vertex.stacked(arrangement)
             insist_on_walls(table, level_of(cells), openings)

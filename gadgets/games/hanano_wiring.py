@@ -5,21 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from gadgetry.gadgets.claims import combinations_of, parse_claim
-from gadgetry.gadgets.games.gadget import (
-    COMMON_KEYS,
-    Finder,
-    GameGadget,
-    Heading,
-    fields_of,
-    listing,
-    port_tables,
-)
+from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget, listing
 from gadgetry.gadgets.games.hanano_gate import STONE, GateTile, gate_machine, ports_by_kind
 from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.support.errors import blaming
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import TomlTable
 
 _MOST_WIRES = 12
 _MOST_PARTS = 1000
@@ -78,9 +69,10 @@ def plans_of(gadget: GateTile | Wiring) -> dict[Reading, tuple[Reading, ...]]:
     return {given + wires: plan for (given, wires), plan in plans.items()}
 
 
-def parse_wiring(table: TomlTable, heading: Heading, find: Finder) -> Wiring:
-    table.allow_only((*COMMON_KEYS, "parts", "claim", "table"))
-    entrances, exits = ports_by_kind(port_tables(table, ("kind",)))
+def parse_wiring(file: GadgetFile) -> Wiring:
+    file.allow_only("parts", "claim", "table")
+    table, find = file.table, file.find
+    entrances, exits = ports_by_kind(file.ports("kind"))
     parts: list[tuple[GateTile, int]] = []
     wires = len(entrances)
     for line in listing(table, "parts"):
@@ -98,9 +90,7 @@ def parse_wiring(table: TomlTable, heading: Heading, find: Finder) -> Wiring:
                 raise line.error("a part must be a gate")
     if wires != len(exits):
         raise table.error("parts", f"{wires} wires are left, and there are {len(exits)} exits")
-    fields = fields_of(table, dict.fromkeys(entrances + exits, 2))
+    fields = file.fields(dict.fromkeys(entrances + exits, 2))
     ends = parse_claim(table, fields)
     machine = None if ends is None else gate_machine(fields, len(entrances), ends)
-    return Wiring(
-        **heading, fields=fields, machine=machine, inputs=len(entrances), parts=tuple(parts)
-    )
+    return Wiring(*file.heading, fields, machine, len(entrances), tuple(parts))

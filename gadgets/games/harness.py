@@ -1,9 +1,6 @@
-"""A gadget in its surroundings.
+"""A gadget in its surroundings. They are part of one ordinary level, so all they do is moves."""
 
-They are part of one ordinary level, so all that they do is moves.
-"""
-
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -32,11 +29,11 @@ def holding(places: Iterable[Any], *contents: str) -> Predicate:
     return Predicate(frozenset((place, content) for place in places for content in contents))
 
 
-class Leak(NamedTuple):
+class Leak:
     """Something that must never be: all these predicates at once."""
 
-    message: str
-    predicates: tuple[Predicate, ...]
+    def __init__(self, message: str, *predicates: Predicate) -> None:
+        self.message, self.predicates = message, predicates
 
 
 class View(NamedTuple):
@@ -57,23 +54,19 @@ class Harness:
 
     orientation: str
     level: Game[Any]
-    ports: tuple[tuple[Predicate, ...], ...]
-    leaks: tuple[Leak, ...] = ()
+    ports: Sequence[Sequence[Predicate]]
+    leaks: Sequence[Leak] = ()
     at_rest: Predicate = ALWAYS
     finished: Predicate = NEVER
     losable: bool = False
-    skipped: tuple[tuple[Predicate, ...], ...] = ()
+    skipped: Sequence[Sequence[Predicate]] = ()
 
     def view(self, state: Any) -> View:
         facts = self.level.facts(state)
         is_skipped = any(all(predicate.holds(facts) for predicate in case) for case in self.skipped)
-        leaks = (
-            leak.message for leak in self.leaks if all(s.holds(facts) for s in leak.predicates)
-        )
+        leaks = (x.message for x in self.leaks if all(p.holds(facts) for p in x.predicates))
         reading = None
         if self.at_rest.holds(facts):
-            values = (
-                [predicate.holds(facts) for predicate in predicates] for predicates in self.ports
-            )
+            values = ([predicate.holds(facts) for predicate in port] for port in self.ports)
             reading = tuple(shown.index(True) if any(shown) else 0 for shown in values)
         return View(reading, self.finished.holds(facts), next(leaks, None), is_skipped)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
-from gadgetry.gadgets.games.gadget import Finder, GameGadget, Heading
+from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.roles import Scheme
 from gadgetry.gadgets.kind import GadgetKind
@@ -23,6 +23,7 @@ from gadgetry.support.files import read_text
 from gadgetry.support.toml_files import TomlTable
 
 _DEEPEST_PARTS = 4
+_STEM = re.compile(r"[\w-]{1,80}")
 
 
 class GadgetFolder:
@@ -43,9 +44,7 @@ class GadgetFolder:
     def _find(self, puzzle: str, stem: str) -> GameGadget:
         folders = [self._folder, *(LIBRARY / puzzle / name for name in constructions_of(puzzle))]
         files = (folder / f"{stem}.toml" for folder in folders if folder)
-        file = (
-            next(filter(Path.is_file, files), None) if re.fullmatch(r"[\w-]{1,80}", stem) else None
-        )
+        file = next(filter(Path.is_file, files), None) if _STEM.fullmatch(stem) else None
         if file is None:
             raise InputError(f"there is no gadget {quoted(stem)}, beside this one or shipped")
         if self._depth == _DEEPEST_PARTS:
@@ -62,13 +61,13 @@ class GadgetFolder:
             raise table.error("puzzle", "this gadget is not for a game")
         role = (table.optional("role", str) or "").strip().lower()
         description = table.optional("description", str) or ""
-        heading = Heading(name=name, puzzle=game.name, role=role, description=description)
-        return GameGadgets.of(game.name).parse(table, heading, partial(self._find, game.name))
+        heading, find = (name, game.name, role, description), partial(self._find, game.name)
+        return GameGadgets.of(game.name).parse(GadgetFile(table, heading, find))
 
 
 @dataclass(frozen=True)
 class GameGadgets(GadgetKind):
-    parse: Callable[[TomlTable, Heading, Finder], GameGadget]
+    parse: Callable[[GadgetFile], GameGadget]
     schemes: Sequence[Scheme]
     engines = (*GadgetKind.engines, "bmc")
     output_endings = (*GadgetKind.output_endings, ".html")
@@ -99,12 +98,9 @@ class GameGadgets(GadgetKind):
 
     def check_gadget(self, gadget: GameGadget, options: SolveOptions, cap: int) -> GadgetReport:
         """By search; or by BMC, if there is a bound."""
-        bound = options.limits.bound
-        return (
-            check_by_search(gadget)
-            if bound is None
-            else check_by_bmc(gadget, options.solver, bound)
-        )
+        if options.limits.bound is None:
+            return check_by_search(gadget)
+        return check_by_bmc(gadget, options.solver, options.limits.bound)
 
     def conditions(
         self, gadgets: GameSet, options: SolveOptions, has_faults: Callable[[], bool]

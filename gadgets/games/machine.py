@@ -1,6 +1,6 @@
 """A game gadget's claim: a state machine over the values of its ports."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from gadgetry.gadgets.claims import Combination, Field, claim_of_expression, parse_claim, with_value
@@ -33,7 +33,7 @@ class Machine:
         return Machine(frozenset(map(moved, self.states)), steps, frozenset(map(moved, self.ends)))
 
 
-def single_steps(states: Collection[Reading], lowest: Sequence[Collection[int]]) -> set[Step]:
+def single_steps(states: Collection[Reading], lowest: Sequence[Container[int]]) -> set[Step]:
     """Each change, up or down, of one port between one of its listed values and the next."""
     upward = {
         (state, with_value(state, port, value + 1))
@@ -54,7 +54,7 @@ def free_machine(states: Collection[Reading], ends: Collection[Reading] = ()) ->
 def parse_machine(
     table: TomlTable,
     fields: Sequence[Field],
-    outside: Sequence[Collection[int]],
+    outside: Sequence[Container[int]],
     ends_anywhere: bool,
 ) -> Machine | None:
     """``outside`` is as for ``single_steps``: the surroundings' steps, which need not be listed."""
@@ -66,7 +66,7 @@ def parse_machine(
         return None
     ends = states if ends_anywhere else frozenset()
     if (expression := table.optional("ends", str)) is not None:
-        with blaming(table.text.name, table.line_of("ends")):
+        with table.blaming("ends"):
             ends = states & claim_of_expression(expression, fields)
     if "steps" not in table.entries:
         return free_machine(states, ends)

@@ -1,4 +1,4 @@
-"""Watching a play for what a claim forbids: once on plain states, and once as latches for BMC."""
+"""Monitoring a play for what a claim forbids: once on plain states, and once as latches for BMC."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

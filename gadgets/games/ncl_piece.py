@@ -3,21 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gadgetry.gadgets.games.gadget import (
-    COMMON_KEYS,
-    Finder,
-    GameGadget,
-    Heading,
-    fields_of,
-    listing,
-    port_tables,
-)
+from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget, listing
 from gadgetry.gadgets.games.harness import Harness, holding
 from gadgetry.gadgets.games.machine import parse_machine
 from gadgetry.puzzles.games.game import Line
 from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.support.errors import blaming
-from gadgetry.support.toml_files import TomlTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,18 +22,18 @@ class NclPiece(GameGadget):
             turned = holding([port], "reversed")
             predicates = (turned, turned.negated())
             ports.append(predicates if self.graph.edges[port].tail == port else predicates[::-1])
-        yield Harness("as drawn", self.graph, tuple(ports))
+        yield Harness("as drawn", self.graph, ports)
 
 
-def parse_ncl_piece(table: TomlTable, heading: Heading, find: Finder) -> NclPiece:
-    table.allow_only((*COMMON_KEYS, "claim", "table", "steps", "graph"))
-    ports, place = list(port_tables(table, ())), table.line_of("ports")
+def parse_ncl_piece(file: GadgetFile) -> NclPiece:
+    file.allow_only("claim", "table", "steps", "graph")
+    table, ports, place = file.table, list(file.ports()), file.table.line_of("ports")
     loose = [["inflow", port, "0"] for port in ports] + [["target", ports[0]]]
-    with blaming(table.text.name, table.line_of("graph")):
+    with table.blaming("graph"):
         graph = Ncl.parse([*listing(table, "graph"), *(Line(place, words) for words in loose)])
     for port in ports:
         if graph.incident[port] != [port] or graph.edges[port].tail == graph.edges[port].head:
             raise table.error("ports", f"{port} must be the one edge at a vertex of that name")
-    fields = fields_of(table, dict.fromkeys(ports, 2))
+    fields = file.fields(dict.fromkeys(ports, 2))
     machine = parse_machine(table, fields, [()] * len(ports), ends_anywhere=False)
-    return NclPiece(**heading, fields=fields, machine=machine, graph=graph)
+    return NclPiece(*file.heading, fields, machine, graph)

@@ -2,21 +2,12 @@
 
 import networkx as nx
 
+from gadgetry.gadgets.games import roles
 from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.gadgets.games.kind import GameGadgets
 from gadgetry.gadgets.games.ncl_piece import NclPiece, parse_ncl_piece
 from gadgetry.gadgets.games.ncl_vertices import kinds_of
-from gadgetry.gadgets.games.roles import (
-    Role,
-    Rule,
-    Scheme,
-    always,
-    either,
-    freely,
-    never,
-    on_each,
-    planar,
-)
+from gadgetry.gadgets.games.roles import Role, Rule, Scheme, always, either, freely, never
 from gadgetry.support.errors import InputError
 
 
@@ -60,7 +51,6 @@ _ROLES = {
     "blue-bend": _graph("blue blue", either),
     "blue-end": _graph("blue", always),
 }
-_REPLACED = on_each("vertices", "each is AND, OR, or replaced later", _unreplaced)
-GADGETS = GameGadgets(
-    parse_ncl_piece, [Scheme("graph", _ROLES, [_REPLACED, planar(_can_be_drawn)])]
-)
+_REPLACED = roles.on_each("vertices", "each is AND, OR, or replaced later", _unreplaced)
+_SCHEME = Scheme("graph", _ROLES, [_REPLACED, roles.planar(_can_be_drawn)])
+GADGETS = GameGadgets(parse_ncl_piece, [_SCHEME])

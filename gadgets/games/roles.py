@@ -9,6 +9,7 @@ from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.gadgets.games.machine import Machine, free_machine
 
 Rule = Callable[..., object]
+ClaimTest = Callable[[GameGadget, Machine], bool]
 
 
 class Role(NamedTuple):
@@ -16,7 +17,7 @@ class Role(NamedTuple):
 
     shape: str
     fits: Callable[[GameGadget], bool]
-    is_claimed: Callable[[GameGadget, Machine], bool]
+    is_claimed: ClaimTest
     is_needed: bool = True
 
 
@@ -39,9 +40,8 @@ def on_each(name: str, statement: str, objection: Callable[[Any], str | None]) -
 
 def planar(can_be_drawn: Callable[[Any], bool]) -> Requirement:
     statement = "each can be drawn without crossings, its ports in order outside"
-    return on_each(
-        "planar", statement, lambda x: None if can_be_drawn(x) else "it cannot be drawn so"
-    )
+    objection = "it cannot be drawn so"
+    return on_each("planar", statement, lambda gadget: None if can_be_drawn(gadget) else objection)
 
 
 class Scheme(NamedTuple):
@@ -66,7 +66,7 @@ def allowed_readings(gadget: GameGadget, rule: Rule) -> frozenset[tuple[int, ...
     return frozenset(reading for reading in combinations_of(gadget.fields) if rule(*reading))
 
 
-def freely(rule: Rule, ends: Rule) -> Callable[[GameGadget, Machine], bool]:
+def freely(rule: Rule, ends: Rule) -> ClaimTest:
     def is_claimed(gadget: GameGadget, machine: Machine) -> bool:
         states = allowed_readings(gadget, rule)
         return machine == free_machine(states, states & allowed_readings(gadget, ends))

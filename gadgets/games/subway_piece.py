@@ -12,23 +12,13 @@ from functools import cached_property
 import networkx as nx
 
 from gadgetry.gadgets.games.exploration import Exploration, Way
-from gadgetry.gadgets.games.gadget import (
-    COMMON_KEYS,
-    Finder,
-    Finding,
-    GameGadget,
-    Heading,
-    fields_of,
-    listing,
-    port_tables,
-)
+from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget, listing
 from gadgetry.gadgets.games.harness import NEVER, Harness, Leak, Predicate, holding
 from gadgetry.gadgets.games.machine import CLAIM_KEYS, Machine, parse_machine
 from gadgetry.puzzles.games.game import Line, by_keyword
-from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle, Tokens
+from gadgetry.puzzles.games.subway_shuffle import EMPTY, FORMS, SPECIAL, SubwayShuffle, Tokens
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import refuse_above
-from gadgetry.support.toml_files import TomlTable
 
 OUT, IN, LOCKED, TRACK_COLOUR = "yellow", "blue", "green", "purple"
 # A gadget's own nodes have no colon in their names.
@@ -36,7 +26,6 @@ TRACK, BEYOND = ":track", ":beyond"
 _SPARE = ":spare"
 # How many values each kind of port has. A socket's 1 is blue or green.
 _VALUES = {"socket": 2, "latch": 3, "end": 3, "entry": 0, "cross": 0}
-_FORMS = ("edge NODE NODE COLOUR", "token NODE COLOUR", "special NODE", "target NODE")
 _MOST_NODES = 500
 
 Edge = tuple[str, str, str]
@@ -120,42 +109,38 @@ class SubwayPiece(GameGadget):
                 edges += [(TRACK, pocket, TRACK_COLOUR), (pocket, port, LOCKED)]
                 colours[pocket] = TRACK_COLOUR
                 is_full = holding([pocket], LOCKED)
-                leaks.append(Leak(f"the hole gets from {port} to the track", (is_full, at_rest)))
+                leaks.append(Leak(f"the hole gets from {port} to the track", is_full, at_rest))
         if self.goal:
             shared = [TRACK, *(colours.keys() - self.colours.keys())]
             on_port = holding(self.ports, SPECIAL)
-            leaks.append(Leak("the special token leaves", (holding(shared, SPECIAL),)))
-            leaks.append(Leak("the special token is left on a port", (at_rest, on_port)))
+            leaks.append(Leak("the special token leaves", holding(shared, SPECIAL)))
+            leaks.append(Leak("the special token is left on a port", at_rest, on_port))
         special, target = self.goal or (_SPARE, TRACK)
         colours.setdefault(special, TRACK_COLOUR)
         level = SubwayShuffle(tuple(edges), Tokens(frozenset(colours.items()), special), target, {})
         by_value = {2: [[OUT], [IN, LOCKED]], 3: [[OUT], [IN], [LOCKED]]}
-        ports = tuple(
-            tuple(holding([port], *shown) for shown in by_value[len(values)])
-            for port, values in self.fields
-        )
+        ports = [
+            [holding([port], *x) for x in by_value[len(values)]] for port, values in self.fields
+        ]
         finished = holding([target], SPECIAL) if self.goal else NEVER
-        skipped = () if is_free else tuple(strays)
-        return Harness(orientation, level, ports, tuple(leaks), at_rest, finished, skipped=skipped)
+        skipped = [] if is_free else strays
+        return Harness(orientation, level, ports, leaks, at_rest, finished, skipped=skipped)
 
     def _leaks(self, port: str, base: str, store: str, at_rest: Predicate) -> Iterator[Leak]:
         idle = holding([base], TRACK_COLOUR, EMPTY)
+        busy = idle.negated()
         if self.kinds[port] == "end":
             inside = holding(self.colours.keys() - {port}, EMPTY)
-            yield Leak(
-                f"{port} is not sealed: the hole gets in from its vertex", (idle.negated(), inside)
-            )
+            yield Leak(f"{port} is not sealed: the hole gets in from its vertex", busy, inside)
             pairs = [([OUT, IN], LOCKED), ([LOCKED], IN)]
         else:
-            yield Leak(f"the hole leaves by {port}", (idle, holding([store], EMPTY)))
+            yield Leak(f"the hole leaves by {port}", idle, holding([store], EMPTY))
             pairs = [([OUT], IN), ([IN, LOCKED], OUT)]
-        yield Leak(f"the hole gets from {port} to the track", (idle.negated(), at_rest))
+        yield Leak(f"the hole gets from {port} to the track", busy, at_rest)
         message = f"the gadget changes {port} as only its surroundings may"
-        for shown, stored in pairs:
-            yield Leak(
-                message, (at_rest, holding([port], *shown), holding([store], stored).negated())
-            )
-        yield Leak(message, (at_rest, holding([port], OUT, IN, LOCKED).negated()))
+        for shown, held in pairs:
+            yield Leak(message, at_rest, holding([port], *shown), holding([store], held).negated())
+        yield Leak(message, at_rest, holding([port], OUT, IN, LOCKED).negated())
 
     def can_take_green(self) -> bool:
         """Whether this is an edge that can empty a port while its vertex has locked it."""
@@ -200,41 +185,35 @@ class SubwayPiece(GameGadget):
                 yield Finding("too strict", message, found.moves_to(state))
 
 
-def parse_subway_piece(table: TomlTable, heading: Heading, find: Finder) -> SubwayPiece:
-    table.allow_only((*COMMON_KEYS, *CLAIM_KEYS, "graph"))
-    kinds = {name: p.choice("kind", _VALUES) for name, p in port_tables(table, ("kind",)).items()}
-    lines = listing(table, "graph")
-    with blaming(table.text.name, table.line_of("graph")):
-        groups = by_keyword((line for line in lines if line.words[0].lower() != "part"), _FORMS)
+def parse_subway_piece(file: GadgetFile) -> SubwayPiece:
+    file.allow_only(*CLAIM_KEYS, "graph")
+    kinds = {name: port.choice("kind", _VALUES) for name, port in file.ports("kind").items()}
+    table, lines = file.table, listing(file.table, "graph")
+    with table.blaming("graph"):
+        groups = by_keyword((line for line in lines if line.words[0].lower() != "part"), FORMS)
         edges = [(a, b, colour.lower()) for _, (a, b, colour) in groups["edge"]]
         colours = {node: colour.lower() for _, (node, colour) in groups["token"]}
         for line in (line for line in lines if line.words[0].lower() == "part"):
             with blaming(table.text.name, line.number):
-                _add_part(line, find, edges, colours, kinds)
+                _add_part(line, file, edges, colours, kinds)
         goal = tuple(line.words[0] for line in groups["special"] + groups["target"])
         if not len(groups["special"]) == len(groups["target"]) <= 1:
             raise InputError("give one 'special' and one 'target' line, or neither")
         _check_nodes(edges, colours, kinds, goal)
-    fields = fields_of(table, {node: _VALUES[k] for node, k in kinds.items() if _VALUES[k]})
+    fields = file.fields({node: _VALUES[k] for node, k in kinds.items() if _VALUES[k]})
     outside = [(1,) if kinds[port] == "end" else (0,) for port, _ in fields]
-    return SubwayPiece(
-        **heading,
-        fields=fields,
-        machine=parse_machine(table, fields, outside, ends_anywhere=False),
-        edges=tuple(edges),
-        colours=colours,
-        kinds=kinds,
-        goal=(goal[0], goal[1]) if goal else None,
-    )
+    machine = parse_machine(table, fields, outside, ends_anywhere=False)
+    pair = (goal[0], goal[1]) if goal else None
+    return SubwayPiece(*file.heading, fields, machine, tuple(edges), colours, kinds, pair)
 
 
 def _add_part(
-    line: Line, find: Finder, edges: list[Edge], colours: dict[str, str], kinds: dict[str, str]
+    line: Line, file: GadgetFile, edges: list[Edge], colours: dict[str, str], kinds: dict[str, str]
 ) -> None:
     """A token that is given already stays, and the part's entries become entries of the whole."""
     if len(line.words) < 3 or not all("=" in word for word in line.words[3:]):
         raise line.error("expected 'part NAME GADGET PORT=NODE ...'")
-    part = find(line.words[2])
+    part = file.find(line.words[2])
     if not isinstance(part, SubwayPiece) or part.goal or part.of_kind("cross"):
         raise line.error("a part cannot have a special token or be crossed")
     given = dict(word.split("=", 1) for word in line.words[3:])

@@ -1,38 +1,17 @@
 """The gadgets that the reduction to Subway Shuffle needs."""
 
-from collections.abc import Callable
-
 import networkx as nx
 
+from gadgetry.gadgets.games import roles, subway_piece
 from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.gadgets.games.kind import GameGadgets
 from gadgetry.gadgets.games.machine import Machine
-from gadgetry.gadgets.games.roles import (
-    Requirement,
-    Role,
-    Scheme,
-    always,
-    and_vertex,
-    freely,
-    never,
-    on_each,
-    or_vertex,
-    planar,
-)
+from gadgetry.gadgets.games.roles import ClaimTest, Role, Scheme, always, freely, never
 from gadgetry.gadgets.games.subway_joints import joint_faults
-from gadgetry.gadgets.games.subway_piece import (
-    IN,
-    LOCKED,
-    OUT,
-    TRACK_COLOUR,
-    SubwayPiece,
-    parse_subway_piece,
-)
+from gadgetry.gadgets.games.subway_piece import IN, LOCKED, OUT, TRACK_COLOUR, SubwayPiece
 
 
-def _piece(
-    kinds: str, is_claimed: Callable[[GameGadget, Machine], bool], goal: bool = False
-) -> Role:
+def _piece(kinds: str, is_claimed: ClaimTest, goal: bool = False) -> Role:
     def fits(gadget: GameGadget) -> bool:
         if not isinstance(gadget, SubwayPiece) or bool(gadget.goal) != goal:
             return False
@@ -48,9 +27,9 @@ def _is_an_edge(_: GameGadget, machine: Machine) -> bool:
     """It never points both ways, and can be reversed while it is not locked."""
     unlocked = nx.DiGraph([step for step in machine.steps if 2 not in step[0] + step[1]])
     ways = [(1, 0), (0, 1)]
-    turns = all(way in unlocked for way in ways) and all(
-        nx.has_path(unlocked, *pair) for pair in (ways, ways[::-1])
-    )
+    if not all(way in unlocked for way in ways):
+        return False
+    turns = all(nx.has_path(unlocked, *pair) for pair in (ways, ways[::-1]))
     return turns and {(2, 0), (0, 2)} <= machine.states and all(0 in s for s in machine.states)
 
 
@@ -68,16 +47,16 @@ def _can_be_drawn(gadget: SubwayPiece) -> bool:
 _ROLES = {
     "edge": _piece("end end", _is_an_edge),
     "crossable": _piece("end end cross", _is_an_edge),
-    "and": _piece("socket socket socket", freely(and_vertex, never)),
-    "or": _piece("socket socket socket", freely(or_vertex, never)),
+    "and": _piece("socket socket socket", freely(roles.and_vertex, never)),
+    "or": _piece("socket socket socket", freely(roles.or_vertex, never)),
     # A latch is only ever a part of another gadget.
     "latch": _piece("latch latch latch", lambda *_: True)._replace(is_needed=False),
     "final": _piece("socket", freely(always, bool), goal=True),
 }
 _JOINTS = "edges and vertices withstand all that each other can do to their ports"
 _REQUIREMENTS = [
-    on_each("colours", "four colours in all", _strange_colours),
-    planar(_can_be_drawn),
-    Requirement("joints", _JOINTS, joint_faults),
+    roles.on_each("colours", "four colours in all", _strange_colours),
+    roles.planar(_can_be_drawn),
+    roles.Requirement("joints", _JOINTS, joint_faults),
 ]
-GADGETS = GameGadgets(parse_subway_piece, [Scheme("graph", _ROLES, _REQUIREMENTS)])
+GADGETS = GameGadgets(subway_piece.parse_subway_piece, [Scheme("graph", _ROLES, _REQUIREMENTS)])

@@ -12,17 +12,12 @@ from gadgetry.solvers.options import SolveOptions
 
 
 def _row(case: Case, cap: int) -> RelationRow:
-    claim = case.tile.claim
+    claimed = None if case.tile.claim is None else case.combination in case.tile.claim
     possible = case.filling is not None
-    return RelationRow(
-        case.ports,
-        None if claim is None else case.combination in claim,
-        possible,
-        possible and case.obstacle is None,
-        case.count(cap, filler=True) if possible and cap else 0,
-        case.count(cap, filler=False) if possible and cap else 0,
-        case.filling,
-    )
+    guaranteed = possible and case.obstacle is None
+    every = case.count(cap, filler=True) if possible and cap else 0
+    essential = case.count(cap, filler=False) if possible and cap else 0
+    return RelationRow(case.ports, claimed, possible, guaranteed, every, essential, case.filling)
 
 
 def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetReport:
@@ -43,7 +38,5 @@ def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetRepor
         if is_wanted is not None and is_wanted not in found and case.breaks(is_wanted):
             found[is_wanted] = case.counterexample(is_wanted)
     correct = False if found else None if gadget.claim is None else True
-    orientations = len(gadget.symmetries)
-    return GadgetReport(
-        gadget.name, gadget.puzzle, correct, (*found.values(),), rows, orientations, cap
-    )
+    faults, orientations = tuple(found.values()), len(gadget.symmetries)
+    return GadgetReport(gadget.name, gadget.puzzle, correct, faults, rows, orientations, cap)

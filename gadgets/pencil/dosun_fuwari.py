@@ -51,30 +51,29 @@ class DosunFuwariKit(Kit[RoomCell]):
 
     def board(self, grid: Grid, cells: list[RoomCell]) -> DosunFuwari:
         white = [cell[0] != BLACK_TOKEN for cell in cells]
-        return DosunFuwari(
-            grid.rows, grid.columns, Rooms.enclosed(grid, walls_of(grid, cells), white)
-        )
+        rooms = Rooms.enclosed(grid, walls_of(grid, cells), white)
+        return DosunFuwari(grid.rows, grid.columns, rooms)
 
     def trial(self, gadget: Gadget, values: PortValues, *, hostile: bool) -> Trial:
-        """A piece that lies beyond a port gets a cell of its room on a shelf under the gadget."""
+        """A piece that lies beyond a port gets an outlying cell of its room, under the gadget."""
         alone = self.alone(gadget)
         assert isinstance(alone, DosunFuwari)
         inner = alone.rooms
         of_cell, members = list(inner.of_cell), [list(cells) for cells in inner.members]
         barred: defaultdict[int, set[int]] = defaultdict(set)
-        shelves = []
+        outliers = []
         for port, inside in values.items():
             room = of_cell[gadget.cell_of(port)]
             for piece, is_inside in zip((BALLOON, IRON), inside, strict=True):
                 if not is_inside:
-                    shelf = len(of_cell) + gadget.columns
+                    outlier = len(of_cell) + gadget.columns
                     of_cell += [BLACK] * 2 * gadget.columns
-                    of_cell[shelf] = room
-                    members[room].append(shelf)
-                    shelves.append((shelf, piece))
-        for shelf, piece in shelves:
-            for cell in members[of_cell[shelf]]:
-                barred[cell].add(BALLOON + IRON - piece if cell == shelf else piece)
+                    of_cell[outlier] = room
+                    members[room].append(outlier)
+                    outliers.append((outlier, piece))
+        for outlier, piece in outliers:
+            for cell in members[of_cell[outlier]]:
+                barred[cell].add(BALLOON + IRON - piece if cell == outlier else piece)
         for side, piece in ((Side.N, BALLOON), (Side.S, IRON)):
             # The cell across a port is in the same room, so it never gives support.
             ports = [gadget.cell_of(port) for port in gadget.ports if port.side is side]
@@ -84,15 +83,12 @@ class DosunFuwariKit(Kit[RoomCell]):
         return Trial(board, gadget, 0, {cell: marks.__contains__ for cell, marks in barred.items()})
 
     def conditions(self, tile_set: TileSet) -> Iterator[Condition]:
-        yield condition_on_cells(
-            tile_set, "black borders", "every border cell is black or a port", _open_border_cells
+        statement = "every border cell is black or a port"
+        yield condition_on_cells(tile_set, "black borders", statement, _open_border_cells)
+        statement = (
+            "only a wire has a room that leaves by two ports, so no room can close into a loop"
         )
-        yield condition_on_cells(
-            tile_set,
-            "open rooms",
-            "only a wire has a room that leaves by two ports, so no room can close into a loop",
-            _ports_that_share_a_room,
-        )
+        yield condition_on_cells(tile_set, "open rooms", statement, _ports_that_share_a_room)
 
 
 def _open_border_cells(gadget: Gadget) -> list[int]:

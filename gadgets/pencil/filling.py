@@ -13,10 +13,10 @@ from gadgetry.solvers.options import DEFAULT_OPTIONS, SolveOptions
 from gadgetry.solvers.pencil import solutions
 from gadgetry.solvers.verdict import Undecided
 
+Marks = list[tuple[int, int]]
 
-def fillings(
-    trial: Trial, options: SolveOptions, *, relaxed: bool
-) -> Generator[Answer, None, None]:
+
+def fillings(trial: Trial, options: SolveOptions, relaxed: bool) -> Generator[Answer, None, None]:
     """Each way to fill the gadget's own cells in a trial; if relaxed, filler is not varied."""
     cells = trial.gadget_cells()
     encoding = trial.encode(relaxed=relaxed, _options=options.encoding)
@@ -33,9 +33,7 @@ def first_filling(trial: Trial, options: SolveOptions) -> Answer | None:
 
 
 @lru_cache(maxsize=4096)
-def lifted_marks(
-    tile_set: TileSet, tile: Gadget, held: frozenset[Side]
-) -> list[tuple[int, int]] | None:
+def lifted_marks(tile_set: TileSet, tile: Gadget, held: frozenset[Side]) -> Marks | None:
     """Each marked cell and its mark, in a filling where exactly these ports hold the signal."""
     kit = tile_set.kit
     values = {port: kit.signal(tile, port, port.side in held) for port in tile.ports}

@@ -85,19 +85,13 @@ class Gadget(Grid, AnyGadget):
         """Every allowed image. Ports keep their names, so the claim stays as it is."""
         for symmetry in self.symmetries:
             moved = [symmetry.position(self, self.position(cell)) for cell in range(self.size)]
-            tokens = [
-                turn_token(t, symmetry) for _, t in sorted(zip(moved, self.tokens, strict=True))
-            ]
-            ports = [
+            in_order = sorted(zip(moved, self.tokens, strict=True))
+            tokens = tuple(turn_token(token, symmetry) for _, token in in_order)
+            ports = tuple(
                 replace(port, side=symmetry.side(port.side), position=moved[self.cell_of(port)])
                 for port in self.ports
-            ]
-            rows, columns = max(moved)
+            )
+            rows, columns = (last + 1 for last in max(moved))
             yield replace(
-                self,
-                rows=rows + 1,
-                columns=columns + 1,
-                tokens=tuple(tokens),
-                ports=tuple(ports),
-                orientation=symmetry,
+                self, rows=rows, columns=columns, tokens=tokens, ports=ports, orientation=symmetry
             )

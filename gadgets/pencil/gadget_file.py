@@ -4,10 +4,7 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
-from gadgetry.gadgets.claims import (
-    parse_claim,
-    refuse_clashing_names,
-)
+from gadgetry.gadgets.claims import parse_claim, refuse_clashing_names
 from gadgetry.gadgets.pencil.gadget import SYMMETRIES, UNKNOWN, Gadget, Port
 from gadgetry.gadgets.pencil.kit import Kit, kit_for
 from gadgetry.gadgets.sets import puzzle_of
@@ -29,22 +26,17 @@ def parse_gadget(table: TomlTable, name: str, *, is_template: bool = False) -> G
     kit = kit_for(puzzle)
     table.allow_only(_KEYS)
     grid, tokens = _parse_grid(table, kit, is_template)
+    role = table.choice("role", ROLES, default="")
+    description = table.optional("description", str) or ""
+    symmetries = SYMMETRIES[table.choice("symmetries", SYMMETRIES, default="none")]
     gadget = Gadget(
-        grid.rows,
-        grid.columns,
-        name,
-        puzzle,
-        tokens,
-        role=table.choice("role", ROLES, default=""),
-        description=table.optional("description", str) or "",
-        symmetries=SYMMETRIES[table.choice("symmetries", SYMMETRIES, default="none")],
+        grid.rows, grid.columns, name, puzzle, tokens, (), role, description, symmetries
     )
     ports = table.table("ports")
     for port_name in ports.entries:
         with blaming(table.text.name, ports.line_of(port_name)):
-            gadget = replace(
-                gadget, ports=(*gadget.ports, _parse_port(ports, port_name, gadget, kit))
-            )
+            port = _parse_port(ports, port_name, gadget, kit)
+            gadget = replace(gadget, ports=(*gadget.ports, port))
             count = prod(len(field.values) for field in kit.all_fields(gadget))
             refuse_above(_MOST_COMBINATIONS, count, "combinations of port values")
     return replace(gadget, claim=parse_claim(table, kit.all_fields(gadget)))

@@ -1,6 +1,7 @@
 """The conditions under which Herugolf tiles compose: ball routes, balance and the terminator."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate, combinations, pairwise, product
 
 from gadgetry.gadgets.findings import Condition, Counterexample
@@ -9,7 +10,7 @@ from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.herugolf_routes import EMPTY, Stray, is_output, pieces_of, stray_routes
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.terminator import Terminator
-from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
+from gadgetry.puzzles.grid import SIDES, Grid, Position, heading
 from gadgetry.puzzles.pencil.herugolf import Herugolf
 from gadgetry.solvers.verdict import Undecided
 
@@ -19,40 +20,30 @@ _ROUTES = "ball routes"
 
 
 def herugolf_conditions(tile_set: TileSet) -> Iterator[Condition]:
-    kind = "ball" if tile_set.terminator else "shared"
-    yield condition_on_gadgets(
-        tile_set,
-        "ports",
-        "ball ports are holes for inputs and 1s for outputs, and drain into a terminator"
-        if tile_set.terminator
-        else "all ports are shared",
-        lambda gadget: _port_objection(gadget, kind),
-    )
-    if tile_set.overlap:
-        yield condition_on_cells(
-            tile_set,
-            "empty borders",
-            "the outer rows and columns, on which tiles overlap, are empty",
-            lambda g: [c for side in SIDES for c in g.border(side) if g.tokens[c] != EMPTY],
-        )
-    yield Condition(
-        _ROUTES,
-        "whatever tiles are near, a ball reaches only its own tile's holes, and meets the border"
-        " only at a port",
-        next(map(_picture, stray_routes(tile_set)), None),
-    )
+    kind, ports = "shared", "all ports are shared"
     if tile_set.terminator:
-        yield condition_on_gadgets(
-            tile_set,
-            "balance",
-            "a variable has two more balls than holes, a clause one fewer, and the rest as many",
-            _balance_objection,
+        kind = "ball"
+        ports = "ball ports are holes for inputs and 1s for outputs, and drain into a terminator"
+    yield condition_on_gadgets(tile_set, "ports", ports, partial(_port_objection, kind=kind))
+    if tile_set.overlap:
+        statement = "the outer rows and columns, on which tiles overlap, are empty"
+        yield condition_on_cells(tile_set, "empty borders", statement, _filled_border_cells)
+    statement = (
+        "whatever tiles are near, a ball reaches only its own tile's holes, and meets the border"
+        " only at a port"
+    )
+    yield Condition(_ROUTES, statement, next(map(_picture, stray_routes(tile_set)), None))
+    if tile_set.terminator:
+        statement = (
+            "a variable has two more balls than holes, a clause one fewer, and the rest as many"
         )
-        yield Condition(
-            "terminator",
-            "with k rows it takes any k balls and no other number, wherever the drains lie",
-            _terminator_fault(tile_set, tile_set.terminator),
-        )
+        yield condition_on_gadgets(tile_set, "balance", statement, _balance_objection)
+        statement = "with k rows it takes any k balls and no other number, wherever the drains lie"
+        yield Condition("terminator", statement, _terminator_fault(tile_set, tile_set.terminator))
+
+
+def _filled_border_cells(gadget: Gadget) -> list[int]:
+    return [cell for side in SIDES for cell in gadget.border(side) if gadget.tokens[cell] != EMPTY]
 
 
 def _port_objection(gadget: Gadget, kind: str) -> str | None:
@@ -86,9 +77,7 @@ def _picture(stray: Stray) -> Counterexample:
     board = Herugolf.from_tokens(grid, tokens)
     answer = board.blank_answer()
     for start, end in pairwise(route):
-        board.draw_stroke(
-            answer, cell(start), Side.along((end[0] - start[0], end[1] - start[1])), 1
-        )
+        board.draw_stroke(answer, cell(start), heading(start, end), 1)
     blamed = (cell(route[0]), cell(route[-1]))
     orientation = str(tile.orientation)
     return Counterexample(_ROUTES, tile.name, message, orientation, {}, board, answer, blamed)

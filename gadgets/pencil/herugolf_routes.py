@@ -42,9 +42,8 @@ def is_output(gadget: Gadget, port: Port) -> bool:
 
 
 def pieces_of(tile: Gadget) -> dict[Position, str]:
-    return {
-        tile.position(c): token.upper() for c, token in enumerate(tile.tokens) if token != EMPTY
-    }
+    tokens = enumerate(tile.tokens)
+    return {tile.position(cell): token.upper() for cell, token in tokens if token != EMPTY}
 
 
 @lru_cache(maxsize=256)

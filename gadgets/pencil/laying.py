@@ -26,10 +26,8 @@ def lay_tiles(placed: Mapping[Position, Gadget], tile_set: TileSet, surplus: int
                 cells += tile[row * size : row * size + pitch]
             cells += strip[-1][row * size + pitch : (row + 1) * size]
     if tile_set.terminator:
-        last_row = (point for point in placed if point[0] == tiles.rows - 1)
-        drains = [
-            point[1] * pitch + size // 2 for point in last_row if placed[point].port_on(Side.S)
-        ]
+        last_row = [point for point in placed if point[0] == tiles.rows - 1]
+        drains = [at[1] * pitch + size // 2 for at in last_row if placed[at].port_on(Side.S)]
         cells += tile_set.terminator.cells(columns, drains, surplus)
     return kit.board(Grid(rows + footer, columns), cells)
 

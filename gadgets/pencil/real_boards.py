@@ -4,29 +4,21 @@ This trusts neither the surroundings that ``Kit.trial`` makes up nor ``Kit.condi
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, product
 
 from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.gadgets.pencil import sample_layouts as samples
 from gadgetry.gadgets.pencil.filling import lifted_marks
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.laying import cells_under, lay_tiles
 from gadgetry.gadgets.pencil.roles import demands, needs
-from gadgetry.gadgets.pencil.sample_layouts import (
-    ONWARD,
-    PLANNING_SOLVER,
-    POINTS,
-    Layout,
-    TileSide,
-    across,
-    moved,
-    sample_layouts,
-)
+from gadgetry.gadgets.pencil.sample_layouts import ONWARD, POINTS, Layout, TileSide, across
 from gadgetry.gadgets.pencil.signals import Lessons, Signal, SignalSearch
-from gadgetry.puzzles.grid import Position, Side
+from gadgetry.puzzles.grid import Position, Side, moved
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.backends.catalogue import open_backend
@@ -47,7 +39,7 @@ def real_boards_condition(tile_set: TileSet, solver: str) -> Condition:
     number_of = {need: tile_set.tiles.index(tile_set.tile_for(need)) for need in needs(tile_set)}
     lifted: set[_StatePair] = set()
     lessons: Lessons = defaultdict(list)
-    for layout in sample_layouts(number_of):
+    for layout in samples.sample_layouts(number_of):
         sample = _Sample(tile_set, layout, {p: number_of[n] for p, n in layout.needs.items()})
         faults = chain(sample.lifting_faults(lifted), sample.solving_faults(solver, lessons))
         if fault := next(faults, None):
@@ -118,7 +110,7 @@ class _Sample:
             if (first, step, second) not in lifted
         ]
         variables = sorted(set(map(abs, self.layout.holding.values())))
-        with open_backend(PLANNING_SOLVER, recorded=False) as backend:
+        with open_backend(samples.PLANNING_SOLVER, recorded=False) as backend:
             backend.add(list(self.layout.clauses().values()))
             solve = cache(lambda literals: backend.solve(sorted(literals)))
             wanted = [(pair, literals) for pair, literals in wanted if solve(literals) is not None]
@@ -179,17 +171,10 @@ class _Sample:
         return self._signal((variable, side), not is_true)
 
     def _fault(
-        self,
-        point: Position,
-        message: str,
-        answer: Answer | None = None,
-        blamed: Collection[int] = (),
+        self, point: Position, message: str, answer: Answer | None = None, cells: Sequence[int] = ()
     ) -> Counterexample:
-        tile = self.tiles[point]
-        orientation = str(tile.orientation)
-        return Counterexample(
-            _NAME, tile.name, message, orientation, {}, self.board, answer, blamed
-        )
+        name, orientation = self.tiles[point].name, str(self.tiles[point].orientation)
+        return Counterexample(_NAME, name, message, orientation, {}, self.board, answer, cells)
 
 
 def _is_readable(tile_set: TileSet, number: int) -> bool:

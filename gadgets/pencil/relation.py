@@ -56,7 +56,7 @@ class Case:
         return (self.obstacle if wanted else self.filling) is not None
 
     def counterexample(self, wanted: bool) -> Counterexample:
-        values = describe_ports(self.ports)
+        values = " ".join(f"{name}={value}" for name, value in self.ports.items()) or "a filling"
         if not wanted:
             kind, message = "too loose", f"{values} is not wanted, but can be completed"
             answer, blamed = self.filling, []
@@ -66,16 +66,9 @@ class Case:
             if self.filling is not None and self.obstacle:
                 trial, message = self.obstacle, f"{message} in all surroundings"
             answer, blamed = None, conflicting_cells(trial, self.options)
-        tile = self.tile
-        board = kit_for(tile.puzzle).alone(tile)
-        orientation = str(tile.orientation)
-        return Counterexample(
-            kind, tile.name, message, orientation, self.ports, board, answer, blamed
-        )
-
-
-def describe_ports(ports: dict[str, int]) -> str:
-    return " ".join(f"{name}={value}" for name, value in ports.items()) or "a filling"
+        name, orientation = self.tile.name, str(self.tile.orientation)
+        board = kit_for(self.tile.puzzle).alone(self.tile)
+        return Counterexample(kind, name, message, orientation, self.ports, board, answer, blamed)
 
 
 def cases(gadget: Gadget, options: SolveOptions) -> Iterator[Case]:

@@ -24,19 +24,16 @@ _DRAINED = ("variable", "clause", "join")
 
 
 def role_conditions(tile_set: TileSet) -> Iterator[Condition]:
-    yield condition_on_gadgets(
-        tile_set,
-        "roles",
-        "no claim lets a tile forge a true literal, and each allows what a model needs of it",
-        _objection,
+    statement = (
+        "no claim lets a tile forge a true literal, and each allows what a model needs of it"
     )
+    yield condition_on_gadgets(tile_set, "roles", statement, _objection)
     missing = next((wanted for wanted in needs(tile_set) if not tile_set.find(wanted)), None)
-    message = missing and f"the set has no {describe(missing)}"
-    yield Condition(
-        "coverage",
-        "there is a tile for every arrangement of ports that a layout can ask for",
-        Counterexample("coverage", tile_set.name, message) if message else None,
+    fault = missing and Counterexample(
+        "coverage", tile_set.name, f"the set has no {describe(missing)}"
     )
+    statement = "there is a tile for every arrangement of ports that a layout can ask for"
+    yield Condition("coverage", statement, fault)
 
 
 def needs(tile_set: TileSet) -> Iterator[Need]:
@@ -88,9 +85,7 @@ def _objection(gadget: Gadget) -> str | None:
         return "a tile of a set needs a claim"
     kit = kit_for(gadget.puzzle)
     groups, wanted = demands(gadget, ports)
-    signals = {
-        p: {holds: kit.signal(gadget, p, holds) for holds in (True, False)} for p in gadget.ports
-    }
+    signals = {p: {h: kit.signal(gadget, p, h) for h in (True, False)} for p in gadget.ports}
     allowed = set()
     for combination in sorted(gadget.claim):
         values = kit.by_port(gadget, combination)
@@ -102,12 +97,10 @@ def _objection(gadget: Gadget) -> str | None:
             return f"the claim lets none of {_names(starved)} hold the signal"
         if all(values[port] in signals[port].values() for port in values):
             allowed.add(held)
-    lacking = next((held for held in wanted if held not in allowed), None)
-    return (
-        None
-        if lacking is None
-        else f"the claim does not let just {_names(lacking)} hold the signal"
-    )
+    for held in wanted:
+        if held not in allowed:
+            return f"the claim does not let just {_names(held)} hold the signal"
+    return None
 
 
 def _names(ports: Group) -> str:

@@ -11,7 +11,7 @@ from itertools import cycle, islice, product, starmap
 
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.gadgets.pencil.kit import Need
-from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
+from gadgetry.puzzles.grid import SIDES, Grid, Position, Side, moved
 from gadgetry.solvers.backends.backend import Backend
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import OverBudget
@@ -31,10 +31,7 @@ TileSide = tuple[Position, Side]
 # A tile's number, a step, and the number of the tile there. One of them may be the outside.
 _Pair = tuple[int, Position, int]
 _Place = Mapping[Position, Need]
-
-
-def moved(point: Position, step: Position) -> Position:
-    return point[0] + step[0], point[1] + step[1]
+_PlacesOfPairs = dict[_Pair, list[_Place]]
 
 
 @cache
@@ -157,12 +154,8 @@ class _Planner:
                 return None
             if model is None:
                 return None
-            layout = Layout(
-                {
-                    point: next(need for need, chosen in choices.items() if chosen in model)
-                    for point, choices in self.choices.items()
-                }
-            )
+            taken = ((p, need) for p in POINTS for need, x in self.choices[p].items() if x in model)
+            layout = Layout(dict(taken))
             if not (unreal := sorted(layout.unreal_part())):
                 return layout
             self._backend.add([[-self.choices[point][layout.needs[point]] for point in unreal]])
@@ -178,9 +171,9 @@ def _fit(first: Need, step: Position, second: Need) -> bool:
     return (mine == "input") != (theirs == "input")
 
 
-def _wanted_pairs(tile_of: Mapping[Need, int]) -> dict[_Pair, list[_Place]]:
+def _wanted_pairs(tile_of: Mapping[Need, int]) -> _PlacesOfPairs:
     """Each pair whose ports fit, with the needs that make it, where there is room round them."""
-    pairs: dict[_Pair, list[_Place]] = {}
+    pairs: _PlacesOfPairs = {}
     middle = (GRID.rows // 2 - 1, GRID.columns // 2)
     for first, step, second in product(tile_of, ONWARD, tile_of):
         if _fit(first, step, second):
@@ -226,10 +219,7 @@ def sample_layouts(tile_of: Mapping[Need, int]) -> Iterator[Layout]:
 
 
 def _rich_layout(
-    planner: _Planner,
-    tile_of: Mapping[Need, int],
-    wanted: Mapping[_Pair, Sequence[_Place]],
-    start: _Place,
+    planner: _Planner, tile_of: Mapping[Need, int], wanted: _PlacesOfPairs, start: _Place
 ) -> Layout:
     """It has the start, and as many wanted pairs as a few tries at each point can add."""
     places = cycle(each[-1] for each in wanted.values())

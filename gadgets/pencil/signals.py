@@ -32,7 +32,7 @@ class Signal(NamedTuple):
 Lessons = defaultdict[tuple[Gadget, Port, bool], list[Mapping[int, int]]]
 
 
-class _WatchedFilling(UserList[int]):
+class _RecordingFilling(UserList[int]):
     """It notes which cells are read. Any use of the list as a whole reads them all."""
 
     def __init__(self, marks: Answer) -> None:
@@ -90,9 +90,9 @@ class SignalSearch:
     def _is_met(self, signal: Signal, answer: Answer) -> bool:
         tile, port, wanted, cells = signal
         marks = [answer[cell] for cell in cells]
-        watched: Any = _WatchedFilling(marks)
-        holds = bool(self._kit.holds(tile, port, watched))
-        lesson = {cell: marks[cell] for cell in sorted(watched.read)}
+        filling: Any = _RecordingFilling(marks)
+        holds = bool(self._kit.holds(tile, port, filling))
+        lesson = {cell: marks[cell] for cell in sorted(filling.read)}
         if lesson not in (lessons := self._lessons[tile, port, holds]):
             lessons.append(lesson)
         return holds == wanted

@@ -21,9 +21,8 @@ class Terminator:
             raise set_table.error("terminator", "only a Herugolf set can have a terminator")
         table = set_table.table("terminator")
         table.allow_only(("neck", "pattern"))
-        parts = {
-            key: tuple(table.required(key, str).lower().split()) for key in ("neck", "pattern")
-        }
+        keys = ("neck", "pattern")
+        parts = {key: tuple(table.required(key, str).lower().split()) for key in keys}
         for key, tokens in parts.items():
             if not tokens or not set(tokens) <= {"h", "1"}:
                 raise table.error(key, f"the {key} must be a row of H and 1")

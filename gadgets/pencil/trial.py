@@ -33,10 +33,8 @@ class Trial:
 
     def encode(self, *, relaxed: bool, _options: EncodingOptions = DEFAULT_ENCODING) -> Encoding:
         encoding = encode_board(self.board, _options, relaxed=relaxed and self.relaxed)
-        barred = self.barred
-        if barred:
-            false = {
-                x for x, cell, mark in encoding.marks() if cell in barred and barred[cell](mark)
-            }
+        if self.barred:
+            tested = (mark for mark in encoding.marks() if mark[1] in self.barred)
+            false = {variable for variable, cell, mark in tested if self.barred[cell](mark)}
             encoding.cnf.clauses += [[-variable] for variable in sorted(false)]
         return encoding

@@ -106,9 +106,8 @@ class HerugolfTemplate(TemplateEncoding):
             cells = set(own_cells(stray.tile, stray.route))
             if stray.other:
                 down, right = stray.shift
-                cells.update(
-                    own_cells(stray.other, [(r - down, c - right) for r, c in stray.route])
-                )
+                shifted = [(row - down, column - right) for row, column in stray.route]
+                cells.update(own_cells(stray.other, shifted))
             yield from folded(-self._has(cell, candidate.tokens[cell]) for cell in sorted(cells))
 
     @property

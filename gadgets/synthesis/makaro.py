@@ -61,9 +61,8 @@ class MakaroTemplate(TemplateEncoding):
             for rank in ranks:
                 here = {cell: self.choice() for cell in filler.cells}
                 self.require(-used, *here.values())
-                self.cnf.clauses += [
-                    (-x, both[c]) for c, x in here.items() for both in (room, rank)
-                ]
+                for cell, chosen in here.items():
+                    self.cnf.clauses += [(-chosen, room[cell]), (-chosen, rank[cell])]
 
     def _small_rooms(self) -> list[Room]:
         grid, tokens = self.template, self.template.tokens

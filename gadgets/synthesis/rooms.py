@@ -1,7 +1,7 @@
 """Rooms of unknown shape."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, count, pairwise, repeat
+from itertools import chain, count, pairwise, zip_longest
 
 from gadgetry.encoders.games.system import FALSE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
@@ -41,11 +41,7 @@ class OpenRooms:
     """
 
     def __init__(
-        self,
-        encoding: TemplateEncoding,
-        amount: int,
-        cells: Collection[int],
-        anchors: Sequence[int],
+        self, encoding: TemplateEncoding, amount: int, cells: Iterable[int], anchors: Sequence[int]
     ) -> None:
         self._encoding, grid = encoding, encoding.template
         self.cells = cells = sorted(cells)
@@ -59,9 +55,7 @@ class OpenRooms:
             for other in grid.neighbours(cell):
                 if other > cell and self.inside[other] != FALSE:
                     self._join(cell, other)
-        for room, used, anchor in zip(
-            self.holds, self.used, chain(anchors, repeat(None)), strict=False
-        ):
+        for room, used, anchor in zip_longest(self.holds, self.used, anchors):
             self._connect(room, used, anchor)
         for index, cell in enumerate(anchors):
             for room in self.holds[index + 1 :]:

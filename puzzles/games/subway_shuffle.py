@@ -10,13 +10,7 @@ from gadgetry.puzzles.games.graph_picture import Link, Spot, graph_picture, lay_
 from gadgetry.support.canvas import PAPER, Picture, Point
 from gadgetry.support.errors import InputError, printable, quoted
 
-_FORMS = (
-    "edge NODE NODE COLOUR",
-    "token NODE COLOUR",
-    "special NODE",
-    "target NODE",
-    "at NODE X Y",
-)
+FORMS = ("edge NODE NODE COLOUR", "token NODE COLOUR", "special NODE", "target NODE")
 _PAINTS = {
     "red": "#d93a32",
     "blue": "#2f6fd6",
@@ -51,7 +45,7 @@ class SubwayShuffle(Game[Tokens]):
 
     @classmethod
     def parse(cls, lines: Sequence[Line]) -> Self:
-        groups = by_keyword(lines, _FORMS)
+        groups = by_keyword(lines, (*FORMS, "at NODE X Y"))
         edges = dict.fromkeys((a, b, colour.lower()) for _, (a, b, colour) in groups["edge"])
         colours: dict[str, str] = {}
         for line in groups["token"]:
@@ -60,9 +54,8 @@ class SubwayShuffle(Game[Tokens]):
             colours[line.words[0]] = line.words[1].lower()
         special, target = (only(groups[keyword], keyword) for keyword in ("special", "target"))
         if special.words[0] not in colours:
-            raise special.error(
-                f"the special token is missing: {quoted(special.words[0])} has none"
-            )
+            cause = f"the special token is missing: {quoted(special.words[0])} has none"
+            raise special.error(cause)
         positions = {line.words[0]: _position(line) for line in groups["at"]}
         if target.words[0] not in {*colours, *positions, *(n for edge in edges for n in edge[:2])}:
             raise target.error(f"the target {quoted(target.words[0])} is named nowhere else")
@@ -125,9 +118,8 @@ class SubwayShuffle(Game[Tokens]):
         return sorted(self._neighbours.keys() - dict(state.colours).keys())
 
     def conceivable_moves(self, state: Tokens) -> list[str]:
-        return [
-            f"{other} {node}" for node in self._empty(state) for other in self._neighbours[node]
-        ]
+        empty = self._empty(state)
+        return [f"{other} {node}" for node in empty for other in self._neighbours[node]]
 
     def facts(self, state: Tokens) -> set[Fact]:
         """A node has a token of some colour, or is EMPTY. One also has the SPECIAL token."""
@@ -152,9 +144,7 @@ class SubwayShuffle(Game[Tokens]):
             ways[source].append(f"{goal} ({colour})")
         notes = {state.special: " special"}
         notes[self.target] = notes.get(self.target, "") + " target"
-        heads = {
-            node: f"{node}: {colours.get(node, 'empty')}{notes.get(node, '')}" for node in ways
-        }
+        heads = {n: f"{n}: {colours.get(n, 'empty')}{notes.get(n, '')}" for n in ways}
         width = max(map(len, heads.values()))
         return "\n".join(printable(f"{heads[n]:{width}}  to {', '.join(ways[n])}") for n in ways)
 
@@ -164,9 +154,7 @@ class SubwayShuffle(Game[Tokens]):
 
     def picture(self, state: Tokens) -> Picture:
         names = sorted({edge[2] for edge in self.edges}.union(dict(state.colours).values()))
-        spare = [paint for name, paint in _PAINTS.items() if name not in names] or [
-            *_PAINTS.values()
-        ]
+        spare = [_PAINTS[name] for name in _PAINTS if name not in names] or [*_PAINTS.values()]
         paints = {name: _PAINTS.get(name, spare[i % len(spare)]) for i, name in enumerate(names)}
         fills = {node: paints[colour] for node, colour in state.colours}
         marks = {state.special: "S"}

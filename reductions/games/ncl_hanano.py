@@ -7,22 +7,17 @@ from typing import Any, NamedTuple
 from gadgetry.gadgets.claims import with_value
 from gadgetry.gadgets.games.exploration import Exploration, Way
 from gadgetry.gadgets.games.game_set import GameSet
-from gadgetry.gadgets.games.hanano_tile import level_of, moved, moved_move
-from gadgetry.gadgets.games.hanano_vertex import TUNNEL, Arrangement, PlacedBand, Vertex
+from gadgetry.gadgets.games.hanano_tile import level_of, moved_move
+from gadgetry.gadgets.games.hanano_vertex import TUNNEL, PlacedBand, Vertex
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.hanano import Hanano, move_text
 from gadgetry.puzzles.games.hanano_rules import beside
 from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.grid import Grid, Position, Side
+from gadgetry.puzzles.grid import Grid, Position, Side, moved
 from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
-from gadgetry.reductions.games.hanano_cells import (
-    Tile,
-    assemble,
-    passages_of,
-    refuse_too_large,
-)
+from gadgetry.reductions.games.hanano_cells import Tile, assemble, passages_of, refuse_too_large
 from gadgetry.reductions.games.network import Network, Seen, Site, check_graph
 from gadgetry.reductions.layout.planar_grid import grid_order
 from gadgetry.reductions.placing import ending_way, flip_way, state_reading
@@ -49,9 +44,7 @@ class PlacedVertex(NamedTuple):
         return [moved_move(level, move, (row, column - TUNNEL)) for move, _ in way]
 
 
-@lru_cache(maxsize=256)
-def _explored(gadget: Vertex, arrangement: Arrangement) -> Exploration:
-    return Exploration(gadget.harness(arrangement), gadget.machine)
+_explored = lru_cache(maxsize=256)(Vertex.exploration)
 
 
 class _Stack:

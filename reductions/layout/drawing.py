@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from gadgetry.puzzles.grid import Grid, Position, Side
+from gadgetry.puzzles.grid import Grid, Position, Side, heading
 
 
 class Node(NamedTuple):
@@ -55,10 +55,6 @@ class Drawing:
             down, right = side.step
             for taken in range(abs(end[0] - row) + abs(end[1] - column)):
                 yield (row + down * taken, column + right * taken), side
-
-
-def heading(start: Position, end: Position) -> Side:
-    return Side.along((end[0] - start[0], end[1] - start[1]))
 
 
 def corners_only(points: list[Position]) -> list[Position]:

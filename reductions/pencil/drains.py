@@ -3,9 +3,9 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from gadgetry.puzzles.grid import SIDES, Position, Side
+from gadgetry.puzzles.grid import SIDES, Position, Side, heading
 from gadgetry.reductions.layout.compaction import compacted
-from gadgetry.reductions.layout.drawing import Drawing, Node, corners_only, heading
+from gadgetry.reductions.layout.drawing import Drawing, Node, corners_only
 
 
 def with_joins(drawing: Drawing) -> Drawing:
