@@ -87,10 +87,12 @@ def audit(
     if (timeout or inf) < inf:
         puzzle_solver.warm_up()
 
+    source_name = f"source{ENDINGS[chosen.source]}"
+
     @cache
     def trip(text: str, output: Path | None = None) -> Verification:
         return verify(
-            Text(f"source{ENDINGS[chosen.source]}", text),
+            Text(source_name, text),
             chosen.puzzle,
             construction=name,
             gadgets=gadgets,
@@ -119,13 +121,7 @@ def audit(
         return result
     make_folder(output)
     ending = Format.of(chosen.puzzle).endings[0]
-    names = (
-        f"source{ENDINGS[chosen.source]}",
-        f"board{ending}",
-        "board.svg",
-        "report.html",
-        "audit.json",
-    )
+    names = (source_name, f"board{ending}", "board.svg", "report.html", "audit.json")
     source_file, board, picture, report, summary = files = [Path(output, name) for name in names]
     result = replace(result, files=tuple(map(str, files)))
     write_atomically(source_file, text)

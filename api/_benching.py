@@ -14,15 +14,9 @@ from gadgetry.benchmarks.scheduling import locally, on_dask
 from gadgetry.benchmarks.suite import Choices, load_suite, shipped_suites
 from gadgetry.benchmarks.tables import to_csv
 from gadgetry.encoders.export import WRITERS
+from gadgetry.support import writing
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import StrPath
-from gadgetry.support.writing import (
-    check_folder,
-    check_writable,
-    checked_ending,
-    make_folder,
-    write_atomically,
-)
 
 REPORT_ENDINGS = (".csv", ".html")
 
@@ -69,14 +63,12 @@ class BenchReport:
 
     def save(self, path: StrPath) -> None:
         """Write ``.csv`` or ``.html``."""
-        is_table = checked_ending(path, REPORT_ENDINGS) == ".csv"
-        write_atomically(path, self.csv() if is_table else self.html())
+        is_table = writing.checked_ending(path, REPORT_ENDINGS) == ".csv"
+        writing.write_atomically(path, self.csv() if is_table else self.html())
 
     def to_json(self) -> dict[str, object]:
-        lists = {
-            name: [x.to_json() for x in getattr(self, name)]
-            for name in ("rows", "wrong", "changes")
-        }
+        names = ("rows", "wrong", "changes")
+        lists = {name: [item.to_json() for item in getattr(self, name)] for name in names}
         return {"jobs": len(self.records), **lists}
 
     def __repr__(self) -> str:
@@ -113,7 +105,7 @@ def bench_run(
     if jobs is not None and (jobs < 1 or scheduler is not None):
         raise InputError("give either a positive number of jobs, or a scheduler")
     if not os.path.isfile(output):  # one that exists is added to, and needs no draft beside it
-        check_writable(output)
+        writing.check_writable(output)
     overrides = Choices(_listed(solver), _listed(engine), _listed(at_most_one), timeout, memory)
     wanted = {job.key: job for job in load_suite(suite).jobs(overrides)}
     with Journal(output) as journal:
@@ -135,7 +127,7 @@ def bench_report(
 ) -> BenchReport:
     """Read a result file, and perhaps an earlier one. ``output`` saves ``.csv`` or ``.html``."""
     if output is not None:
-        checked_ending(output, REPORT_ENDINGS)
+        writing.checked_ending(output, REPORT_ENDINGS)
     if not (records := judged(read_results(results))):
         raise InputError("there are no results in it", source=str(results))
     report = BenchReport(records, None if against is None else judged(read_results(against)))
@@ -161,9 +153,9 @@ def bench_export(
         raise InputError(f"there is no format {quoted(unknown[0])}; try cnf, smt2, aag or aig")
     if (bound or 0) < 0:
         raise InputError("the bound must be at least 0")
-    check_folder(output)
+    writing.check_folder(output)
     loaded, files = load_suite(suite), []
-    make_folder(output)
+    writing.make_folder(output)
     for file in export_suite(loaded, Path(output), endings, bound):
         files.append(file)
         if progress:

@@ -28,12 +28,8 @@ class CheckResult:
 
     def to_json(self) -> dict[str, object]:
         faults = [asdict(fault) for fault in self.faults]
-        return {
-            "input": self.input,
-            "puzzle": self.puzzle.kind,
-            "valid": self.valid,
-            "faults": faults,
-        }
+        kind = self.puzzle.kind
+        return {"input": self.input, "puzzle": kind, "valid": self.valid, "faults": faults}
 
 
 def check(puzzle: PuzzleInput, moves: StrPath | Sequence[str] | None = None) -> CheckResult:

@@ -76,9 +76,8 @@ def gadget_find(
             raise InputError("a search needs a claim that wants some combination")
         if UNKNOWN not in parsed.tokens and not minimize:
             raise InputError("no cell is unknown; write ? for some, or use --minimize")
-        synthesizer = Synthesizer(
-            largest, None if tile_set is None else _others(tile_set, parsed), solver
-        )
+        others = None if tile_set is None else _others(tile_set, parsed)
+        synthesizer = Synthesizer(largest, others, solver)
         blank = FindResult(name, parsed.puzzle)
         work = partial(_finding, blank, synthesizer, parsed, text, minimize)
         result, reason = last_report(work, blank, timeout, progress)
@@ -105,18 +104,14 @@ def _finding(
         if step.best and step.best != best:
             best = step.best
             written = gadget_text(best, TomlTable.parse(text).entries)
-            reread = parse_gadget(
-                TomlTable.parse(Text("the gadget that was found", written)), best.name
-            )
+            table = TomlTable.parse(Text("the gadget that was found", written))
+            reread = parse_gadget(table, best.name)
             if not check_gadget(reread, DEFAULT_OPTIONS, cap=0).correct:
                 raise Undecided("the checker rejects the gadget that was found")
-            result = replace(
-                result, verdict="found", gadget=written, rows=best.rows, columns=best.columns
-            )
-        if step.is_complete:
-            result = (
-                replace(result, minimal=minimize or None)
-                if best
-                else replace(result, verdict="none")
-            )
+            result = replace(result, verdict="found", gadget=written)
+            result = replace(result, rows=best.rows, columns=best.columns)
+        if step.is_complete and best:
+            result = replace(result, minimal=minimize or None)
+        elif step.is_complete:
+            result = replace(result, verdict="none")
         yield result

@@ -47,21 +47,14 @@ def _register(name: str, load: Callable[[], ModuleType], place: str) -> Entry:
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            lines = [
-                f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == place
-            ]
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == place]
             line = lines[-1] if lines else getattr(error, "lineno", None)
             raise InputError(f"cannot be loaded: {type(error).__name__}: {error}", line) from None
         board = _checked_board(module)
-        entry = Entry(
-            board.puzzle,
-            partial(_parts, module),
-            board.pzpr_name or board.puzzle,
-            getattr(module, "GADGETS", None),
-            module,
-            place,
-            partial(load_file, place) if place else None,
-        )
+        pzpr_name, sets = board.pzpr_name or board.puzzle, getattr(module, "GADGETS", None)
+        reload = partial(load_file, place) if place else None
+        entry = Entry(board.puzzle, partial(_parts, module), pzpr_name, sets, module, place, reload)
         register(entry)
     return entry
 

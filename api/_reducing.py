@@ -77,10 +77,9 @@ class Reduction:
 
     def lift(self, model: Iterable[int] | Iterable[str]) -> Puzzle | Level:
         """The filled-in puzzle, or the level with its moves, that stands for a solution."""
-        given: list[Any] = list(model)
-        witness: Any = (
-            given if self._made.problem.kind == "graph" else frozenset(x for x in given if x > 0)
-        )
+        witness: Any = list(model)
+        if self._made.problem.kind != "graph":
+            witness = frozenset(literal for literal in witness if literal > 0)
         if objection := self._made.problem.objection(witness):
             raise InputError(f"this is not a model, but {objection}")
         try:
@@ -89,10 +88,7 @@ class Reduction:
             raise InputError(f"the solution cannot be lifted: {error}") from None
 
     def read_back(self, solution: PuzzleInput | Sequence[str]) -> list[int] | list[str]:
-        """What a solution stands for.
-
-        A level's may be given as a list of moves, or a file of them.
-        """
+        """What a solution stands for. A level's may be a list of moves, or a file of them."""
         own = self._made.target
         holds_board = isinstance(solution, str | PathLike) and own._moves() is None
         if holds_board or isinstance(solution, Fetched):

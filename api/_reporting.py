@@ -58,9 +58,8 @@ def report_page(
     solver: str | None,
     timeout: float | None,
 ) -> str:
-
     blank = GadgetReport(chosen.name, chosen.puzzle)
-    work = partial(check_gadgets, chosen, SolveOptions(solver), 0)
+    work = partial(check_gadgets, chosen, SolveOptions(solver), cap=0)
     report, reason = last_report(work, blank, timeout)
     figures = {}
     for gadget, part in zip(chosen.gadgets, report.gadgets, strict=False):

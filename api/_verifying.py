@@ -86,20 +86,14 @@ def verify(
             drawn = Drawn()
             is_trusted = gadgets is None or force
             work = partial(_verifying, blank, text, output_pin, chosen, is_trusted, options, output)
-            result, reason = Certify(certify, proofs, f"{text.name} to {chosen.name}").run(
-                work, blank, timeout, partial(drawn.note, progress)
-            )
-            if (
-                result.target == "unsolvable"
-                and result.method == WHOLE_BOARD
-                and result.engine in (None, "pdr")
-            ):
+            certifying = Certify(certify, proofs, f"{text.name} to {chosen.name}")
+            result, reason = certifying.run(work, blank, timeout, partial(drawn.note, progress))
+            is_by_formula = result.method == WHOLE_BOARD and result.engine in (None, "pdr")
+            if result.target == "unsolvable" and is_by_formula:
                 result = result._trusting_encoder(chosen.puzzle)
-            results.append(replace(result, reason=reason, _drawing=None))
+            results.append(result := replace(result, reason=reason, _drawing=None))
             if output is not None and is_page(output):
-                write_atomically(
-                    output, report_page(results[-1], text, chosen, drawn, solver, timeout)
-                )
+                write_atomically(output, report_page(result, text, chosen, drawn, solver, timeout))
     return results if everything else results[0]
 
 

@@ -78,9 +78,9 @@ def export_suite(
         for ending in endings:
             moves = bound if Encoder.of(instance.puzzle).needs_bound(ending) else None
             # Within a bound, a solvable level may have no solution.
-            verdict = (
-                None if moves is not None and instance.expected == "solvable" else instance.expected
-            )
+            verdict = instance.expected
+            if moves is not None and verdict == "solvable":
+                verdict = None
             facts = (suite.name, instance.name, instance.origin, instance.puzzle, _ANSWERS[verdict])
             about = BenchFile(f"{stem or 'instance'}{ending}", *facts, encoding, moves)
             try:

@@ -43,10 +43,8 @@ def instances_of(
             parse_source(text, pin)
             for wanted in to or ["all"]:
                 for puzzle, chosen in targets(wanted, construction, None, kind_of(text)):
-                    name = f"{text.name} to {puzzle}/{chosen}"
-                    yield replace(
-                        blank, name=name, puzzle=puzzle, construction=chosen, output_pin=pin
-                    )
+                    reduced = replace(blank, puzzle=puzzle, construction=chosen, output_pin=pin)
+                    yield replace(reduced, name=f"{text.name} to {puzzle}/{chosen}")
 
 
 def _named(instance: BenchInstance, path: str, name: str) -> BenchInstance:
@@ -54,10 +52,7 @@ def _named(instance: BenchInstance, path: str, name: str) -> BenchInstance:
 
 
 def in_folder(folder: Path) -> Iterator[BenchInstance]:
-    """Files with the endings of inputs must be readable.
-
-    Of the others, those that are count too.
-    """
+    """Files with the endings of inputs must be readable. Other files count if they are."""
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         if path.is_file() and not any(part.startswith(".") for part in name.parts):
@@ -71,11 +66,8 @@ def in_entry(entry: TomlTable, folder: Path) -> Iterator[BenchInstance]:
     if sum(key in entry.entries for key in INPUT_KEYS) != 1:
         raise entry.error("", f"an entry needs just one of {', '.join(INPUT_KEYS)}")
     expected = entry.choice("expected", _ANSWERS, default="") or None
-    how = (
-        entry.several("to", str),
-        entry.optional("construction", str),
-        entry.optional("output_pin", str),
-    )
+    to, construction = entry.several("to", str), entry.optional("construction", str)
+    how = (to, construction, entry.optional("output_pin", str))
     name = entry.optional("name", str)
     for key in ("sizes", "seeds"):
         if key in entry.entries and "generate" not in entry.entries:
@@ -116,20 +108,15 @@ def _generated(
     family = name or " ".join(filter(None, (expected, kind)))
     for size, seed in product(sizes or [None], seeds):
         options = {"size": size, "seed": seed, "answer": answer}
-        origin = "".join(f" --{key} {x}" for key, x in options.items() if x is not None)
+        flags = "".join(f" --{key} {x}" for key, x in options.items() if x is not None)
+        origin = f"gadgetry generate {kind}{flags}"
         label = f"{family} {size}" if size else family
         if seeds != [0]:
             label += f" seed {seed}"
         try:
-            for instance in instances_of(
-                Text(label, generate_text(kind, size, seed, answer)), *how
-            ):
-                yield replace(
-                    instance,
-                    origin=f"gadgetry generate {kind}{origin}",
-                    family=family + instance.name.removeprefix(label),
-                    size=size,
-                    seed=seed,
-                )
+            text = Text(label, generate_text(kind, size, seed, answer))
+            for instance in instances_of(text, *how):
+                own_family = family + instance.name.removeprefix(label)
+                yield replace(instance, origin=origin, family=own_family, size=size, seed=seed)
         except InputError as error:
             raise InputError(error.cause) from None

@@ -53,8 +53,5 @@ class Job:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        parts: dict[str, Any] = {
-            "instance": BenchInstance(**fields["instance"]),
-            "setup": Setup(*fields["setup"]),
-        }
-        return cls(**(fields | parts))
+        instance, setup = BenchInstance(**fields["instance"]), Setup(*fields["setup"])
+        return cls(**{**fields, "instance": instance, "setup": setup})

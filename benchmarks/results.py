@@ -5,7 +5,6 @@ import json
 import os
 import re
 import sys
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
@@ -15,7 +14,7 @@ from types import UnionType
 from typing import Any, Self, get_origin
 
 from gadgetry.solvers.options import Setup
-from gadgetry.support.errors import InputError, InputWarning, blaming
+from gadgetry.support.errors import InputError, blaming, warn_about
 from gadgetry.support.files import StrPath, Text, read_text, reason_of
 from gadgetry.support.limits import MAX_FILE_BYTES
 
@@ -124,7 +123,7 @@ def parse_results(text: Text) -> list[BenchRecord]:
         cause = "a damaged record is left out"
         if others:
             cause += f", and so are those on {len(others):,} more of the lines"
-        warnings.warn(str(InputError(cause, first, text.name)), InputWarning, stacklevel=1)
+        warn_about(cause, first, text.name)
     return records
 
 

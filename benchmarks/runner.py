@@ -1,4 +1,4 @@
-"""Running one job under its limits. They are watched from outside, so no solver can evade them."""
+"""Running one job under its limits. They are enforced from outside, so no solver evades them."""
 
 import json
 import os
@@ -41,9 +41,7 @@ def machine() -> dict[str, object]:
     models = [platform.processor() or platform.machine()]
     with suppress(OSError):
         lines = Path("/proc/cpuinfo").read_text().splitlines()
-        models += [
-            line.partition(":")[2].strip() for line in lines if line.startswith("model name")
-        ]
+        models += [x.partition(":")[2].strip() for x in lines if x.startswith("model name")]
     return {
         "host": platform.node(),
         "system": platform.platform(),
@@ -141,17 +139,12 @@ def run_job(job: Job, is_cancelled: Callable[[], bool]) -> BenchRecord:
         supervisor = _Supervisor(job, process, folder / "log.jsonl")
         supervisor.until_the_end(is_cancelled)
         last = (folder / "output").read_text("utf-8", "replace").strip().rpartition("\n")[2]
-    told = {
-        "seconds": supervisor.seconds,
-        **supervisor.fields,
-        "peak_mib": round(supervisor.peak_mib, 1),
-    }
+    told = {"seconds": supervisor.seconds, **supervisor.fields}
+    told["peak_mib"] = round(supervisor.peak_mib, 1)
     stage = told.pop("stage", None)
     if (breach := supervisor.breach()) and told.get("outcome") != "wrong":
         told |= {"outcome": breach, "reason": f"while {stage}" if stage else None}
     elif "outcome" not in told:
         told["reason"] = f"the process ended with status {process.returncode}: {last}".strip(": ")
-    rounded: dict[str, Any] = {
-        k: round(v, 6) if isinstance(v, float) else v for k, v in told.items()
-    }
-    return replace(record, **rounded)
+    told |= {key: round(value, 6) for key, value in told.items() if isinstance(value, float)}
+    return replace(record, **told)

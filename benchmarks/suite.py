@@ -23,12 +23,6 @@ SHIPPED = Path(__file__).parent / "suites"
 _DEFAULT_TIMEOUT = 60
 
 
-def _positive(amount: float) -> float:
-    if not 0 < amount < inf:
-        raise InputError("a limit must be a positive number")
-    return amount
-
-
 class Choices(NamedTuple):
     """Whatever is empty or None is left to a wider choice."""
 
@@ -51,8 +45,8 @@ class Choices(NamedTuple):
         return cls(**values).checked()
 
     def checked(self) -> Self:
-        for limit in (self.timeout, self.memory):
-            _positive(1 if limit is None else limit)
+        if not all(limit is None or 0 < limit < inf for limit in (self.timeout, self.memory)):
+            raise InputError("a limit must be a positive number")
         return self._replace(
             solvers=[solver_named(name).name for name in self.solvers],
             engines=list(map(engine_named, self.engines)),
@@ -74,10 +68,8 @@ class Suite(NamedTuple):
     def jobs(self, overrides: Choices) -> list[Job]:
         """The overrides replace the suite's choices. One that no job can follow is refused."""
         jobs: dict[str, Job] = {}
-        overrides, plugins = (
-            overrides.checked(),
-            tuple(entry.file for entry in registered() if entry.file),
-        )
+        overrides = overrides.checked()
+        plugins = tuple(entry.file for entry in registered() if entry.file)
         for instance, own in self.entries:
             choices = overrides.within(own)
             limits = (choices.timeout or _DEFAULT_TIMEOUT, choices.memory or DEFAULT_MEMORY)

@@ -14,7 +14,7 @@ from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import argument, option, output_option
 from gadgetry.cli.status import Status
 from gadgetry.cli.streams import tell
-from gadgetry.support.errors import InputError
+from gadgetry.support.errors import InputError, counted
 from gadgetry.support.writing import checked_ending
 
 app = typer.Typer(no_args_is_help=True, help="Run benchmark suites, and compare back ends.")
@@ -30,9 +30,8 @@ def list_suites(as_json: options.Json = False) -> None:
         for info in suites:
             console.say_json(info.to_json())
     else:
-        console.say_table(
-            ("name", "description"), [(info.name, info.description) for info in suites]
-        )
+        rows = [(info.name, info.description) for info in suites]
+        console.say_table(("name", "description"), rows)
 
 
 @app.command()
@@ -118,7 +117,7 @@ def _show(subject: str, made: gadgetry.BenchReport) -> None:
             console.say_table(*sheet)
             console.say()
     wrong = f"{len(made.wrong):,} WRONG" if made.wrong else "none wrong"
-    facts = [console.counted(len(made.records), "job"), wrong]
+    facts = [counted(len(made.records), "job"), wrong]
     if made.earlier is not None:
         facts.append(f"{len(made.changes):,} changed")
     console.say_verdict(subject, ", ".join(facts), _status(made))

@@ -60,10 +60,6 @@ def say_assumptions(result: "Certifiable") -> None:
             say(f"  This rests on {assumption}.")
 
 
-def counted(amount: int, thing: str) -> str:
-    return f"1 {thing}" if amount == 1 else f"{amount:,} {thing}s"
-
-
 def described(sizes: Mapping[str, int]) -> str:
     return ", ".join(f"{amount:,} {unit}" for unit, amount in sizes.items())
 

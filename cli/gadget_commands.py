@@ -112,11 +112,17 @@ def check(
                 yield info.name, partial(fail, error)
                 continue
             for part in [*report.gadgets, report] if as_json else [report]:
-                told = replace(part, certified=report.certified, certificate=report.certificate)
-                yield part.name, partial(replace, told, assumptions=report.assumptions)
+                yield part.name, partial(_certified_as, report, part)
 
     jobs = shipped() if everything else ((x, partial(job, x)) for x in gadgets or ())
     run_jobs(jobs, _status, _show, as_json)
+
+
+def _certified_as(
+    whole: gadgetry.GadgetReport, part: gadgetry.GadgetReport
+) -> gadgetry.GadgetReport:
+    part = replace(part, certified=whole.certified, certificate=whole.certificate)
+    return replace(part, assumptions=whole.assumptions)
 
 
 def _status(report: gadgetry.GadgetReport) -> Status:
@@ -141,10 +147,9 @@ def _show(report: gadgetry.GadgetReport) -> None:
     if report.gadgets:
         rows = []
         for part in report.gadgets:
-            last = _yes(part.parsimonious) if part.states is None else f"{part.states:,}"
-            rows.append(
-                (part.name.rpartition("/")[2], _verdict(part), str(part.orientations), last)
-            )
+            name = part.name.rpartition("/")[2]
+            count = _yes(part.parsimonious) if part.states is None else f"{part.states:,}"
+            rows.append((name, _verdict(part), str(part.orientations), count))
         last = "parsimonious" if report.gadgets[0].states is None else "states"
         console.say_table(("gadget", "verdict", "orientations", last), rows)
     if report.conditions:

@@ -16,7 +16,7 @@ from gadgetry.cli.options import argument, option, output_option
 from gadgetry.cli.status import Status
 from gadgetry.puzzles.instance import Format
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
-from gadgetry.support.errors import InputError
+from gadgetry.support.errors import InputError, counted
 from gadgetry.support.writing import check_writable, checked_ending
 
 _LARGEST_SIDE_SHOWN = 60
@@ -98,13 +98,13 @@ def _solve_status(result: gadgetry.SolveResult) -> Status:
 def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
     facts = [str(result.verdict)]
     if is_counted and result.found:
-        amount = console.counted(result.found, "solution")
+        amount = counted(result.found, "solution")
         facts.append(amount if result.count else f"at least {amount}")
     elif result.unique is not None:
         facts.append("unique" if result.unique else "not unique")
     moves = result.solved._moves() if result.solved else None
     if moves is not None:
-        facts.append(console.counted(len(moves), "move"))
+        facts.append(counted(len(moves), "move"))
     if result.shortest:
         facts.append("shortest")
     if result.engine:
@@ -145,17 +145,14 @@ def check(
 
 
 def _show_checked(result: gadgetry.CheckResult) -> None:
-    console.say_verdict(
-        result.input, "valid" if result.valid else "invalid", Status.of(result.valid)
-    )
+    verdict = "valid" if result.valid else "invalid"
+    console.say_verdict(result.input, verdict, Status.of(result.valid))
     if result.faults:
         _show_board(result.puzzle, [fault.cell for fault in result.faults if fault.cell])
     for fault in result.faults[:_MOST_FAULTS_SHOWN]:
         console.say(f"  {fault}")
-    if len(result.faults) > _MOST_FAULTS_SHOWN:
-        console.say(
-            f"  and {len(result.faults) - _MOST_FAULTS_SHOWN:,} more; --json lists them all"
-        )
+    if hidden := result.faults[_MOST_FAULTS_SHOWN:]:
+        console.say(f"  and {len(hidden):,} more; --json lists them all")
 
 
 def encode(
@@ -193,9 +190,8 @@ def _report_file(output: str, facts: dict[str, str], sizes: dict[str, int], as_j
     if as_json:
         console.say_json({"output": output, **facts, **sizes})
     else:
-        console.say_verdict(
-            output, ", ".join([*facts.values(), console.described(sizes)]), Status.YES
-        )
+        summary = ", ".join([*facts.values(), console.described(sizes)])
+        console.say_verdict(output, summary, Status.YES)
 
 
 def solvers(as_json: options.Json = False) -> None:
@@ -221,6 +217,5 @@ def example(
     from gadgetry._examples import example_names
 
     with refusing(as_json=False):
-        console.say_lines(
-            gadgetry.example(name).read_text("utf-8") if name else "\n".join(example_names())
-        )
+        text = gadgetry.example(name).read_text("utf-8") if name else "\n".join(example_names())
+        console.say_lines(text)

@@ -204,9 +204,8 @@ def audit(
 
 def _show_audited(result: gadgetry.AuditResult) -> None:
     verdict = {True: "no disagreement", False: "DISAGREES", None: "unknown"}[result.passed]
-    console.say_verdict(
-        f"{result.puzzle} ({result.construction})", verdict, Status.of(result.passed)
-    )
+    subject = f"{result.puzzle} ({result.construction})"
+    console.say_verdict(subject, verdict, Status.of(result.passed))
     console.say(f"  Agreed: {result.yes} yes and {result.no} no. Undecided: {result.undecided}.")
     if result.source and result.verification:
         for failure in result.verification.failures:

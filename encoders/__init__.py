@@ -1,1 +1,1 @@
-"""Boards to CNF, and models back to answers. No logic is shared with the rule checkers."""
+"""Boards as CNF, and levels as transition systems. No logic is shared with the plain rules."""

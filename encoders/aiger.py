@@ -18,10 +18,9 @@ class Aiger:
     def all(self, literals: Iterable[int]) -> int:
         result, *rest = list(literals) or [1]
         for literal in rest:
-            self._gates.append(
-                (2 * self._variables + 2, max(result, literal), min(result, literal))
-            )
-            result = self._gates[-1][0]
+            gate = 2 * self._variables + 2
+            self._gates.append((gate, max(result, literal), min(result, literal)))
+            result = gate
         return result
 
     def any(self, literals: Iterable[int]) -> int:

@@ -47,9 +47,8 @@ class Cnf:
 
     def expect(self, variables: int) -> None:
         """Refuse now if this many more variables would pass the limit."""
-        refuse_above(
-            MAX_ENCODING_VARIABLES, self.variables + variables, "variables in the encoding"
-        )
+        total = self.variables + variables
+        refuse_above(MAX_ENCODING_VARIABLES, total, "variables in the encoding")
 
     def labels(self) -> Iterator[tuple[int, str]]:
         for variable, (template, *arguments) in enumerate(self._labels, 1):

@@ -1,4 +1,4 @@
-"""What checks of gadgets and tile sets find."""
+"""What checks of gadgets and sets find."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -56,7 +56,7 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Condition:
-    """Something that a tile set must meet, and the first case where it does not."""
+    """Something that a set must meet, and the first case where it does not."""
 
     name: str
     statement: str

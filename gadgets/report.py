@@ -32,7 +32,7 @@ class RelationRow:
 
 @dataclass(frozen=True)
 class GadgetReport(Certifiable):
-    """The check of a gadget, or of a tile set with its ``gadgets`` and ``conditions``.
+    """The check of a gadget, or of a set with its ``gadgets`` and ``conditions``.
 
     ``correct`` is None where there is no claim, or where the check stopped early for ``reason``.
     ``states`` is how many states of a game's gadget were explored, over all its orientations.

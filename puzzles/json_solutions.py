@@ -54,8 +54,8 @@ def _within(value: object) -> list[JsonSolution]:
 
 
 def _solution(value: object) -> JsonSolution:
-    if isinstance(value, str) or (
-        isinstance(value, list) and all(isinstance(move, str) for move in value)
-    ):
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and all(isinstance(move, str) for move in value):
         return value
     raise InputError("a solution must be a pzprv3 file's text or a list of moves")

@@ -1,4 +1,4 @@
-"""The parts of a printed puzzle, and whole pictures of boards."""
+"""The parts that pictures of boards are made of."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -50,9 +50,8 @@ def paint_labels(canvas: Canvas, tints: Sequence[Tint]) -> None:
 
 def paint_cells(canvas: Canvas, grid: Grid, cells: Iterable[int], colour: str) -> None:
     """Fill the cells, given in reading order, with one rectangle for each run in a row."""
-    for _, run in groupby(
-        enumerate(cells), lambda item: (item[1] - item[0], item[1] // grid.columns)
-    ):
+    runs = groupby(enumerate(cells), lambda item: (item[1] - item[0], item[1] // grid.columns))
+    for _, run in runs:
         members = [cell for _, cell in run]
         row, column = grid.position(members[0])
         canvas.rectangle((column, row), (len(members), 1), colour)

@@ -14,6 +14,8 @@ from gadgetry.support.errors import InputError, quoted
 
 
 class Part:
+    """``find`` gives a puzzle's part of this type, if it has one, and ``of`` insists on it."""
+
     @classmethod
     @cache
     def find(cls, puzzle: str) -> Self | None:
@@ -90,9 +92,8 @@ def pencil_named(name: str) -> Entry:
     if (entry := _find(name)) and not entry.is_game:
         return entry
     known = ", ".join(entry.name for entry in entries() if not entry.is_game)
-    raise InputError(
-        f"the puzzle {quoted(name)} is not supported here; the pencil puzzles are {known}"
-    )
+    cause = f"the puzzle {quoted(name)} is not supported here"
+    raise InputError(f"{cause}; the pencil puzzles are {known}")
 
 
 def game_named(name: str) -> Entry | None:

@@ -42,9 +42,8 @@ def _circuit(rng: Random, size: int) -> Circuit:
     inputs, gates = rng.randint(1, min(size, 3)), list[Gate]()
 
     def literals(amount: int) -> tuple[int, ...]:
-        return tuple(
-            rng.randint(1, inputs + len(gates)) * rng.choice((1, -1)) for _ in range(amount)
-        )
+        signals = inputs + len(gates)
+        return tuple(rng.randint(1, signals) * rng.choice((1, -1)) for _ in range(amount))
 
     for _ in range(rng.randint(1, size)):
         gates.append(Gate(rng.choice(("and", "xor")), literals(rng.choice((0, 2, 2, 2, 2, 2)))))
@@ -69,10 +68,11 @@ def trial_sources(kind: str, seed: int) -> Iterator[Source]:
     for number in count():
         size = min(_LARGEST_SIZE, 1 + number // _TRIALS_FOR_A_SIZE)
         for _ in range(_DRAWS):
-            if source_text(source := _MAKERS[kind](rng, size)) not in seen and (
-                problem_of(source).witness(DEFAULT_SOLVER) is None
-            ) == bool(number % 2):
-                seen.add(source_text(source))
+            text = source_text(source := _MAKERS[kind](rng, size))
+            if text in seen:
+                continue
+            if (problem_of(source).witness(DEFAULT_SOLVER) is None) == bool(number % 2):
+                seen.add(text)
                 yield source
                 break
         else:
@@ -126,24 +126,14 @@ def _smaller_graphs(graph: Ncl) -> Iterator[Ncl]:
         if set(gone) & set(graph.edges[graph.target][:2]):
             continue
         edges = {name: arc for name, arc in graph.edges.items() if not set(gone) & set(arc[:2])}
-        entering = [
-            (n, arc) for n, arc in graph.edges.items() if arc.head in gone and arc.tail not in gone
-        ]
-        leaving = [
-            (n, arc) for n, arc in graph.edges.items() if arc.tail in gone and arc.head not in gone
-        ]
-        ends = [(n, a.tail, a.weight) for n, a in entering] + [
-            (n, a.head, a.weight) for n, a in leaving
-        ]
+        cut = [(name, arc) for name, arc in graph.edges.items() if name not in edges]
+        ends = [(name, arc.tail, arc.weight) for name, arc in cut if arc.tail not in gone]
+        ends += [(name, arc.head, arc.weight) for name, arc in cut if arc.head not in gone]
+        needs = {vertex: need for vertex, need in graph.minimum.items() if vertex not in gone}
         for pairs in _pairings(ends):
             for flips in product((1, -1), repeat=len(pairs)):
                 turned = (pair[::flip] for pair, flip in zip(pairs, flips, strict=True))
-                joined = {
-                    name: Arc(tail, head, weight) for (name, tail, weight), (_, head, _) in turned
-                }
-                needs = {
-                    vertex: need for vertex, need in graph.minimum.items() if vertex not in gone
-                }
+                joined = {name: Arc(a, b, weight) for (name, a, weight), (_, b, _) in turned}
                 yield Ncl(edges | joined, needs, graph.target)
 
 

@@ -39,9 +39,8 @@ def flip_way(
 
     way = found.way(start, lambda s: found.views[s].reading == wanted and fits(s), is_between)
     if way is None:
-        raise LiftError(
-            f"{gadget.name} cannot go from {gadget.said(before)} to {gadget.said(wanted)}"
-        )
+        change = f"from {gadget.said(before)} to {gadget.said(wanted)}"
+        raise LiftError(f"{gadget.name} cannot go {change}")
     return way
 
 

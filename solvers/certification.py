@@ -15,7 +15,7 @@ from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends.ledger import LEDGER, Ledger, Refutation
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Uncertified, Undecided, WrongAnswer
-from gadgetry.support.errors import printable
+from gadgetry.support.errors import counted, printable
 from gadgetry.support.files import StrPath
 from gadgetry.support.writing import make_folder, write_atomically
 
@@ -45,12 +45,9 @@ class Certifiable(ABC):
 
     def _trusting_encoder(self, puzzle: str) -> Self:
         """A solver's "no" is about the formula, and a proof cannot show that this is the puzzle."""
+        encoder = f"the {puzzle} plug-in's encoder, which this run has not compared with its rules"
         if entry_named(puzzle).plugin is None:
             encoder = f"the built-in {puzzle} encoder"
-        else:
-            encoder = (
-                f"the {puzzle} plug-in's encoder, which this run has not compared with its rules"
-            )
         certificate = self.certificate
         if self.certified:
             certificate = f"{certificate}; it also rests on {encoder}"
@@ -118,11 +115,10 @@ def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator
 def _confirm(ledger: Ledger, subject: str, folder: StrPath | None) -> str:
     """A check that cannot finish does not stop the others, since one of them may refute a claim."""
     names = None if folder is None else _unused_names(folder)
-    refutations: list[Callable[[], str]] = [
-        partial(_check_proof, claim, subject, names) for claim in ledger.refutations
-    ]
+    proofs = [partial(_check_proof, claim, subject, names) for claim in ledger.refutations]
+    checks: list[Callable[[], str]] = [*ledger.checks, *proofs]
     facts, gaps = Counter[str](), []
-    for check in [*ledger.checks, *refutations]:
+    for check in checks:
         try:
             facts[check()] += 1
         except Uncertified as error:
@@ -136,18 +132,13 @@ def _confirm(ledger: Ledger, subject: str, folder: StrPath | None) -> str:
     if proved:
         from gadgetry.solvers.proofs import checker_name
 
-        told.append(f"{_counted(proved, 'DRAT proof')} checked by {checker_name()}")
+        told.append(f"{counted(proved, 'DRAT proof')} checked by {checker_name()}")
     if trivial:
-        told.append(
-            f"{_counted(trivial, 'formula')} with the empty clause, so no DRAT step to check"
-        )
-    if told and folder is not None and not refutations:
+        formulas = counted(trivial, "formula")
+        told.append(f"{formulas} with the empty clause, so no DRAT step to check")
+    if told and folder is not None and not proofs:
         told.append("there is no DRAT proof to save")
     return "; ".join(told) or "replayed on the plain rules"
-
-
-def _counted(amount: int, thing: str) -> str:
-    return f"1 {thing}" if amount == 1 else f"{amount:,} {thing}s"
 
 
 def _unused_names(folder: StrPath) -> Iterator[Path]:

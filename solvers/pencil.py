@@ -13,10 +13,7 @@ from gadgetry.puzzles.grid import Grid, where
 from gadgetry.puzzles.painting import Tint
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.solvers.backends.catalogue import (
-    DEFAULT_SOLVER,
-    open_backend,
-)
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
 from gadgetry.solvers.options import DEFAULT_OPTIONS, Setup, SolveOptions
 from gadgetry.solvers.solver import Decision, OnStage, PuzzleSolver, SolveResult
 from gadgetry.solvers.verdict import Undecided, WrongAnswer
@@ -39,10 +36,8 @@ def decide(
         encoding = encode_board(board, options.encoding, relaxed=relaxed)
         cnf = encoding.cnf
         on_stage("solving", {"variables": cnf.variables, "clauses": len(cnf.clauses)})
-        with (
-            suppress(_Incomplete),
-            closing(solutions(board, options.sat_solver, encoding)) as found,
-        ):
+        found = solutions(board, options.sat_solver, encoding)
+        with suppress(_Incomplete), closing(found):
             return next(found, None)
     raise AssertionError("an exact encoding leaves nothing to complete")
 
@@ -140,13 +135,9 @@ def _other_solutions(
         if found == 2:
             cells = list(where(map(ne, first, answer)))
             tints = [Tint(board.position(cell), Grid(1, 1), HIGHLIGHT) for cell in cells]
-            result = replace(
-                result,
-                solved=Puzzle(board, first, tints),
-                second=Puzzle(board, answer, tints),
-                differences=tuple(map(board.place, cells)),
-                unique=False,
-            )
+            solved, second = Puzzle(board, first, tints), Puzzle(board, answer, tints)
+            places = tuple(map(board.place, cells))
+            result = replace(result, solved=solved, second=second, differences=places, unique=False)
         if found == 2 or time.monotonic() > reported + _REPORT_SECONDS:
             yield replace(result, found=found, news=f"{found:,} solutions")
             reported = time.monotonic()

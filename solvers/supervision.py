@@ -97,9 +97,8 @@ def _start(work: Callable[[], Iterator[object]]) -> tuple["BaseProcess", "Connec
     else:
         plugins = [entry.reload for entry in registered() if entry.reload]
         work = partial(_restored, plugins, pickle.dumps(work))
-        child = multiprocessing.get_context("spawn").Process(
-            target=_serve, args=(work, sender, os.getpid())
-        )
+        spawned = multiprocessing.get_context("spawn").Process
+        child = spawned(target=_serve, args=(work, sender, os.getpid()))
     # A pool's workers are daemons, which may have no children lest they leave orphans. Ours dies
     # with its parent.
     with _STARTING, sender:
@@ -150,9 +149,7 @@ def _serve(work: Callable[[], Iterator[object]], sender: "Connection", parent: i
     try:
         for item in work():
             sender.send(item)
-    except (
-        Warning
-    ) as error:  # a filter has made it an error, and it must not pass for a mere warning
+    except Warning as error:  # a filter has made it an error, so it must not pass for a warning
         ending = Undecided(f"{type(error).__name__}: {error}")
     except BaseException as error:
         ending = error

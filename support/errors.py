@@ -47,6 +47,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
+def counted(amount: int, thing: str) -> str:
+    return f"1 {thing}" if amount == 1 else f"{amount:,} {thing}s"
+
+
 def shortened(text: str, width: int = 40) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -65,16 +66,11 @@ def read_text(given: StrPath | Text) -> Text:
     name = "<stdin>" if given == "-" else os.fspath(given)
     with blaming(name):
         try:
-            if given == "-":
-                data = _within_limit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
-            else:
-                with Path(given).open("rb") as file:
-                    data = _within_limit(file.read(MAX_FILE_BYTES + 1))
+            with nullcontext(sys.stdin.buffer) if given == "-" else Path(given).open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
         except (OSError, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
             raise InputError(f"cannot be read: {reason_of(error)}") from None
-        data = _within_limit(decompressed(data, MAX_FILE_BYTES + 1))
+        data = _within_limit(decompressed(_within_limit(data), MAX_FILE_BYTES + 1))
         if is_binary_aiger(data):
             data = ascii_aiger(data)
         return Text(name, _tidied(data.decode(json.detect_encoding(data), "backslashreplace")))

@@ -32,9 +32,8 @@ class _PngCanvas(Canvas):
         self._origin: Point = (0, 0)
 
     def _pixel(self, x: float, y: float) -> tuple[int, int]:
-        return round((x + self._origin[0]) * self._scale), round(
-            (y + self._origin[1]) * self._scale
-        )
+        left, top = self._origin
+        return round((x + left) * self._scale), round((y + top) * self._scale)
 
     def rectangle(self, corner: Point, size: Point, colour: str, opacity: float = 1) -> None:
         left, top = self._pixel(*corner)

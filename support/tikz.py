@@ -46,9 +46,8 @@ class _TikzCanvas(Canvas):
     def text(self, centre: Point, text: str, size: float, colour: str) -> None:
         safe = "".join(c for c in text if (c.isascii() and c.isalnum()) or c in " .,=_°")
         style = f"text={self._named(colour)},scale={size * self._unit / 10:.3f}"
-        self.commands.append(
-            rf"\node[{style}] at {self._at(centre)} {{{safe.translate(_SPECIAL)}}};"
-        )
+        label = safe.translate(_SPECIAL)
+        self.commands.append(rf"\node[{style}] at {self._at(centre)} {{{label}}};")
 
     def move_origin(self, origin: Point) -> None:
         self._origin = origin
@@ -59,11 +58,8 @@ def to_tikz(picture: Picture) -> str:
     canvas = _TikzCanvas(unit)
     picture.paint(canvas)
     font = r"font=\fontsize{10}{10}\sffamily"
-    lines = [
-        rf"\begin{{tikzpicture}}[x={unit:.3f}pt,y=-{unit:.3f}pt,line cap=rect,inner sep=0,{font}]"
-    ]
-    lines += [
-        rf"\definecolor{{{name}}}{{HTML}}{{{code[1:].upper()}}}"
-        for code, name in canvas.colours.items()
-    ]
+    style = f"x={unit:.3f}pt,y=-{unit:.3f}pt,line cap=rect,inner sep=0,{font}"
+    lines = [rf"\begin{{tikzpicture}}[{style}]"]
+    for code, name in canvas.colours.items():
+        lines.append(rf"\definecolor{{{name}}}{{HTML}}{{{code[1:].upper()}}}")
     return "\n".join([*lines, *canvas.commands, r"\end{tikzpicture}", ""])

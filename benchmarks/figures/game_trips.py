@@ -39,10 +39,8 @@ def main(count: int, first: int = 0) -> int:
         agreed = sum(bool(r.equivalent) and r.method == WHOLE_BOARD for r in reports)
         slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
         refused = sum(report.source == "no" for report in reports)
-        print(
-            f"{gadgets.name}: {agreed} of {count} agree, {refused} no, slowest {slowest:.1f} s",
-            flush=True,
-        )
+        row = f"{agreed} of {count} agree, {refused} no, slowest {slowest:.1f} s"
+        print(f"{gadgets.name}: {row}", flush=True)
         agreed_everywhere &= agreed == count
     return int(not agreed_everywhere)
 

@@ -23,13 +23,8 @@ def main(engine: str, wanted: str, seconds: float, paths: Sequence[str]) -> None
         outcome, reason = last_report(partial(play, game, engine, limits), Outcome(engine), seconds)
         taken = time.perf_counter() - started
         answer = outcome.proof if outcome.moves is None else len(outcome.moves)
-        print(
-            path,
-            f"unknown ({outcome.progress})" if reason else answer,
-            f"{taken:.2f}",
-            sep="\t",
-            flush=True,
-        )
+        said = f"unknown ({outcome.progress})" if reason else answer
+        print(path, said, f"{taken:.2f}", sep="\t", flush=True)
         decided, total = decided + (reason is None), total + taken
     print(f"{decided} of {len(paths)} decided, {total:.1f} s in all")
 

@@ -55,9 +55,8 @@ def main() -> None:
         (few, small), (many, large) = (costs(puzzle, variables) for variables in _VARIABLES)
         print(f"{puzzle}: {few:,} and {many:,} cells; scaled to ten times the cells:")
         for stage, (seconds, peak) in large.items():
-            slower, larger = (
-                10 * few / many * b / a for a, b in zip(small[stage], large[stage], strict=True)
-            )
+            pairs = zip(small[stage], large[stage], strict=True)
+            slower, larger = (10 * few / many * after / before for before, after in pairs)
             time_cost = f"time x {slower:.1f} ({seconds:.2f} s)"
             print(f"  {stage}: {time_cost}, memory x {larger:.1f} ({peak >> 20} MiB)", flush=True)
 

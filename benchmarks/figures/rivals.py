@@ -26,22 +26,21 @@ _REPEATS = 5
 _STARTS = 21
 
 
+def _by_cp_sat(url: str, workers: int) -> bool:
+    return is_solvable(parse_pencil(Text("", url))[0], workers)
+
+
 def _rivals(url: str) -> dict[str, Callable[[], bool]]:
     """Their clocks cover reading, and no check on the rules."""
     board = parse_pencil(Text("", url))[0]
     if not isinstance(board, Makaro):
-        return {
-            "plain CP-SAT": lambda: is_solvable(parse_pencil(Text("", url))[0], workers=0),
-            "the same on one worker": lambda: is_solvable(
-                parse_pencil(Text("", url))[0], workers=1
-            ),
-        }
+        workers = {"plain CP-SAT": 0, "the same on one worker": 1}
+        return {name: partial(_by_cp_sat, url, count) for name, count in workers.items()}
     clues = [str(board.givens.get(cell, "-")) for cell in range(board.size)]
     for cell, side in board.arrows.items():
         clues[cell] = side.name.lower() if side else "x"
-    rooms = [
-        str(room if room >= 0 else board.size + c) for c, room in enumerate(board.rooms.of_cell)
-    ]
+    numbered = enumerate(board.rooms.of_cell)
+    rooms = [str(room if room >= 0 else board.size + cell) for cell, room in numbered]
     rows = (row for block in (clues, rooms) for row in file_block(block, board.rows, board.columns))
     text = "\n".join([f"{board.rows} {board.columns}", *map(str.strip, rows)])
     return {"puzzlekit": lambda: bool(puzzlekit.solve(text, "makaro").is_solved)}
@@ -79,9 +78,8 @@ def main(paths: Sequence[str]) -> None:
     command = [Path(sys.executable).with_name("gadgetry"), "solve", urls[0]]
     run = partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True)
     starts = [_timed(run) for _ in range(_STARTS)]
-    print(
-        f"one puzzle from the command line: median {median(starts):.3f} s, most {max(starts):.3f} s"
-    )
+    times = f"median {median(starts):.3f} s, most {max(starts):.3f} s"
+    print(f"one puzzle from the command line: {times}")
 
 
 if __name__ == "__main__":

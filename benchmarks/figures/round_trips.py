@@ -9,7 +9,7 @@ from gadgetry.benchmarks.figures import PENCIL_PUZZLES
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.sets import GadgetSet, constructions_of
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf, untidy_cnf
-from gadgetry.reductions.report import Verification
+from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.formula import Formula, parse_dimacs
 from gadgetry.solvers.options import DEFAULT_OPTIONS
@@ -23,15 +23,15 @@ _SECONDS = 120
 def measure(formulas: Sequence[Formula], tile_set: GadgetSet) -> bool:
     """Print one row of figures, and tell whether every whole-board solve agreed."""
     blank = Verification("", tile_set.puzzle, tile_set.construction)
-    trips = (RoundTrip(formula, tile_set, DEFAULT_OPTIONS, blank) for formula in formulas)
     reports = []
-    for trip in trips:
+    for formula in formulas:
+        trip = RoundTrip(formula, tile_set, DEFAULT_OPTIONS, blank)
         try:
             reports.append(last_report(trip.run, blank, _SECONDS)[0])
         except InputError as error:
             print(f"{tile_set.name}: {error}")
             return False
-    agreed = sum(bool(r.equivalent) and r.method == "whole-board solve" for r in reports)
+    agreed = sum(bool(r.equivalent) and r.method == WHOLE_BOARD for r in reports)
     slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
     largest = max((report.rows or 0) * (report.columns or 0) for report in reports)
     print(
@@ -57,9 +57,7 @@ def main(arguments: Sequence[str]) -> int:
         formulas = [parse_dimacs(read_text(path)) for path in arguments]
     # Only the small formulas also go through the constructions that are not the default.
     chosen = slice(None if arguments[0] == "untidy" else 1)
-    pairs = [
-        (puzzle, name) for puzzle in PENCIL_PUZZLES for name in constructions_of(puzzle)[chosen]
-    ]
+    pairs = [(p, name) for p in PENCIL_PUZZLES for name in constructions_of(p)[chosen]]
     outcomes = [measure(formulas, shipped_set(*pair)) for pair in pairs]
     print(f"peak memory {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10:,} MiB")
     return int(not all(outcomes))

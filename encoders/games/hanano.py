@@ -76,12 +76,10 @@ class HananoSystem:
         new_pass = system.both(-in_pass, -falling, -tried, system.any(touching.values()))
         at_rest = system.both(-in_pass, -falling, -new_pass)
 
-        listed = {
-            bud: system.either(
-                system.both(in_pass, pending[bud]), system.both(new_pass, -bud.bloomed)
-            )
-            for bud in self._buds
-        }
+        listed = {}
+        for bud in self._buds:
+            goes_on = system.both(in_pass, pending[bud])
+            listed[bud] = system.either(goes_on, system.both(new_pass, -bud.bloomed))
         visited = self._visit(listed, touching, pending, new_pass)
         shoved, blooms = self._bloom(visited)
         played = self._play(at_rest)
@@ -90,16 +88,14 @@ class HananoSystem:
             going[Side.S] = system.either(going[Side.S], system.both(falling, -supported[body]))
             body.set_motion(going)
         for bud in self._buds:
-            system.set_next(
-                bud.bloomed, system.either(bud.bloomed, system.both(visited[bud], blooms))
-            )
+            blooms_now = system.both(visited[bud], blooms)
+            system.set_next(bud.bloomed, system.either(bud.bloomed, blooms_now))
         changed = system.either(falling, at_rest, blooms)
         system.set_next(tried, system.both(system.either(tried, new_pass), -changed))
 
     def _overlap(self, one: Group, other: Group) -> int:
-        return self.system.any(
-            self.system.both(x, other.get(body, FALSE)) for body, x in one.items()
-        )
+        both = self.system.both
+        return self.system.any(both(x, other.get(body, FALSE)) for body, x in one.items())
 
     def _chain(self, seeds: Group, side: Side) -> dict[Body, int]:
         """The seeds, and all that lie against them toward a side, in turn."""
@@ -107,9 +103,8 @@ class HananoSystem:
         behind = self._against[side.opposite]
         for _ in range(len(self.bodies) - 1):
             for body in self.bodies:
-                reached[body] = self.system.either(
-                    reached[body], self._overlap(behind[body], reached)
-                )
+                is_pushed = self._overlap(behind[body], reached)
+                reached[body] = self.system.either(reached[body], is_pushed)
         return reached
 
     def _touches_flower(self, bud: Body) -> int:
@@ -170,21 +165,16 @@ class HananoSystem:
         for side in SIDES:
             chosen, back = system.any(stones[side].values()), side.opposite
             free = self._terrain.open_cells
-            solid = self._overlap(
-                stones[side], {b: b.is_off(free, [side.step]) for b in stones[side]}
-            )
-            push[side] = system.both(
-                chosen, -solid, -stuck[side], -self._overlap(stones[side], chains[side])
-            )
+            spots = {bud: bud.is_off(free, [side.step]) for bud in stones[side]}
+            solid = self._overlap(stones[side], spots)
+            in_own_way = self._overlap(stones[side], chains[side])
+            push[side] = system.both(chosen, -solid, -stuck[side], -in_own_way)
             refilled = self._overlap(on_spot[side], chains[back])
             recoil[back] = system.both(chosen, -push[side], -stuck[back], -refilled)
-        shoved: dict[Side, Group] = {
-            side: {
-                b: system.both(x, system.either(push[side], recoil[side]))
-                for b, x in chains[side].items()
-            }
-            for side in SIDES
-        }
+        shoved: dict[Side, Group] = {}
+        for side in SIDES:
+            shifts = system.either(push[side], recoil[side])
+            shoved[side] = {body: system.both(x, shifts) for body, x in chains[side].items()}
         return shoved, system.either(*push.values(), *recoil.values())
 
     def _play(self, at_rest: int) -> dict[Side, Group]:

@@ -1,6 +1,7 @@
 """Hanano's pieces as latches, and circuits for how they lie against walls and each other."""
 
 from collections.abc import Callable, Container, Iterable
+from itertools import product
 from typing import NamedTuple
 
 from gadgetry.encoders.games.system import FALSE, TRUE, System
@@ -28,13 +29,10 @@ class Body:
             for (row, column), (kind, colour, _) in sorted(parts.items())
         ]
         places = self._places(can_rise)
-        self.axes = [
-            {
-                at: system.latch(at == anchor[axis])
-                for at in sorted({place[axis] for place in places})
-            }
-            for axis in (0, 1)
-        ]
+        self.axes = []
+        for axis in (0, 1):
+            lines = sorted({place[axis] for place in places})
+            self.axes.append({at: system.latch(at == anchor[axis]) for at in lines})
         _, self.colour, self.arrow = parts[anchor]
         self.bloomed = TRUE
         if self.arrow:
@@ -50,14 +48,11 @@ class Body:
         system.require(-self.hits_wall(HERE))
 
     def _places(self, can_rise: bool) -> set[Position]:
-        found, queue = {self.start}, [self.start]
+        found, queue, free = {self.start}, [self.start], self._terrain.open_cells
+        sides = [side for side in SIDES if can_rise or side is not Side.N]
         for place in queue:
-            for after in (
-                moved(place, side.step) for side in SIDES if can_rise or side is not Side.N
-            ):
-                fits = all(
-                    moved(after, cell.offset) in self._terrain.open_cells for cell in self.cells
-                )
+            for after in (moved(place, side.step) for side in sides):
+                fits = all(moved(after, cell.offset) in free for cell in self.cells)
                 if fits and after not in found:
                     found.add(after)
                     queue.append(after)
@@ -68,9 +63,8 @@ class Body:
         cases = []
         for row, in_row in rows.items():
             matching = [latch for column, latch in columns.items() if wanted((row, column))]
-            cases.append(
-                system.both(in_row, TRUE if len(matching) == len(columns) else system.any(matching))
-            )
+            in_column = TRUE if len(matching) == len(columns) else system.any(matching)
+            cases.append(system.both(in_row, in_column))
         return system.any(cases)
 
     def has_on(self, cell: Cell, position: object) -> int:
@@ -101,16 +95,10 @@ class Body:
         self, mine: Iterable[Cell], shift: Position, other: "Body", theirs: Iterable[Cell]
     ) -> int:
         """Whether one of these cells, shifted, lies on one of the other's."""
-        cases = {
-            (
-                a.offset[0] + shift[0] - b.offset[0],
-                a.offset[1] + shift[1] - b.offset[1],
-                a.present,
-                b.present,
-            )
-            for b in theirs
-            for a in mine
-        }
+        cases = set()
+        for a, b in product(mine, theirs):
+            down, right = moved(a.offset, shift)
+            cases.add((down - b.offset[0], right - b.offset[1], a.present, b.present))
         system = self._system
         return system.any(
             system.both(self._apart(other, 0, down), self._apart(other, 1, right), *present)
@@ -130,9 +118,8 @@ class Body:
                 for here, latch in first.axes[axis].items()
             )
 
-        return system.either(
-            less(other, self, 0), system.both(self._apart(other, 0, 0), less(self, other, 1))
-        )
+        is_lower, in_same_row = less(other, self, 0), self._apart(other, 0, 0)
+        return system.either(is_lower, system.both(in_same_row, less(self, other, 1)))
 
     @property
     def is_narrow(self) -> int:
@@ -140,9 +127,8 @@ class Body:
 
     def set_motion(self, going: dict[Side, int]) -> None:
         system = self._system
-        for latches, (back, on) in zip(
-            self.axes, ((Side.N, Side.S), (Side.W, Side.E)), strict=True
-        ):
+        directions = ((Side.N, Side.S), (Side.W, Side.E))
+        for latches, (back, on) in zip(self.axes, directions, strict=True):
             for at, latch in latches.items():
                 stays = system.both(latch, -going[back], -going[on])
                 comes_back = system.both(latches.get(at + 1, FALSE), going[back])
@@ -150,7 +136,5 @@ class Body:
                 system.set_next(latch, system.either(stays, comes_back, comes_on))
 
     def position(self, holds: Callable[[int], bool]) -> Position:
-        row, column = (
-            next(at for at, latch in latches.items() if holds(latch)) for latches in self.axes
-        )
+        row, column = (next(at for at in latches if holds(latches[at])) for latches in self.axes)
         return row, column

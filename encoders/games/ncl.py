@@ -17,18 +17,16 @@ def _at_least(graph: AndGraph, terms: Sequence[tuple[int, int]], needed: int) ->
     for (_, weight), rest in zip(terms, rests, strict=False):
         undecided = [amount for amount in levels[-1] if 0 < amount <= rest]
         levels.append({amount - taken for amount in undecided for taken in (0, weight)})
-        refuse_above(
-            MAX_ENCODING_VARIABLES, len(levels[-1]) * len(terms), "partial sums of weights"
-        )
+        sums = len(levels[-1]) * len(terms)
+        refuse_above(MAX_ENCODING_VARIABLES, sums, "partial sums of weights")
     enough: dict[int, int] = {}
     for index in reversed(range(len(levels))):
         later, enough = enough, {}
         for amount in sorted(levels[index]):
             if 0 < amount <= rests[index]:
                 literal, weight = terms[index]
-                enough[amount] = graph.either(
-                    later[amount], graph.both(literal, later[amount - weight])
-                )
+                with_it = graph.both(literal, later[amount - weight])
+                enough[amount] = graph.either(later[amount], with_it)
             else:
                 enough[amount] = TRUE if amount <= 0 else FALSE
     return enough[needed]
@@ -52,9 +50,8 @@ def ncl_system(level: Ncl) -> System:
         terms = []
         for name in names:
             tail, head, weight = level.edges[name]
-            terms.append(
-                (TRUE if tail == head else after[name] if vertex == tail else -after[name], weight)
-            )
+            points_in = after[name] if vertex == tail else -after[name]
+            terms.append((TRUE if tail == head else points_in, weight))
         system.require(_at_least(system, terms, level.minimum[vertex]))
     return system
 

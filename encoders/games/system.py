@@ -27,10 +27,8 @@ class AndGraph:
 
     def fresh(self) -> int:
         self.variables += 1
-        if self.variables > MAX_ENCODING_VARIABLES:
-            refuse_above(
-                MAX_ENCODING_VARIABLES, self.variables, "variables or more in the encoding"
-            )
+        if (total := self.variables) > MAX_ENCODING_VARIABLES:
+            refuse_above(MAX_ENCODING_VARIABLES, total, "variables or more in the encoding")
         return self.variables
 
     def all(self, literals: Iterable[int]) -> int:
@@ -104,9 +102,7 @@ class System(AndGraph):
 
     def move_names(self) -> dict[int, str]:
         numbered = enumerate(self.moves.items(), 1)
-        return {
-            move: text if isinstance(text, str) else f"move {n}" for n, (move, text) in numbered
-        }
+        return {x: text if isinstance(text, str) else f"move {n}" for n, (x, text) in numbered}
 
     def exactly_one(self, literals: Collection[int]) -> None:
         self.require(*literals)

@@ -82,9 +82,8 @@ class Unrolling:
         self._clauses.append((-taken, self.taken[-1]))
         clauses = [list(map(frame, clause)) for clause in system.constraints]
         if self._moves:
-            clauses += [
-                [-self._moves[-1][first], -moves[second]] for first, second in system.undoing
-            ]
+            last = self._moves[-1]
+            clauses += [[-last[first], -moves[second]] for first, second in system.undoing]
         open_clauses = (clause for clause in clauses if TRUE not in clause)
         self._clauses += [(-taken, *(x for x in clause if x != FALSE)) for clause in open_clauses]
         self.taken.append(taken)
@@ -100,9 +99,8 @@ class Unrolling:
         circuit = self.circuit
         for turn in self._turns[len(self._counts) - 1 : steps]:
             pairs = zip([*self._counts[-1], FALSE], [TRUE, *self._counts[-1]], strict=True)
-            self._counts.append(
-                [circuit.either(had, circuit.both(fewer, turn)) for had, fewer in pairs]
-            )
+            counts = [circuit.either(had, circuit.both(fewer, turn)) for had, fewer in pairs]
+            self._counts.append(counts)
         return circuit.both(self.taken[steps], -self._counts[steps][moves])
 
     def solved_within(self, moves: int, steps: range) -> dict[int, int]:
@@ -113,9 +111,8 @@ class Unrolling:
 
     def choices(self, true: Container[int], steps: int) -> list[int | None]:
         """The system's move input that a model picks in each step, if any."""
-        return [
-            next((m for m, x in step.items() if x in true), None) for step in self._moves[:steps]
-        ]
+        taken = self._moves[:steps]
+        return [next((move for move, x in step.items() if x in true), None) for step in taken]
 
     def new_clauses(self) -> list[Clause]:
         clauses = gate_clauses(self.circuit, self._gates_given) + self._clauses

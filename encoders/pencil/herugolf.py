@@ -31,13 +31,11 @@ class HerugolfEncoding(Encoding):
         infers = self._options.infers
         if infers and len(board.balls) != len(board.holes):
             self.cnf.require((), *board.balls, *board.holes)
-        strokes = list(
-            islice(strokes_of(board, self._left_out, useful=infers), MAX_ENCODING_VARIABLES + 1)
-        )
+        possible = strokes_of(board, self._left_out, useful=infers)
+        strokes = list(islice(possible, MAX_ENCODING_VARIABLES + 1))
         self.cnf.expect(len(strokes))
-        self._strokes = dict(
-            zip(self.cnf.variables_for(strokes, partial(_label, board)), strokes, strict=True)
-        )
+        variables = self.cnf.variables_for(strokes, partial(_label, board))
+        self._strokes = dict(zip(variables, strokes, strict=True))
         self._encode_strokes()
 
     def _encode_strokes(self) -> None:
@@ -82,10 +80,8 @@ class HerugolfEncoding(Encoding):
             yield variable, cells[-1], behind
 
     def complete(self, answer: Answer) -> bool:
-        board = self._board
-        return len(board.balls) == len(board.holes) and match_to_holes(
-            board, self._left_out, answer
-        )
+        is_balanced = len(self._board.balls) == len(self._board.holes)
+        return is_balanced and match_to_holes(self._board, self._left_out, answer)
 
 
 def _label(board: Herugolf, stroke: Stroke) -> str:
@@ -107,9 +103,8 @@ def _in_dense_patches(board: Herugolf) -> set[int]:
     while dense:
         patch = [dense.pop()]
         for ball in patch:
-            linked = {
-                cell for hole in _holes_beside(board, ball) for cell in board.neighbours(hole)
-            }
+            holes = _holes_beside(board, ball)
+            linked = {cell for hole in holes for cell in board.neighbours(hole)}
             patch += linked & dense
             dense -= linked
         if len(patch) >= _SMALLEST_PATCH:

@@ -22,9 +22,8 @@ class MakaroEncoding(Encoding):
         super().__init__(board)
         self._board = board
         self._filler = filler_rooms(board) if relaxed else {}
-        rooms = [
-            cells for room, cells in enumerate(board.rooms.members) if room not in self._filler
-        ]
+        members = enumerate(board.rooms.members)
+        rooms = [cells for room, cells in members if room not in self._filler]
         self.cnf.expect(sum(len(cells) ** 2 for cells in rooms))
         self._holds: dict[int, range] = {}  # by cell, then by number less one
         self._describe = partial(_label, board)
@@ -107,12 +106,8 @@ def filler_rooms(board: Makaro) -> dict[int, Outline]:
             continue
         first = cells[0]
         # Rooms of one shape share an outline, unless the edge of the board cuts it.
-        shape = (
-            first % columns,
-            first < columns,
-            cells[-1] >= last_row,
-            *[c - first for c in cells],
-        )
+        place = (first % columns, first < columns, cells[-1] >= last_row)
+        shape = (*place, *[cell - first for cell in cells])
         if shape not in outlines:
             outline = tuple(
                 tuple(other - first for other in board.neighbours(cell) if room_of[other] != room)
@@ -128,9 +123,8 @@ def fill_filler(board: Makaro, filler: dict[int, Outline], answer: Answer) -> bo
     for room, outline in filler.items():
         cells = board.rooms.members[room]
         first = cells[0]
-        numbers = _filling(
-            tuple([tuple([answer[first + o] for o in beside]) for beside in outline])
-        )
+        barred = tuple([tuple([answer[first + o] for o in beside]) for beside in outline])
+        numbers = _filling(barred)
         if numbers is None:
             return False
         for cell, number in zip(cells, numbers, strict=True):

@@ -29,9 +29,9 @@ def role_conditions(tile_set: TileSet) -> Iterator[Condition]:
     )
     yield condition_on_gadgets(tile_set, "roles", statement, _objection)
     missing = next((wanted for wanted in needs(tile_set) if not tile_set.find(wanted)), None)
-    fault = missing and Counterexample(
-        "coverage", tile_set.name, f"the set has no {describe(missing)}"
-    )
+    fault = None
+    if missing:
+        fault = Counterexample("coverage", tile_set.name, f"the set has no {describe(missing)}")
     statement = "there is a tile for every arrangement of ports that a layout can ask for"
     yield Condition("coverage", statement, fault)
 

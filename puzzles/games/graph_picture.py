@@ -55,13 +55,10 @@ def _sprung(nodes: Sequence[str], edges: Sequence[tuple[str, str]]) -> dict[str,
     if len(nodes) > _MOST_NODES_FOR_SPRINGS:
         order = enumerate(nx.dfs_preorder_nodes(graph))
         return {node: divmod(index, isqrt(len(nodes))) for index, node in order}
-    attempts = [
-        {
-            n: (float(x), float(y))
-            for n, (x, y) in nx.spring_layout(graph, None, None, None, 200, seed=seed).items()
-        }
-        for seed in range(1 + 200 // len(nodes))
-    ]
+    attempts = []
+    for seed in range(1 + 200 // len(nodes)):
+        layout = nx.spring_layout(graph, iterations=200, seed=seed)
+        attempts.append({node: (float(x), float(y)) for node, (x, y) in layout.items()})
 
     def tangle(points: dict[str, Point]) -> float:
         nearest = min((dist(*pair) for pair in combinations(points.values(), 2)), default=1)
@@ -86,9 +83,8 @@ def graph_picture(
                 if link.label:
                     # Off centre, so that the labels of two crossing edges stay apart.
                     (x, y), (toward_x, toward_y) = way[1], way[0 if first != last else 2]
-                    labels.append(
-                        ((0.8 * x + 0.2 * toward_x, 0.8 * y + 0.2 * toward_y), link.label)
-                    )
+                    centre = (0.8 * x + 0.2 * toward_x, 0.8 * y + 0.2 * toward_y)
+                    labels.append((centre, link.label))
         for node, (x, y) in points.items():
             colour, mark, ringed = spots.get(node, Spot())
             if ringed:
@@ -118,11 +114,9 @@ def _way(start: Point, end: Point, index: int, bundle: int) -> list[Point]:
 def _paint_link(canvas: Canvas, link: Link, way: list[Point]) -> None:
     def along(start: Point, end: Point, shape: Sequence[Point]) -> list[Point]:
         """A shape given as distances back from the end, and to the side."""
-        length = hypot(end[0] - start[0], end[1] - start[1])
-        dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
-        return [
-            (end[0] - back * dx - side * dy, end[1] - back * dy + side * dx) for back, side in shape
-        ]
+        (x, y), length = end, hypot(end[0] - start[0], end[1] - start[1])
+        dx, dy = (x - start[0]) / length, (y - start[1]) / length
+        return [(x - back * dx - side * dy, y - back * dy + side * dx) for back, side in shape]
 
     half = link.width / 2
     for index, end in enumerate(way[1:]):

@@ -83,7 +83,7 @@ class Hanano(Game[Pieces]):
 
     def moves_from(self, state: Pieces) -> Iterator[tuple[str, Pieces]]:
         simulation = Simulation(self.terrain, state, landed=True)
-        for corner in sorted(min(piece.cells) for piece in state):
+        for corner in _corners(state):
             for side in (Side.W, Side.E):
                 try:
                     simulation.move(corner, side)
@@ -94,13 +94,14 @@ class Hanano(Game[Pieces]):
 
     def _session(self) -> tuple[Callable[[str], object], Callable[[], Pieces]]:
         simulation = Simulation(self.terrain, self.start, landed=True)
-        return lambda move: simulation.move(*self.check_notation(move)), lambda: frozenset(
-            simulation.pieces
-        )
+
+        def advance(move: str) -> None:
+            simulation.move(*self.check_notation(move))
+
+        return advance, lambda: frozenset(simulation.pieces)
 
     def conceivable_moves(self, state: Pieces) -> list[str]:
-        corners = sorted(min(piece.cells) for piece in state)
-        return [move_text(corner, side) for corner in corners for side in (Side.W, Side.E)]
+        return [move_text(corner, side) for corner in _corners(state) for side in (Side.W, Side.E)]
 
     def unsolved(self, state: Pieces) -> str | None:
         buds = sorted(bud[0] for piece in state if (bud := piece.bud))
@@ -144,6 +145,10 @@ class Hanano(Game[Pieces]):
     @property
     def sizes(self) -> dict[str, int]:
         return {"rows": self.terrain.rows, "columns": self.terrain.columns}
+
+
+def _corners(state: Pieces) -> list[Position]:
+    return sorted(min(piece.cells) for piece in state)
 
 
 @lru_cache(maxsize=2**12)

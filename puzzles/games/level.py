@@ -60,13 +60,8 @@ class Level(Instance):
 
     def save(self, path: StrPath) -> None:
         """Write ``.html``, ``.moves``, ``.svg``, ``.png`` or the game's own format."""
-        writers: list[Callable[[], str | bytes]] = [
-            self.source,
-            self.html,
-            self._move_list,
-            self.svg,
-            self.png,
-        ]
+        writers: list[Callable[[], str | bytes]]
+        writers = [self.source, self.html, self._move_list, self.svg, self.png]
         by_ending = dict(zip(Format.of(self.kind).endings, writers, strict=True))
         write_atomically(path, by_ending[checked_ending(path, by_ending)]())
 

@@ -43,9 +43,8 @@ class Ncl(Game[Reversed]):
             name, tail, head, word = line.words
             if name in edges:
                 raise line.error(f"there is an edge {quoted(name)} already")
-            weight = _WEIGHTS.get(word.lower()) or line.amount(
-                word, "a weight: red, blue or a number"
-            )
+            expected = "a weight: red, blue or a number"
+            weight = _WEIGHTS.get(word.lower()) or line.amount(word, expected)
             edges[name] = Arc(tail, head, weight)
             line_of.setdefault(tail, line)
             line_of.setdefault(head, line)
@@ -77,6 +76,16 @@ class Ncl(Game[Reversed]):
                 found[vertex].append(name)
         return found
 
+    def connected_edges(self) -> list[str]:
+        """Those that are connected to the target, nearest first."""
+        names, seen = [self.target], {self.target}
+        for name in names:
+            for vertex in self.edges[name][:2]:
+                fresh = [other for other in self.incident[vertex] if other not in seen]
+                seen.update(fresh)
+                names += fresh
+        return names
+
     def arc(self, state: Container[str], name: str) -> Arc:
         tail, head, weight = arc = self.edges[name]
         return Arc(head, tail, weight) if name in state else arc
@@ -84,9 +93,9 @@ class Ncl(Game[Reversed]):
     def _shortfall(self, state: Container[str], vertex: str) -> str | None:
         arcs = (self.arc(state, name) for name in self.incident[vertex])
         inflow, needed = sum(arc.weight for arc in arcs if arc.head == vertex), self.minimum[vertex]
-        return (
-            f"{vertex} gets an inflow of {inflow}, and needs {needed}" if inflow < needed else None
-        )
+        if inflow >= needed:
+            return None
+        return f"{vertex} gets an inflow of {inflow}, and needs {needed}"
 
     def check_notation(self, move: str) -> str:
         if len(move.split()) != 1:

@@ -86,9 +86,8 @@ def _parse_file(body: FileBody) -> tuple[Board, Answer]:
     body.line("its first line")
     try:
         board_class = _board_class(body.line("the name of the puzzle"))
-        grid = _checked_grid(
-            body.number("the number of rows"), body.number("the number of columns")
-        )
+        rows, columns = body.number("the number of rows"), body.number("the number of columns")
+        grid = _checked_grid(rows, columns)
         board, answer = board_class.from_file(grid, body)
         body.skip_greyed_clues(grid)
         if not body.finished:

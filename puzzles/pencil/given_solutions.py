@@ -11,8 +11,6 @@ from gadgetry.support.files import Text
 
 # The messages round a board have words, and a board has none.
 _WORD = re.compile(r"[A-Za-z]{3}")
-
-
 # A verdict, or the top of a printed board.
 _PRINTOUT = re.compile(r": (solvable|invalid)\b|^[┌+][─-]")
 GIVE_BOTH = "give both, as in 'gadgetry check INPUT SOLUTION'"
@@ -73,8 +71,7 @@ def _looks_like(given: list[str], drawn: list[str]) -> bool:
 
 def _same_line(given: str, drawn: str) -> bool:
     """A bracket stands in place of a space, or of a part of a line or a black cell."""
-    if len(given) == len(drawn) and all(
-        a in (b, "[", "]") for a, b in zip(given, drawn, strict=True)
-    ):
+    pairs = zip(given, drawn, strict=False)
+    if len(given) == len(drawn) and all(a in (b, "[", "]") for a, b in pairs):
         return True
     return plain_entries(given) == plain_entries(drawn)

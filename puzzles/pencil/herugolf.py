@@ -148,10 +148,8 @@ class Herugolf(Board):
 
     def _gaps(self) -> dict[Side, Grid]:
         """A file lists the gaps to the right of the cells, then those below."""
-        return {
-            Side.E: Grid(self.rows, self.columns - 1),
-            Side.S: Grid(self.rows - 1, self.columns),
-        }
+        rows, columns = self.rows, self.columns
+        return {Side.E: Grid(rows, columns - 1), Side.S: Grid(rows - 1, columns)}
 
     def draw_stroke(self, answer: Answer, cell: int, side: Side, length: int) -> None:
         down, right = side.step

@@ -3,17 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from gadgetry.puzzles import painting
 from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.painting import (
-    MARGIN,
-    WALL_WIDTH,
-    Tint,
-    paint_cells,
-    paint_frame,
-    paint_grid,
-    paint_labels,
-    paint_tints,
-)
+from gadgetry.puzzles.painting import MARGIN, WALL_WIDTH, Tint
 from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.puzzles.pencil.rooms import Rooms
 from gadgetry.support.canvas import INK, Canvas, Picture
@@ -31,14 +23,14 @@ def board_picture(board: Board, answer: Answer, tints: Sequence[Tint] = ()) -> P
 
 
 def paint_board(canvas: Canvas, board: Board, answer: Answer, tints: Sequence[Tint]) -> None:
-    paint_tints(canvas, tints)
+    painting.paint_tints(canvas, tints)
     board.paint(canvas, answer)
-    paint_labels(canvas, tints)
+    painting.paint_labels(canvas, tints)
 
 
 def paint_rooms(canvas: Canvas, grid: Grid, rooms: Rooms) -> None:
-    paint_grid(canvas, grid)
-    paint_cells(canvas, grid, rooms.black_cells(), INK)
+    painting.paint_grid(canvas, grid)
+    painting.paint_cells(canvas, grid, rooms.black_cells(), INK)
     right, below = map(bytes, rooms.walls(grid))
     for row in range(1, grid.rows):
         for run in re.finditer(b"\1+", below[(row - 1) * grid.columns : row * grid.columns]):
@@ -46,4 +38,4 @@ def paint_rooms(canvas: Canvas, grid: Grid, rooms: Rooms) -> None:
     for column in range(1, grid.columns):
         for run in re.finditer(b"\1+", right[column - 1 :: grid.columns]):
             canvas.line((column, run.start()), (column, run.end()), WALL_WIDTH, INK)
-    paint_frame(canvas, grid)
+    painting.paint_frame(canvas, grid)

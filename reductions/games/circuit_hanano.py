@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
 from typing import Any
 
 from gadgetry.gadgets.claims import combinations_of
@@ -16,16 +15,12 @@ from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.hanano import Hanano, move_text
 from gadgetry.puzzles.grid import Grid, Position, Side
 from gadgetry.puzzles.painting import Tint
+from gadgetry.reductions.games import hanano_cells
 from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
-from gadgetry.reductions.games.hanano_cells import (
-    Passage,
-    Tile,
-    assemble,
-    passages_of,
-    refuse_too_large,
-)
+from gadgetry.reductions.games.hanano_cells import Passage, Tile, assemble, passages_of
 from gadgetry.reductions.games.netlist import netlist
 from gadgetry.reductions.layout.bands import Block, Wire, lay_bands
+from gadgetry.reductions.layout.drawing import unit_steps
 from gadgetry.reductions.report import LiftError, StructureError
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment
@@ -33,11 +28,7 @@ from gadgetry.solvers.backends.catalogue import open_backend
 
 
 def _steps(wire: Wire) -> Iterator[tuple[Position, Side]]:
-    for start, end in pairwise(wire.corners):
-        distance = abs(end[0] - start[0]) + abs(end[1] - start[1])
-        side = Side.along((end[0] - start[0], end[1] - start[1])) if distance else Side.S
-        down, right = side.step
-        yield from (((start[0] + down * i, start[1] + right * i), side) for i in range(distance))
+    yield from unit_steps(wire.corners)
     yield wire.corners[-1], Side.S
 
 
@@ -54,7 +45,7 @@ class CircuitHanano(GameBoard[Assignment]):
                 self._gates.append(gate)
                 blocks.append(Block(gate.tile.terrain, gate.entrances, gate.exits, first + offset))
         for bands in lay_bands(blocks):
-            refuse_too_large(bands.size)
+            hanano_cells.refuse_too_large(bands.size)
         margin = min(column for _, column in bands.corners)
         margin = min([margin, *(c - 1 for wire in bands.wires for _, c in wire.corners)])
         for wire in bands.wires:
@@ -133,33 +124,28 @@ class CircuitHanano(GameBoard[Assignment]):
             cells = [(0, c) for c in gate.entrances] + [(len(gate.rows) - 1, c) for c in gate.exits]
             for reading in combinations_of(gate.fields):
                 if gate.machine and reading not in gate.machine.ends:
-                    values = zip(cells, reading, strict=True)
-                    clauses.append(
-                        [-signal[index, c] if x else signal[index, c] for c, x in values]
-                    )
+                    values = zip((signal[index, cell] for cell in cells), reading, strict=True)
+                    clauses.append([-wire if value else wire for wire, value in values])
         kinds = check_placed((gate, gate.drawn) for gate in self._gates)
         with open_backend(solver) as backend:
             backend.add(clauses)
             if backend.solve() is not None:
                 raise StructureError("as the gates are wired, their claims can all be met")
-        return (
-            f"{len(self._gates):,} gadgets of {kinds} kinds, all correct; as wired, not all can end"
-        )
+        gates = len(self._gates)
+        return f"{gates:,} gadgets of {kinds} kinds, all correct; as wired, not all can end"
 
     def tints(self) -> list[Tint]:
         names = {i: self._circuit.inputs[variable - 1] for i, variable in self._variables.items()}
-        return [
-            Tint(
-                tile.corner, tile.terrain, TINTS.get(gate.role, OTHER_TINT), names.get(i, gate.role)
-            )
-            for i, (gate, tile) in enumerate(zip(self._gates, self._tiles, strict=True))
-        ]
+        tints = []
+        for index, (gate, tile) in enumerate(zip(self._gates, self._tiles, strict=True)):
+            colour, label = TINTS.get(gate.role, OTHER_TINT), names.get(index, gate.role)
+            tints.append(Tint(tile.corner, tile.terrain, colour, label))
+        return tints
 
 
 def _check_wire(passage: Passage) -> None:
     """It joins one exit to one entrance, and lies between them, so signals only run downward."""
     ports = sorted(passage.ports)
     if [cell[0] == 0 for _, cell in ports] != [False, True] or ports[0][0] == ports[1][0]:
-        raise StructureError(
-            f"the wire at row {passage.cells[0][0] + 1} does not join just two ports"
-        )
+        row = passage.cells[0][0] + 1
+        raise StructureError(f"the wire at row {row} does not join just two ports")

@@ -71,11 +71,9 @@ def _insist_apart(level: Hanano, tiles: Sequence[Tile], owner: Mapping[Position,
     """A tile's border is wall but for its ports, so this leaves only passages to join tiles."""
     for index, (terrain, _, corner) in enumerate(tiles):
         for side in SIDES:
-            for inner in filter(
-                terrain.open_cells.__contains__, map(terrain.position, terrain.border(side))
-            ):
+            border = map(terrain.position, terrain.border(side))
+            for inner in filter(terrain.open_cells.__contains__, border):
                 outer = beside(moved(inner, corner), side)
                 if owner.get(outer, index) != index or outer not in level.terrain.open_cells:
-                    raise StructureError(
-                        f"the port at row {outer[0] + 1} does not lead to a passage"
-                    )
+                    row = outer[0] + 1
+                    raise StructureError(f"the port at row {row} does not lead to a passage")

@@ -143,11 +143,9 @@ class NclHanano(GameBoard[Sequence[str]]):
         for leaving, entering in self._network.turns(witness):
             *cells, last = self._tunnel(leaving)
             side = Side.E if last > cells[0] else Side.W
-            moves += [
-                *turn(leaving, 0),
-                *(move_text(cell, side) for cell in cells),
-                *turn(entering, 1),
-            ]
+            moves += turn(leaving, 0)
+            moves += [move_text(cell, side) for cell in cells]
+            moves += turn(entering, 1)
         for vertex, placed in self._placed.items():
             moves += placed.moves(ending_way(placed.gadget, placed.found, states[vertex]))
         return moves
@@ -168,9 +166,8 @@ class NclHanano(GameBoard[Sequence[str]]):
         for cells, touched in passages_of(level, [p.tile for p in placed]):
             ports = [(index, placed[index].ports.index(cell)) for index, cell in touched]
             if len({row for row, _ in cells}) > 1 or len(ports) > 2:
-                raise StructureError(
-                    f"the passage at row {cells[0][0] + 1} is not a straight tunnel"
-                )
+                row = cells[0][0] + 1
+                raise StructureError(f"the passage at row {row} is not a straight tunnel")
             if len(ports) == 2:
                 name = self._edge_between([(vertices[index], port) for index, port in ports])
                 for index, port in ports:
@@ -185,10 +182,9 @@ class NclHanano(GameBoard[Sequence[str]]):
 
     def _edge_between(self, ports: Sequence[tuple[str, int]]) -> str:
         one, other = (self._network.sites[vertex].ends[port] for vertex, port in ports)
-        if one is None or one.other != other or vertex_at(self._network.links, one) != ports[0][0]:
-            raise StructureError(
-                f"a tunnel joins {ports[0][0]} and {ports[1][0]} by the wrong ports"
-            )
+        (first, _), (second, _) = ports
+        if one is None or one.other != other or vertex_at(self._network.links, one) != first:
+            raise StructureError(f"a tunnel joins {first} and {second} by the wrong ports")
         return one.edge
 
     def tints(self) -> list[Tint]:

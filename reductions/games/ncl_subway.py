@@ -11,13 +11,7 @@ from gadgetry.gadgets.games.exploration import Way
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
-from gadgetry.gadgets.games.subway_piece import (
-    BEYOND,
-    IN,
-    LOCKED,
-    TRACK_COLOUR,
-    SubwayPiece,
-)
+from gadgetry.gadgets.games.subway_piece import BEYOND, IN, LOCKED, TRACK_COLOUR, SubwayPiece
 from gadgetry.puzzles.games.game import Game
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle, Tokens
@@ -76,9 +70,7 @@ class NclSubway(GameBoard[Sequence[str]]):
         for name in self._network.links.edges:
             dual.add_edge(face[End(name, False)], face[End(name, True)], name=name)
         tree = nx.bfs_edges(dual, self._root)
-        return {
-            child: Crossing(parent, dual.edges[parent, child]["name"]) for parent, child in tree
-        }
+        return {child: Crossing(face, dual.edges[face, child]["name"]) for face, child in tree}
 
     def _place_site(self, vertex: str, site: Site, gadget: SubwayPiece) -> PlacedPiece:
         nodes = {node: f"v:{vertex}:{node}" for node in gadget.colours}
@@ -121,9 +113,8 @@ class NclSubway(GameBoard[Sequence[str]]):
         special, target = (final.nodes[node] for node in final.gadget.goal or ())
         pairs = [edge[:2] for edge in edges]
         positions = draw_straight(pairs) if nx.is_planar(nx.Graph(pairs)) else {}
-        return SubwayShuffle(
-            tuple(edges), Tokens(frozenset(colours.items()), special), target, positions
-        )
+        tokens = Tokens(frozenset(colours.items()), special)
+        return SubwayShuffle(tuple(edges), tokens, target, positions)
 
     def lift(self, witness: Sequence[str]) -> list[str]:
         hole = _Hole(self._root, self._crossings, self._faces, self._edges)
@@ -154,18 +145,16 @@ class NclSubway(GameBoard[Sequence[str]]):
             for source, goal in map(str.split, moves):
                 colours[goal], touched[goal] = colours.pop(source), None
                 if source in tracks:
-                    yield from (
-                        end_at[n] for n in touched if n in end_at and colours[n] in (IN, LOCKED)
-                    )
+                    ports = (node for node in touched if node in end_at)
+                    yield from (end_at[port] for port in ports if colours[port] in (IN, LOCKED))
                     touched.clear()
 
         return self._network.flips_from(entered())
 
     def check_structure(self, level: Game[Any], solver: str) -> str:
         assert isinstance(level, SubwayShuffle)
-        return check_subway_structure(
-            level, self._graph, self._network.final, self._sites, self._edges
-        )
+        final = self._network.final
+        return check_subway_structure(level, self._graph, final, self._sites, self._edges)
 
     def tints(self) -> list[Tint]:
         """A square round each of a gadget's nodes, and a vertex's role at the first."""

@@ -73,11 +73,9 @@ class _Scheduler:
         return self.operations
 
     def _task(self, signal: int, operation: str, operands: tuple[int, ...], negated: bool) -> _Task:
-        gates = [
-            x for x in reversed(operands) if abs(x) in self._gates and abs(x) not in self._wire_of
-        ]
-        others = [x for x in operands if abs(x) not in self._gates or abs(x) in self._wire_of]
-        return _Task(signal, operation, gates, others, negated)
+        waiting = {x for x in operands if abs(x) in self._gates and abs(x) not in self._wire_of}
+        gates = [x for x in reversed(operands) if x in waiting]
+        return _Task(signal, operation, gates, [x for x in operands if x not in waiting], negated)
 
     def _emit(
         self, role: str, first: int, taken: int, made: list[_Wire], variable: int = 0
@@ -109,11 +107,9 @@ class _Scheduler:
         signal = abs(literal)
         if signal not in self._wire_of:
             self._wire_of[signal] = _Wire()
-            at = (
-                self._wires.index(task.wire) + 1
-                if task.wire
-                else min(self._cursor, len(self._wires))
-            )
+            at = min(self._cursor, len(self._wires))
+            if task.wire:
+                at = self._wires.index(task.wire) + 1
             self._emit("variable", at, 0, [self._wire_of[signal]], signal)
         wire = self._wire_of[signal]
         self._uses[signal] -= 1
@@ -122,13 +118,11 @@ class _Scheduler:
             negates = task.operation == "xor" or wire.negated != (literal < 0)
             wire.negated ^= negates
             copy = _Wire(wire.negated)
-            partners = (
-                [task.wire] if task.wire else [self._wire_of.get(abs(x)) for x in task.others]
-            )
+            others = (self._wire_of.get(abs(x)) for x in task.others)
+            partners = [task.wire] if task.wire else others
             goes_left = any(other in self._wires[:at] for other in partners)
-            self._emit(
-                "nsplit" if negates else "split", at, 1, [copy, wire][:: 1 if goes_left else -1]
-            )
+            made = [copy, wire] if goes_left else [wire, copy]
+            self._emit("nsplit" if negates else "split", at, 1, made)
             wire = copy
         wire.negated ^= literal < 0
         return wire
@@ -146,15 +140,10 @@ class _Scheduler:
                 self._end_goal()
             else:
                 self._emit("crossover", at, 2, self._wires[at : at + 2][::-1])
-        pair = [task.wire, wire]
+        pair, is_last = [task.wire, wire], not (task.gates or task.others)
         if task.operation == "xor":
             role, negated = "xnor", wire.negated == task.wire.negated
-        elif (
-            task.wanted_negated
-            and not (task.gates or task.others)
-            and wire.negated
-            and task.wire.negated
-        ):
+        elif task.wanted_negated and is_last and wire.negated and task.wire.negated:
             role, negated = "or", True
         else:
             role, negated = "and", False

@@ -45,18 +45,15 @@ def check_subway_structure(
         if sorted(map(bool, _reading(name, placed, colours))) != [False, True]:
             raise StructureError(f"the edge {name} points nowhere")
     edge_at = {port: name for name, placed in edges.items() for port in placed.ports}
-    seen = {
-        vertex: Seen(
-            p.gadget, [edge_at.get(port) for port in p.ports], _reading(vertex, p, colours)
-        )
-        for vertex, p in sites.items()
-    }
+    seen = {}
+    for vertex, placed in sites.items():
+        joined = [edge_at.get(port) for port in placed.ports]
+        seen[vertex] = Seen(placed.gadget, joined, _reading(vertex, placed, colours))
     check_graph(graph, final, seen)
     gadgets = dict.fromkeys(placed.gadget for placed in everything)
     check_placed((g, Exploration(h, g.machine)) for g in gadgets for h in g.harnesses())
-    return (
-        f"{len(everything):,} gadgets of {len(gadgets)} kinds, all correct, joined as the graph is"
-    )
+    count = len(everything)
+    return f"{count:,} gadgets of {len(gadgets)} kinds, all correct, joined as the graph is"
 
 
 def _check_nodes(
@@ -69,10 +66,8 @@ def _check_nodes(
         if len({owner.get(port) for port in placed.ports} - {None}) != 2:
             raise StructureError(f"the edge {name} does not join two vertices")
         uses.subtract(placed.ports)
-    if (
-        set(uses.values()) != {1}
-        or max(Counter(x for p in edges.values() for x in p.ports).values()) > 1
-    ):
+    port_uses = Counter(port for placed in edges.values() for port in placed.ports)
+    if set(uses.values()) != {1} or max(port_uses.values()) > 1:
         raise StructureError("two gadgets overlap")
     if not uses.keys() <= set(level.nodes):
         raise StructureError("a gadget's node is missing")
@@ -80,24 +75,14 @@ def _check_nodes(
 
 def _check_track(level: SubwayShuffle, everything: list[PlacedPiece]) -> None:
     """All else is purple, has the one hole, and touches gadgets only where they may be entered."""
-    inner = {
-        (p.nodes[a], p.nodes[b], colour) for p in everything for a, b, colour in p.gadget.edges
-    }
+    inner = {(nodes[a], nodes[b], c) for gadget, nodes, _ in everything for a, b, c in gadget.edges}
     if not inner <= level.tracks:
         raise StructureError("a gadget's edge is missing")
     track = set(level.nodes).difference(node for p in everything for node in p.nodes.values())
-    doors = {
-        p.nodes[n]
-        for p in everything
-        for kind in ("entry", "cross")
-        for n in p.gadget.of_kind(kind)
-    }
+    doors = {p.nodes[n] for p in everything for n in p.gadget.of_kind("entry")}
+    doors |= {p.nodes[n] for p in everything for n in p.gadget.of_kind("cross")}
     for a, b, colour in level.tracks:
-        is_track = (
-            colour == TRACK_COLOUR
-            and {a, b} & track
-            and all(n in track or n in doors for n in (a, b))
-        )
+        is_track = colour == TRACK_COLOUR and {a, b} & track and {a, b} - track <= doors
         if not (is_track or (a, b, colour) in inner or (b, a, colour) in inner):
             raise StructureError(f"the edge from {a} to {b} belongs to no gadget, nor to the track")
     colours = dict(level.tokens.colours)

@@ -99,9 +99,8 @@ def lay_bands(blocks: Sequence[Block]) -> Iterator[Bands]:
             wire.goal = (number, entrance)
         bands.corners.append((row, left))
         row += block.size.rows
-        live[taken] = made = [
-            Wire((number, i), [(row, left + c)]) for i, c in enumerate(block.exits)
-        ]
+        made = [Wire((number, i), [(row, left + column)]) for i, column in enumerate(block.exits)]
+        live[taken] = made
         bands.wires += made
         right = max([left + block.size.columns, *(column + _APART for column in after)])
         bands.size = Grid(row, max(bands.size.columns, right))

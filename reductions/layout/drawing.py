@@ -49,12 +49,16 @@ class Drawing:
         return self.moved(lambda point: (point[1], point[0]))
 
     def walk(self, edge: Edge) -> Iterator[tuple[Position, Side]]:
-        """Each unit step of an edge: where it starts, and its direction."""
-        for (row, column), end in pairwise(self.paths[edge]):
+        return unit_steps(self.paths[edge])
+
+
+def unit_steps(corners: list[Position]) -> Iterator[tuple[Position, Side]]:
+    """Each unit step of a path: where it starts, and its direction."""
+    for (row, column), end in pairwise(corners):
+        if distance := abs(end[0] - row) + abs(end[1] - column):
             side = heading((row, column), end)
             down, right = side.step
-            for taken in range(abs(end[0] - row) + abs(end[1] - column)):
-                yield (row + down * taken, column + right * taken), side
+            yield from (((row + down * n, column + right * n), side) for n in range(distance))
 
 
 def corners_only(points: list[Position]) -> list[Position]:

@@ -30,7 +30,6 @@ def grid_points(edges: Sequence[tuple[N, N]]) -> dict[N, tuple[int, int]]:
     # networkx takes nodes out of sets, and only numbers come out in the same order in every run.
     nodes = list(dict.fromkeys(node for edge in edges for node in edge))
     number = {node: index for index, node in enumerate(nodes)}
-    drawn = nx.combinatorial_embedding_to_pos(
-        embedding_of((number[a], number[b]) for a, b in edges)
-    )
+    embedding = embedding_of((number[a], number[b]) for a, b in edges)
+    drawn = nx.combinatorial_embedding_to_pos(embedding)
     return {node: drawn[number[node]] for node in nodes}

@@ -52,9 +52,8 @@ def _relaxed(start: Floats, pairs: Indices) -> Floats:
         room = gap.min(axis=1)
         for ends in (tails, heads):
             np.minimum.at(room, ends, gap.min(axis=0))
-        points += force * np.minimum(
-            1, np.minimum(0.45 * room, heat) / np.maximum(abs(force), 1e-9)
-        )
+        farthest = np.minimum(0.45 * room, heat)
+        points += force * np.minimum(1, farthest / np.maximum(abs(force), 1e-9))
     return np.column_stack([points.real, points.imag])
 
 

@@ -11,16 +11,9 @@ from gadgetry.gadgets.games.ncl_piece import NclPiece
 from gadgetry.gadgets.games.ncl_vertices import BLUE, RED, End, ends_by_vertex, kinds_of, vertex_at
 from gadgetry.puzzles.games.ncl import Arc, Ncl
 from gadgetry.reductions.layout.crossings import TooManyCrossings, find_crossings
+from gadgetry.reductions.ncl import steps
 from gadgetry.reductions.ncl.plane import Plane
-from gadgetry.reductions.ncl.steps import (
-    Patch,
-    Rewriting,
-    Trimming,
-    connected_to_target,
-    loosened,
-    subdivide,
-    substitute,
-)
+from gadgetry.reductions.ncl.steps import Patch, Rewriting, Trimming, subdivide, substitute
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import MAX_GRAPH_EDGES, refuse_above
 
@@ -29,14 +22,13 @@ MOST_CROSSINGS = 100
 
 def normal_form(source: Ncl, gadgets: GameSet, kept: Collection[str] = ()) -> Iterator[Rewriting]:
     """Only the steps that change something. Vertices of the ``kept`` kinds are not replaced."""
-    graph = loosened(source)
+    graph = steps.loosened(source)
     kinds_of(graph)
     tail, head, _ = source.edges[source.target]
     if tail == head:  # a loop can always be reversed, and so can an edge with two loose ends
-        graph = Ncl(
-            {source.target: Arc("tail", "head", BLUE)}, {"tail": 0, "head": 0}, source.target
-        )
-    graph = connected_to_target(graph)
+        edges = {source.target: Arc("tail", "head", BLUE)}
+        graph = Ncl(edges, {"tail": 0, "head": 0}, source.target)
+    graph = steps.connected_to_target(graph)
     refuse_above(MAX_GRAPH_EDGES, len(graph.edges), "edges in the graph")
     yield Trimming("the target's component", source, graph)
     order = ("half-crossover", "red-end", "red-bend", "junctions", "blue-bend", "blue-end")
@@ -72,9 +64,7 @@ def _crossings(graph: Ncl) -> dict[str, list[int]]:
         found = find_crossings(list(chain(*links.values())), MOST_CROSSINGS)
     except TooManyCrossings:
         raise InputError(f"too large: the graph needs over {MOST_CROSSINGS} crossings") from None
-    along = {
-        name: [x for link in pair for x in found.get(link, ())] for name, pair in links.items()
-    }
+    along = {edge: [x for link in links[edge] for x in found.get(link, ())] for edge in links}
     return {name: crossings for name, crossings in along.items() if crossings}
 
 

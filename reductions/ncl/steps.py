@@ -65,16 +65,10 @@ def loosened(source: Ncl) -> Ncl:
 
 
 def connected_to_target(graph: Ncl) -> Ncl:
-    names = [graph.target]
-    seen = set(names)
-    for name in names:
-        for vertex in graph.edges[name][:2]:
-            names += (fresh := [other for other in graph.incident[vertex] if other not in seen])
-            seen.update(fresh)
-    edges = {name: arc for name, arc in graph.edges.items() if name in seen}
-    return Ncl(
-        edges, {v: graph.minimum[v] for arc in edges.values() for v in arc[:2]}, graph.target
-    )
+    connected = set(graph.connected_edges())
+    edges = {name: arc for name, arc in graph.edges.items() if name in connected}
+    minimum = {vertex: graph.minimum[vertex] for arc in edges.values() for vertex in arc[:2]}
+    return Ncl(edges, minimum, graph.target)
 
 
 def _moved(arc: Arc, end: End, vertex: str) -> Arc:
@@ -126,9 +120,8 @@ def subdivide(name: str, source: Ncl, weights: Mapping[str, Sequence[int]]) -> S
         joints = [fresh(f"{edge}+{number}") for number in range(1, len(wanted))]
         minimum.update(zip(joints, map(min, pairwise(wanted)), strict=True))
         pieces[edge] = [edge, *(fresh(f"{edge}.{n}") for n in range(2, len(wanted) + 1))]
-        for piece, (a, b), weight in zip(
-            pieces[edge], pairwise([tail, *joints, head]), wanted, strict=True
-        ):
+        ends = pairwise([tail, *joints, head])
+        for piece, (a, b), weight in zip(pieces[edge], ends, wanted, strict=True):
             edges[piece] = Arc(a, b, weight)
     return Subdivision(name, source, Ncl(edges, minimum, source.target), pieces)
 
@@ -147,11 +140,9 @@ class Substitution(Rewriting):
     inner_names: Sequence[Mapping[str, str]]
 
     def lift(self, flips: Iterable[str]) -> list[str]:
-        places = {
-            e: (i, port)
-            for i, patch in enumerate(self.patches)
-            for port, e in enumerate(patch.ends)
-        }
+        places = {}
+        for index, patch in enumerate(self.patches):
+            places.update({end: (index, port) for port, end in enumerate(patch.ends)})
         states, turned = list(self.starts), set[str]()
         lifted: list[str] = []
         for name in flips:
@@ -176,12 +167,10 @@ class Substitution(Rewriting):
             vertices = {vertex_at(source, end) for end in ends}
             legal = set()
             for reading in combinations_of(gadget.fields):
-                weight = {
-                    e: source.edges[e.edge].weight * x for e, x in zip(ends, reading, strict=True)
-                }
-                if all(
-                    sum(weight.get(e, 0) for e in ends_at[v]) >= source.minimum[v] for v in vertices
-                ):
+                inward = {end for end, value in zip(ends, reading, strict=True) if value}
+                inflow = {end: source.edges[end.edge].weight for end in inward}
+                got = {v: sum(inflow.get(end, 0) for end in ends_at[v]) for v in vertices}
+                if all(got[vertex] >= source.minimum[vertex] for vertex in vertices):
                     legal.add(reading)
             is_whole = sorted(ends) == sorted(end for vertex in vertices for end in ends_at[vertex])
             if not is_whole or gadget.machine is None or gadget.machine.states != legal:

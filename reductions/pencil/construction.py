@@ -109,16 +109,13 @@ class PencilReduction(Reduced):
         drains = [edge for edge, _ in placed.joints.values() if edge not in signals]
         for drained in (False, True):
             signals.update(dict.fromkeys(drains, drained))
-            held = (
-                side for side, (edge, inward) in placed.joints.items() if signals[edge] == inward
-            )
+            held = (s for s, (edge, inward) in placed.joints.items() if signals[edge] == inward)
             marks = lifted_marks(self.gadgets, placed.tile, frozenset(held))
             if marks is not None:
                 return marks
         row, column = (index * self.gadgets.pitch + 1 for index in point)
-        raise LiftError(
-            f"the tile {placed.tile.name} at row {row}, column {column} cannot be filled"
-        )
+        place = f"row {row}, column {column}"
+        raise LiftError(f"the tile {placed.tile.name} at {place} cannot be filled")
 
     def tints(self) -> list[Tint]:
         size, pitch, overlap = self.gadgets.size, self.gadgets.pitch, self.gadgets.overlap
@@ -159,12 +156,10 @@ class TileConstruction(Construction):
                 steps.append(made)
                 yield BuildStage(f"normal form: {made.name}", str(made.formula))
                 continue
-            yield BuildStage(
-                "layout", f"{made.extent.rows:,} x {made.extent.columns:,} grid points"
-            )
+            extent = made.extent
+            yield BuildStage("layout", f"{extent.rows:,} x {extent.columns:,} grid points")
             placed = place_tiles(made, steps[-1].formula, gadgets)
             board = lay_board(placed, steps[-1].formula, gadgets)
+            reduced = PencilReduction(problem, steps, gadgets, placed, board)
             detail = f"{board.rows:,} x {board.columns:,} cells, {len(placed):,} tiles"
-            yield BuildStage(
-                "board", detail, PencilReduction(problem, steps, gadgets, placed, board)
-            )
+            yield BuildStage("board", detail, reduced)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from gadgetry.puzzles.grid import SIDES, Position, Side, heading
+from gadgetry.puzzles.grid import SIDES, Side, heading
 from gadgetry.reductions.layout.compaction import compacted
 from gadgetry.reductions.layout.drawing import Drawing, Node, corners_only
 
@@ -61,8 +61,4 @@ def _on_even_columns(drawing: Drawing, columns: set[int]) -> Drawing:
         return previous + 1 + (column in columns and previous % 2 == 0)
 
     moved = list(accumulate(range(drawing.extent.columns), place, initial=-1))[1:]
-
-    def move(point: Position) -> Position:
-        return point[0], moved[point[1]]
-
-    return drawing.moved(move)
+    return drawing.moved(lambda point: (point[0], moved[point[1]]))

@@ -6,13 +6,9 @@ import networkx as nx
 
 from gadgetry.reductions.layout.crossings import TooManyCrossings, find_crossings
 from gadgetry.reductions.layout.faces import embedding_of
+from gadgetry.reductions.sources import normal_form
 from gadgetry.reductions.sources.formula import Formula
-from gadgetry.reductions.sources.normal_form import (
-    Extension,
-    Occurrence,
-    Step,
-    occurrences_by_variable,
-)
+from gadgetry.reductions.sources.normal_form import Extension, Occurrence, Step
 from gadgetry.support.errors import InputError
 
 MOST_LOGICAL_CROSSOVERS = 300
@@ -69,7 +65,7 @@ def planar_rings(formula: Formula) -> dict[int, list[Occurrence]]:
     """For each variable not in normal form, its occurrences in a planar embedding's order."""
     embedding = embedding_of(incidence_edges(formula))
     rings = {}
-    for variable, found in occurrences_by_variable(formula).items():
+    for variable, found in normal_form.occurrences_by_variable(formula).items():
         signs = {formula.clauses[index][place] for index, place in found}
         if not len(found) == embedding.out_degree(variable) == 3 or len(signs) == 1:
             rank = {~node: turn for turn, node in enumerate(embedding.neighbors_cw_order(variable))}

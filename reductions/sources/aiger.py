@@ -22,9 +22,8 @@ def _use(literal: int) -> Use:
 def read_aiger(text: Text) -> Netlist:
     lines = text.statements()
     number, header = next(lines)
-    largest, input_count, output_count, gate_count, bad_count, constraint_count = _header(
-        number, header
-    )
+    counts = _header(number, header)
+    largest, input_count, output_count, gate_count, bad_count, constraint_count = counts
     literals: list[int] = []
 
     def section(count: int, width: int, what: str) -> Iterator[list[int]]:

@@ -11,10 +11,7 @@ _STATES_FOR_SEARCH = 100_000
 
 
 def _neighbourhoods(graph: Ncl) -> Iterator[Ncl]:
-    """Ever more vertices round the target.
-
-    The others lose their needs, which only helps the player.
-    """
+    """Ever more vertices round the target. The rest lose their needs, which only helps a player."""
     near = list(dict.fromkeys(graph.edges[graph.target][:2]))
     size = 0
     while len(near) > size:

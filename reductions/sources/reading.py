@@ -4,16 +4,8 @@ from collections.abc import Callable
 
 from gadgetry.puzzles.games.game import named_game, parse_game
 from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.reductions.sources.aiger import is_aiger, read_aiger
-from gadgetry.reductions.sources.bench import is_bench, read_bench
+from gadgetry.reductions.sources import aiger, bench, covers, expressions
 from gadgetry.reductions.sources.circuit import Circuit
-from gadgetry.reductions.sources.covers import is_blif, is_pla, read_blif, read_pla
-from gadgetry.reductions.sources.expressions import (
-    is_equations,
-    is_verilog,
-    read_equations,
-    read_verilog,
-)
 from gadgetry.reductions.sources.formula import Formula, is_dimacs, parse_dimacs
 from gadgetry.reductions.sources.netlist import Netlist
 from gadgetry.support.errors import InputError, blaming
@@ -23,17 +15,17 @@ Source = Formula | Circuit | Ncl
 
 # Each format's comment mark, the test of its first statement, and its reader.
 _NETLIST_FORMATS = (
-    ("#", is_equations, read_equations),
-    ("#", is_bench, read_bench),
-    ("#", is_blif, read_blif),
-    ("#", is_pla, read_pla),
-    ("//", is_verilog, read_verilog),
+    ("#", expressions.is_equations, expressions.read_equations),
+    ("#", bench.is_bench, bench.read_bench),
+    ("#", covers.is_blif, covers.read_blif),
+    ("#", covers.is_pla, covers.read_pla),
+    ("//", expressions.is_verilog, expressions.read_verilog),
 )
 
 
 def _circuit_reader(text: Text) -> Callable[[Text], Netlist] | None:
-    if is_aiger(text):
-        return read_aiger
+    if aiger.is_aiger(text):
+        return aiger.read_aiger
     for comment, recognises, reader in _NETLIST_FORMATS:
         if recognises(text.first_statement(comment)):
             # A DIMACS comment can look like a gate, as "c = f(x)" does.

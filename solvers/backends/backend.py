@@ -29,3 +29,20 @@ class Backend(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class Restarting(Backend):
+    """It keeps the clauses, and starts afresh for each call."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._clauses: list[Clause] = []
+
+    def add(self, clauses: Sequence[Clause]) -> None:
+        self._clauses += clauses
+
+    def _formula(self, assumptions: Sequence[int]) -> list[Clause]:
+        return [*self._clauses, *([literal] for literal in assumptions)]
+
+    def close(self) -> None:
+        self._clauses.clear()

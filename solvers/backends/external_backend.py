@@ -10,7 +10,7 @@ from subprocess import CompletedProcess
 
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.export import dimacs_text, smt_assertions, smt_declarations, variables_in
-from gadgetry.solvers.backends.backend import Backend, Model
+from gadgetry.solvers.backends.backend import Model, Restarting
 from gadgetry.solvers.programs import run_program, scratch_files
 from gadgetry.solvers.verdict import Crashed, Undecided, WrongAnswer
 from gadgetry.support.errors import printable, shortened
@@ -23,35 +23,28 @@ class _NoModel(Undecided):
     pass
 
 
-class _Program(Backend):
+class _Program(Restarting):
     def __init__(self, name: str) -> None:
+        super().__init__(name)
         self._command = shlex.split(name.partition(":")[2])
-        self._clauses: list[Clause] = []
 
     @abstractmethod
     def _ask(self, clauses: Sequence[Clause]) -> Model | None:
         """The program's answer, unchecked."""
 
-    def add(self, clauses: Sequence[Clause]) -> None:
-        self._clauses += clauses
-
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
-        clauses = [*self._clauses, *([literal] for literal in assumptions)]
+        clauses = self._formula(assumptions)
         program = self._command[0]
         try:
             model = self._ask(clauses)
         except _NoModel:
             if _satisfies(frozenset(), clauses):
                 return frozenset()
-            raise Undecided(
-                f"{program} says satisfiable, but prints no model, so its answer is unconfirmed"
-            ) from None
+            cause = "says satisfiable, but prints no model, so its answer is unconfirmed"
+            raise Undecided(f"{program} {cause}") from None
         if model is not None and not _satisfies(model, clauses):
             raise WrongAnswer(f"{program} says satisfiable, but prints no model of the formula")
         return model
-
-    def close(self) -> None:
-        self._clauses.clear()
 
     def _arguments(self, path: str) -> list[str]:
         if any(_PLACEHOLDER in word for word in self._command):
@@ -64,9 +57,8 @@ class _Program(Backend):
         if not verdict or done.returncode < 0 or "(error" in output[: verdict.start()]:
             last = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
             said = f": {printable(shortened(last, 100))}" if last else ""
-            raise Crashed(
-                f"{program} gave no answer, and ended with status {done.returncode}{said}"
-            )
+            status = done.returncode
+            raise Crashed(f"{program} gave no answer, and ended with status {status}{said}")
         if verdict[1].lower() in ("unknown", "indet"):
             raise Undecided(f"{program} gave up")
         return verdict[1].lower() == "sat"

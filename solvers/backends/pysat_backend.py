@@ -9,7 +9,7 @@ import pysolvers
 from pysat.solvers import Solver
 
 from gadgetry.encoders.cnf import Clause
-from gadgetry.solvers.backends.backend import Backend, Model
+from gadgetry.solvers.backends.backend import Backend, Model, Restarting
 from gadgetry.solvers.verdict import OverBudget, Undecided
 
 _HANDLES = {"cadical195": "cadical", "kissat404": "kissat", "minisat22": "minisat"}
@@ -89,10 +89,9 @@ class Staged(Backend):
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         is_first, self._is_first = self._is_first, False
         if self._solver and self._is_small:
+            budget = min(conflicts or _FEW_CONFLICTS, _FEW_CONFLICTS)
             try:
-                return self._solver.solve(
-                    assumptions, min(conflicts or _FEW_CONFLICTS, _FEW_CONFLICTS)
-                )
+                return self._solver.solve(assumptions, budget)
             except OverBudget:
                 self._outgrow()
         if is_first and not assumptions and not conflicts:
@@ -110,20 +109,10 @@ class Staged(Backend):
             self._solver.close()
 
 
-class OneShot(Backend):
-    """Starts afresh for each call, for solvers that ignore assumptions or abort when used twice."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._clauses: list[Clause] = []
-
-    def add(self, clauses: Sequence[Clause]) -> None:
-        self._clauses += clauses
+class OneShot(Restarting):
+    """For solvers that ignore assumptions, or abort when used twice."""
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         with Incremental(self._name) as solver:
-            solver.add([*self._clauses, *([literal] for literal in assumptions)])
+            solver.add(self._formula(assumptions))
             return solver.solve((), conflicts)
-
-    def close(self) -> None:
-        self._clauses.clear()

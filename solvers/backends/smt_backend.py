@@ -57,10 +57,8 @@ class Cvc5(_Smt):
         self._solver = cvc5.Solver(cvc5.TermManager())
         for option in ("incremental", "produce-models"):
             self._solver.setOption(option, "true")
-        self._parser, self._language = (
-            cvc5.InputParser(self._solver),
-            cvc5.InputLanguage.SMT_LIB_2_6,
-        )
+        self._parser = cvc5.InputParser(self._solver)
+        self._language = cvc5.InputLanguage.SMT_LIB_2_6
         self._symbols = self._parser.getSymbolManager()
 
     def _run(self, text: str) -> str:

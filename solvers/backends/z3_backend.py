@@ -25,7 +25,7 @@ class Z3(Backend):
         atoms = [(z3.Bool(abs(literal), self._context), literal > 0) for literal in assumptions]
         self._solver.set("max_conflicts", min(conflicts or _UNLIMITED, _UNLIMITED))
         verdict = self._solver.check(
-            *(atom if positive else z3.Not(atom) for atom, positive in atoms)
+            *(atom if is_true else z3.Not(atom) for atom, is_true in atoms)
         )
         if verdict == z3.unsat:
             return None

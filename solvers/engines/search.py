@@ -27,9 +27,9 @@ def search(space: Space[State], limits: Limits) -> Iterator[Outcome]:
     if space.is_goal(space.start):
         yield Outcome("search", (), shortest=True)
         return
-    queue: list[tuple[float, int, State]] = (
-        [] if space.is_dead(space.start) else [(0, 0, space.start)]
-    )
+    queue: list[tuple[float, int, State]] = []
+    if not space.is_dead(space.start):
+        queue.append((0, 0, space.start))
     while queue:
         rank, _, state = heappop(queue)
         successors = list(space.successors(state))

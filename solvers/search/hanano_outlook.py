@@ -111,7 +111,8 @@ def _touches(outlook: Outlook, piece: int, cell: int, colour: int) -> bool:
 @compiled
 def _lift_riders(outlook: Outlook, fact: int, lifting_round: int, queued: int) -> int:
     """Queue the facts that lie on this one without overlapping it, and have room to rise."""
-    grid, pieces, parts, width, notes, covers, facts, _, _, tally = outlook
+    grid, pieces, parts, width = outlook.grid, outlook.pieces, outlook.parts, outlook.width
+    notes, covers, facts, tally = outlook.notes, outlook.covers, outlook.facts, outlook.tally
     plane, piece, code = grid.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
     tally[_STAMP] += 1
     stamp(notes[_MARK], pieces, parts, piece, code, int(tally[_STAMP]))
@@ -201,7 +202,8 @@ def _enter(outlook: Outlook, fact: int) -> None:
 @compiled
 def _spread(outlook: Outlook, entered: int) -> None:
     """Enter each fact from this one on, with all that sliding and falling make of it."""
-    grid, pieces, parts, width, notes, _, facts, _, _, tally = outlook
+    grid, pieces, parts, width = outlook.grid, outlook.pieces, outlook.parts, outlook.width
+    notes, facts, tally = outlook.notes, outlook.facts, outlook.tally
     fact = entered
     while fact < tally[FACTS] and not tally[FULL]:
         piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])
@@ -225,7 +227,8 @@ def _spread(outlook: Outlook, entered: int) -> None:
 @compiled
 def _sprout(outlook: Outlook) -> None:
     """Add the blooms of stones that stay in place, or that recoil other than upward."""
-    grid, pieces, parts, width, _, _, facts, _, findings, tally = outlook
+    grid, pieces, parts, width = outlook.grid, outlook.pieces, outlook.parts, outlook.width
+    facts, findings, tally = outlook.facts, outlook.findings, outlook.tally
     plane = grid.shape[1]
     for fact in range(tally[FACTS]):
         piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])

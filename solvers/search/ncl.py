@@ -13,13 +13,7 @@ class NclSpace(Space[int]):
     """A state has a bit for each edge. Edges that are not connected to the target never move."""
 
     def __init__(self, level: Ncl) -> None:
-        seen = {level.target}
-        names = [level.target]
-        for name in names:
-            for vertex in level.edges[name][:2]:
-                fresh = [other for other in level.incident[vertex] if other not in seen]
-                seen.update(fresh)
-                names += fresh
+        names = level.connected_edges()
         bit = {name: index for index, name in enumerate(names)}
         self.start = 0
         self._names = names
@@ -29,9 +23,7 @@ class NclSpace(Space[int]):
         for vertex in {vertex for name in names for vertex in level.edges[name][:2]}:
             arcs = [(bit[name], *level.edges[name]) for name in level.incident[vertex]]
             loops = sum(weight for _, tail, head, weight in arcs if tail == head)
-            others = [
-                (at, vertex == tail, weight) for at, tail, head, weight in arcs if tail != head
-            ]
+            others = [(at, vertex == a, weight) for at, a, b, weight in arcs if a != b]
             needs[vertex] = (level.minimum[vertex] - loops, others)
         self._losers = [(needs[level.edges[n].head], needs[level.edges[n].tail]) for n in names]
 
