@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from test_round_trip import every_construction
+from offered import every_construction
 
 import gadgetry
 from gadgetry.reductions.sources.formula import parse_dimacs

@@ -9,7 +9,7 @@ from conftest import ROOT
 
 SCRIPT = """
 import sys, gadgetry
-from test_game_reductions import CROSSED_GRAPH
+from levels import CROSSED_GRAPH
 
 for source in (sys.argv[1], CROSSED_GRAPH, gadgetry.generate("graph", size=8, seed=3)):
     for to in ("hanano", "subway-shuffle", "ncl"):
@@ -33,8 +33,8 @@ for name in ("broken-xnor", "broken-edge"):
 def test_every_hash_seed_gives_the_same_output():
     outputs = [
         subprocess.run(
-            [sys.executable, "-c", SCRIPT, "faults/no-14.ncl"],
-            cwd=ROOT / "tests",
+            [sys.executable, "-c", SCRIPT, ROOT / "tests/faults/no-14.ncl"],
+            cwd=ROOT / "tests" / "helpers",
             env={**os.environ, "PYTHONHASHSEED": seed},
             capture_output=True,
             text=True,

@@ -1,6 +1,7 @@
 """A seeded search for tile sets that pass their check and still give a wrong board.
 
-    python tests/mutation.py [SET ...] [--seed N] [--mutants N] [--only CHANGE] [--plugin FILE]
+    python tests/helpers/mutation.py [SET ...] [--seed N] [--mutants N]
+        [--only CHANGE] [--plugin FILE]
 
 Each mutant is a shipped set with one of the changes in set_changes.py. One that passes the check is
 compared with whole boards built from it, for satisfiable and unsatisfiable formulas. The search

@@ -16,7 +16,7 @@ from gadgetry.puzzles.grid import SIDES, Side
 
 FAULTS = ROOT / "tests" / "faults"
 AKARI = ROOT / "examples" / "akari"
-CARELESS = ROOT / "tests" / "careless_akari.py"
+CARELESS = ROOT / "tests" / "helpers" / "careless_akari.py"
 
 
 def replace_in(path, old, new):

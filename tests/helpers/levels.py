@@ -11,6 +11,9 @@ def level(text):
     return parse_game(Text("level", text.replace(";", "\n")))
 
 
+K33 = ["a x", "x b", "b y", "y c", "c z", "z a", "a y", "b z", "c x"]
+CROSSED_GRAPH = "ncl\ntarget e6\n" + "".join(f"edge e{n} {e} blue\n" for n, e in enumerate(K33))
+
 # Two blocks that hold each other, and a third that bends back on itself.
 KNOTS = [["7 7 .", "7 8 8", "7 7 8", ". 8 8"], ["7 7", "7 8", "7 7"], ["7 . 7", "7 7 7"]]
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 from levels import TEXTS, level, random_level
-from test_formats import SAVED_FORMS
+from saved_forms import SAVED_FORMS
 
 import gadgetry
 

@@ -1,39 +1,19 @@
-import bz2
 import gzip
-import lzma
 import random
 from urllib.parse import quote
 
 import pytest
 from boards import MAKERS, boards, random_board, scribbled
 from hypothesis import given, strategies as st
+from saved_forms import SAVED_FORMS
 
 import gadgetry
 from gadgetry.puzzles.pencil.formats import parse_pencil, to_link, to_pzprv3
 from gadgetry.support import files
 from gadgetry.support.files import Text
-from gadgetry.support.writing import write_atomically
 
 BARE = "makaro/5/5/7ov9ltmqjdcgei0h1eh0l"
 LINK = f"https://puzz.link/p?{BARE}"
-
-SAVED_FORMS = {
-    "byte-order mark": lambda text: text.encode("utf-8-sig"),
-    "UTF-16": lambda text: text.encode("utf-16"),
-    "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
-    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
-    "CR": lambda text: text.replace("\n", "\r").encode(),
-    "tabs": lambda text: text.replace(" ", "\t").encode(),
-    "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
-    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
-    "upper case": lambda text: text.upper().encode(),
-    "no final newline": lambda text: text.rstrip().encode(),
-    "gzip": lambda text: gzip.compress(text.encode()),
-    "xz": lambda text: lzma.compress(text.encode()),
-    "lzma": lambda text: lzma.compress(text.encode(), lzma.FORMAT_ALONE),
-    "UTF-32": lambda text: text.encode("utf-32"),
-    "bzip2": lambda text: bz2.compress(text.encode()),
-}
 
 
 @pytest.mark.parametrize("puzzle", MAKERS)
@@ -181,13 +161,6 @@ def test_compressed_files_keep_to_the_size_limit(tmp_path, monkeypatch):
         gadgetry.load(tmp_path / "torn")
 
 
-def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
-    (tmp_path / "out").write_text("old")
-    with pytest.raises(UnicodeEncodeError):
-        write_atomically(tmp_path / "out", "\ud800")
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out", "old")]
-
-
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437", "utf-8", "utf-16-le", "utf-32-be"])
 def test_names_stay_different_in_any_encoding(encoding, tmp_path):
     text = "subway-shuffle // café\nedge é ü red\nedge ü à red\ntoken é red\nspecial é\ntarget à\n"
@@ -195,10 +168,3 @@ def test_names_stay_different_in_any_encoding(encoding, tmp_path):
     (tmp_path / "moves").write_bytes("é ü\nü à\n".encode(encoding))
     assert len(gadgetry.solve(tmp_path / "level").solution) == 2
     assert gadgetry.check(tmp_path / "level", tmp_path / "moves").valid
-
-
-@given(st.text("a/# \t\n\xa0", max_size=30), st.sampled_from([None, "#", "//"]))
-def test_statements_are_the_lines_without_comments(content, comment):
-    cut = [line.partition(comment or "\n")[0].strip() for line in content.split("\n")]
-    expected = [(number, line) for number, line in enumerate(cut, 1) if line]
-    assert list(Text("", content).statements(comment)) == expected

@@ -1,6 +1,6 @@
 import pytest
 from hypothesis import given, strategies as st
-from test_formats import SAVED_FORMS
+from saved_forms import SAVED_FORMS
 
 import gadgetry
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget

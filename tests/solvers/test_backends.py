@@ -15,6 +15,7 @@ import pytest
 from boards import MAKERS
 from conftest import COMMAND, wait_until
 from hypothesis import given, settings, strategies as st
+from offered import BACK_ENDS
 from pysat.examples.genhard import PHP
 
 import gadgetry
@@ -24,7 +25,6 @@ from gadgetry.solvers.backends import pysat_backend
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import OverBudget
 
-NAMES = [info.name for info in gadgetry.list_solvers() if info.available]
 # One of each family of solvers.
 KINDS = [
     "auto",
@@ -41,7 +41,7 @@ LITERALS = st.sampled_from([sign * variable for variable in range(1, 6) for sign
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", BACK_ENDS)
 @settings(max_examples=40)
 @given(
     st.lists(
@@ -67,7 +67,7 @@ def test_repeated_calls_with_assumptions_equal_brute_force(name, calls):
             assert model is None or satisfies(model, wanted)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", BACK_ENDS)
 def test_every_back_end_solves_and_counts(name):
     for puzzle in MAKERS:
         assert gadgetry.solve(gadgetry.example(puzzle), unique=True, solver=name).unique
@@ -76,7 +76,7 @@ def test_every_back_end_solves_and_counts(name):
     assert gadgetry.solve("herugolf/1/1/0i", count=True, solver=name).count == 1
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", BACK_ENDS)
 def test_a_uniqueness_check_leaves_nothing_behind(name):
     puzzle = gadgetry.load(gadgetry.example("makaro"))
     first = gadgetry.solve(puzzle, unique=True, solver=name)
@@ -84,7 +84,7 @@ def test_a_uniqueness_check_leaves_nothing_behind(name):
     assert gadgetry.solve(puzzle, solver=name).solution == first.solution
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - {"bitwuzla", "cms", "cvc5", "lingeling"}))
+@pytest.mark.parametrize("name", sorted(set(BACK_ENDS) - {"bitwuzla", "cms", "cvc5", "lingeling"}))
 def test_a_spent_budget_is_not_a_no(name):
     with open_backend(name) as backend:
         backend.add(PHP(7).clauses)

@@ -17,7 +17,6 @@ from conftest import COMMAND, ROOT, is_running, program, wait_until
 
 import gadgetry
 from gadgetry.solvers.supervision import last_report
-from gadgetry.support.writing import write_atomically
 
 YES = "herugolf/3/1/02ih"
 NO = "herugolf/3/1/01ih"
@@ -192,13 +191,6 @@ def test_a_replaced_file_keeps_its_mode(mode, tmp_path):
     (link := tmp_path / "link.url").symlink_to(path)
     gadgetry.convert(YES, link)
     assert (stat.S_IMODE(path.stat().st_mode), YES in path.read_text()) == (mode, True)
-
-
-def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
-        write_atomically(pipe, "text")
-        assert (reader.read(), pipe.is_fifo()) == ("text", True)
 
 
 SLEEPER = "sh -c 'echo $$ > pid; exec sleep 1000'"

@@ -1,6 +1,6 @@
 """A search for a wrong set of game gadgets that the checker calls correct.
 
-    python tests/game_mutation.py SET [WALKS] [FIRST_SEED] [ROLE...]
+    python tests/helpers/game_mutation.py SET [WALKS] [FIRST_SEED] [ROLE...]
 
 Each seeded walk changes a shipped set again and again, and keeps each change that passes the check,
 so it drifts far from the shipped design. Whole boards are then built from the set. They are decided

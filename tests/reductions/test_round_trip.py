@@ -2,8 +2,8 @@ import os
 import shutil
 
 import pytest
-from boards import MAKERS
 from formulas import assignments, dimacs, formula, models
+from offered import CONSTRUCTIONS, every_construction
 
 import gadgetry
 from gadgetry.encoders.pencil.encoding import encode_board
@@ -15,7 +15,6 @@ from gadgetry.solvers import pencil
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import Undecided
 
-CONSTRUCTIONS = [(puzzle, name) for puzzle in MAKERS for name in gadgetry.constructions()[puzzle]]
 PAPER = formula(4, [1, 2, 3], [-1, -2, -4], [-1, -3, 4], [-2, -3, -4])
 NO = formula(4, [1, 2], [-1, 3], [-1, -3], [-2, 4], [-2, -4], [-3, -4])
 SOURCES = {
@@ -29,8 +28,6 @@ SOURCES = {
     "not planar": formula(3, [1, 2, 3], [-1, 2, 3], [1, -2, -3], [-1, -2, -3]),
 }
 SAMPLE = range(12)
-
-every_construction = pytest.mark.parametrize(("puzzle", "construction"), CONSTRUCTIONS)
 
 
 def assert_round_trip(source, puzzle, construction):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gadgetry import plugin as api
 
-SPEC = spec_from_file_location("akari", Path(__file__).parent.parent / "examples/akari/akari.py")
+SPEC = spec_from_file_location("akari", Path(__file__).parents[2] / "examples/akari/akari.py")
 akari = sys.modules["akari"] = module_from_spec(SPEC)
 SPEC.loader.exec_module(akari)
 

@@ -1,6 +1,6 @@
 """Comparing the games' encodings and engines with the simulators, on seeded random levels.
 
-For a long run: python tests/agreement.py GAME FIRST_SEED END_SEED
+For a long run: python tests/helpers/agreement.py GAME FIRST_SEED END_SEED
 """
 
 import random

@@ -1,5 +1,5 @@
 import pytest
-from test_formats import SAVED_FORMS
+from saved_forms import SAVED_FORMS
 
 from gadgetry import InputError
 from gadgetry.reductions.sources.formula import Formula, parse_dimacs

@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 import z3
 from boards import MAKERS, boards, brute_force, is_solution, random_board
+from circuits import aiger_is_satisfiable
 from hypothesis import given, settings, strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Solver
@@ -104,36 +105,6 @@ def test_an_encoding_past_the_limit_is_refused():
     assert gadgetry.solve(one_room).verdict == "solvable"
     with pytest.raises(gadgetry.InputError, match="100,000,000 variables in the encoding"):
         gadgetry.solve(one_room, unique=True)
-
-
-def aiger_is_satisfiable(data):
-    head, _, rest = data.partition(b"\n")
-    kind, _, inputs, _, _, count = head.split()
-    inputs, count = int(inputs), int(count)
-    if kind == b"aag":
-        lines = rest.split(b"\n")
-        output = int(lines[inputs])
-        gates = [tuple(map(int, line.split())) for line in lines[inputs + 1 :][:count]]
-    else:
-        output, _, rest = rest.partition(b"\n")
-        output, stream, gates = int(output), iter(rest), []
-
-        def delta():
-            byte = next(stream)
-            return byte if byte < 128 else byte - 128 + 128 * delta()
-
-        for gate in range(2 * inputs + 2, 2 * (inputs + count) + 2, 2):
-            left = gate - delta()
-            gates.append((gate, left, left - delta()))
-
-    def literal(x):
-        return (x // 2 + 1) * (-1 if x % 2 else 1)
-
-    clauses = [[-1], [literal(output)]]
-    for gate, left, right in (map(literal, gate) for gate in gates):
-        clauses += [[-gate, left], [-gate, right], [gate, -left, -right]]
-    with Solver(name="minisat22", bootstrap_with=clauses) as solver:
-        return solver.solve()
 
 
 @pytest.mark.parametrize(

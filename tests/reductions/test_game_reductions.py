@@ -7,7 +7,7 @@ from itertools import combinations
 
 import networkx as nx
 import pytest
-from levels import fewest_moves, level
+from levels import CROSSED_GRAPH, fewest_moves, level
 
 import gadgetry
 from gadgetry.benchmarks.figures import game_trips
@@ -18,8 +18,6 @@ from gadgetry.reductions.report import StructureError
 WHOLE = "whole-board solve"
 NO_GRAPH = "ncl\nedge t B A 2\nedge e A B 1\nedge f A B 1\ninflow B 2\ntarget t\n"
 YES_GRAPH = "ncl\nedge t A B 2\nedge e A B 2\nedge f B A 2\ntarget t\n"
-K33 = ["a x", "x b", "b y", "y c", "c z", "z a", "a y", "b z", "c x"]
-CROSSED_GRAPH = "ncl\ntarget e6\n" + "".join(f"edge e{n} {e} blue\n" for n, e in enumerate(K33))
 CONTRADICTION = "INPUT(a)\nINPUT(b)\nOUTPUT(o)\nn = NOR(a, b)\no = AND(a, n)\n"
 # The weights of each kind of vertex, and its minimum inflow.
 VERTICES = [("112", 2), ("112", 2), ("222", 2), ("12", 1), ("22", 2), ("1", 0), ("2", 0)]

@@ -3,6 +3,7 @@
 from itertools import product
 
 import pytest
+from circuits import truth_table
 from hypothesis import given, strategies as st
 
 import gadgetry
@@ -22,11 +23,6 @@ MEANINGS = {
 
 def parsed(text, pin=None):
     return parse_source(Text("source", text.replace(";", "\n")), pin)
-
-
-def truth_table(circuit):
-    rows = product((0, 1), repeat=len(circuit.inputs))
-    return [circuit.value(frozenset(i for i, x in enumerate(row, 1) if x)) for row in rows]
 
 
 @given(st.randoms(use_true_random=False))

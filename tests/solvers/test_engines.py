@@ -4,11 +4,11 @@ import subprocess
 import pytest
 import z3
 from agreement import compare
+from circuits import aiger_is_satisfiable
 from levels import level
+from offered import BACK_ENDS
 from pysat.formula import CNF
 from pysat.solvers import Solver
-from test_backends import NAMES
-from test_encoders import aiger_is_satisfiable
 
 import gadgetry
 from gadgetry.encoders.games.encoder import system_of
@@ -86,7 +86,7 @@ def test_pdr_with_either_engine(game, with_abc, monkeypatch):
     assert gadgetry.solve(easy, engine="pdr").verdict == "solvable"
 
 
-@pytest.mark.parametrize("solver", NAMES)
+@pytest.mark.parametrize("solver", BACK_ENDS)
 def test_bmc_on_every_back_end(solver):
     level = gadgetry.example("subway-shuffle")
     assert len(gadgetry.solve(level, engine="bmc", solver=solver, shortest=True).solution) == 6

@@ -28,7 +28,7 @@ def test_a_sample_of_mutants_is_rejected_or_harmless(name):
 def test_no_mutant_gets_past_a_careless_kit():
     options = ["--plugin", "careless_akari.py", "--seed", "1", "--mutants", "6"]
     command = [sys.executable, "mutation.py", "akari/walled", *options]
-    done = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, text=True)
+    done = subprocess.run(command, cwd=ROOT / "tests/helpers", capture_output=True, text=True)
     assert (done.returncode, "'rejected'" in done.stdout) == (0, True), done.stdout + done.stderr
 
 

@@ -6,7 +6,7 @@ import subprocess
 import warnings
 
 import pytest
-from test_circuits import truth_table
+from circuits import truth_table
 
 import gadgetry
 from gadgetry.reductions.sources.bench import bench_text
