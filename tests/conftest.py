@@ -74,9 +74,9 @@ def pzpr():
 
 @pytest.fixture
 def cli(tmp_path):
-    """Run the real command in an empty folder."""
+    """Run the real command in an empty folder. If ``status`` is given, it must exit with it."""
 
-    def run(*arguments, stdin="", env=None):
+    def run(*arguments, stdin="", env=None, status=None):
         done = subprocess.run(
             [*COMMAND, *map(str, arguments)],
             input=stdin,
@@ -87,6 +87,7 @@ def cli(tmp_path):
             timeout=300,
         )
         assert "Traceback" not in done.stderr
+        assert status in (None, done.returncode), done.stdout + done.stderr
         if "--json" in arguments:
             done.lines = [json.loads(line) for line in done.stdout.splitlines()]
         return done

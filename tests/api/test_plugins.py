@@ -19,23 +19,36 @@ PLUGIN = ("--plugin", AKARI / "akari.py")
 
 @pytest.mark.slow
 def test_a_plug_in_gets_every_command(cli, tmp_path):
-    assert cli("solve", AKARI / "puzzle.pzprv3", "--unique", *PLUGIN, "--json").lines[0]["unique"]
-    assert cli(*PLUGIN, "gadget", "check", "akari", "--json").lines[0]["correct"]
+    assert cli("solve", AKARI / "puzzle.pzprv3", "--unique", *PLUGIN, "--json", status=0).lines[0][
+        "unique"
+    ]
+    assert cli(*PLUGIN, "gadget", "check", "akari", "--json", status=0).lines[0]["correct"]
     sources = map(gadgetry.example, ("paper", "unsatisfiable"))
-    trips = cli("verify", *sources, "--to", "akari", "--certify", *PLUGIN, "--json").lines
+    trips = cli("verify", *sources, "--to", "akari", "--certify", *PLUGIN, "--json", status=0).lines
     assert [(x["target"], x["equivalent"], x["certified"]) for x in trips] == [
         ("solvable", True, True),
         ("unsolvable", True, True),
     ]
-    assert cli("audit", "--to", "akari", "--timeout", "inf", *PLUGIN, "--json").lines[0]["passed"]
+    assert cli("audit", "--to", "akari", "--timeout", "inf", *PLUGIN, "--json", status=0).lines[0][
+        "passed"
+    ]
     (tmp_path / "mine").mkdir()
-    cli("reduce", gadgetry.example("paper"), "--to", "akari", "-o", "mine/a.pzprv3", *PLUGIN)
-    run = cli("bench", "run", "mine", "-o", "r.jsonl", *PLUGIN, "--json")
+    cli(
+        "reduce",
+        gadgetry.example("paper"),
+        "--to",
+        "akari",
+        "-o",
+        "mine/a.pzprv3",
+        *PLUGIN,
+        status=0,
+    )
+    run = cli("bench", "run", "mine", "-o", "r.jsonl", *PLUGIN, "--json", status=0)
     assert run.lines[0]["rows"][0]["outcomes"]["correct"] == 1
 
 
 def test_puzz_links_engine_accepts_a_solved_reduction(cli, pzpr, tmp_path):
-    cli("verify", gadgetry.example("paper"), "--to", "akari", "-o", "s.pzprv3", *PLUGIN)
+    cli("verify", gadgetry.example("paper"), "--to", "akari", "-o", "s.pzprv3", *PLUGIN, status=0)
     assert pzpr([(tmp_path / "s.pzprv3").read_text()])[0]["complete"]
 
 
@@ -80,7 +93,8 @@ def test_the_helper_compares_an_encoder_with_the_rules(old, new, message, tmp_pa
     script = tmp_path / "check_encoder.py"
     script.write_text((AKARI / "check_encoder.py").read_text())
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
-    assert message in done.stdout + done.stderr
+    assert (done.returncode, message in done.stdout + done.stderr) == (1 if old else 0, True)
+    assert not done.stdout.startswith("0 ")
 
 
 @pytest.mark.parametrize("puzzle", ["makaro", "dosun-fuwari", "herugolf"])

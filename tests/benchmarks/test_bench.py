@@ -35,14 +35,19 @@ def keys_in(path):
 def test_the_smoke_suite(cli):
     done = cli("bench", "run", "smoke", "-o", "smoke.jsonl", "-j", 2, "--timeout", 600, "--json")
     assert done.returncode == 0
-    assert all(row["outcomes"]["correct"] == row["jobs"] for row in done.lines[0]["rows"])
-    assert "virtual best" in cli("bench", "report", "smoke.jsonl").stdout
+    assert {0 < row["outcomes"]["correct"] == row["jobs"] for row in done.lines[0]["rows"]} == {
+        True
+    }
+    assert "virtual best" in cli("bench", "report", "smoke.jsonl", status=0).stdout
 
 
 def test_every_shipped_suite_loads():
     names = [info.name for info in gadgetry.bench_list()]
     assert {"smoke", "pencil", "games", "reductions", "scaling"} <= set(names)
-    assert all(job.instance.expected for name in names for job in load_suite(name).jobs(Choices()))
+    for name in names:
+        jobs = list(load_suite(name).jobs(Choices()))
+        assert jobs, name
+        assert all(job.instance.expected for job in jobs), name
 
 
 def test_only_a_folder_with_inputs_hides_a_shipped_suite(tmp_path, monkeypatch):
@@ -226,6 +231,7 @@ def test_exported_files_have_their_stated_answers(tmp_path):
             (solver := z3.Solver()).from_string(text)
             assert str(solver.check()) == file.expected
     assert answers == [False, True, False]
+    assert sum(file.file.endswith(".smt2") for file in files) == 3
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ def test_the_difference_between_two_runs(run, tmp_path, cli):
         ("b", "x"),
         (NASTY, NASTY),
     }
-    assert "4 changed" in cli("bench", "report", old, run).stdout
+    assert "4 changed" in cli("bench", "report", old, run, status=0).stdout
 
 
 def test_names_stay_text_in_csv(run):

@@ -51,24 +51,24 @@ def test_the_gravest_status_wins_and_every_input_gets_a_line(cli, inputs, status
 
 def test_unique_shows_where_two_solutions_differ(cli):
     two = "pzprv3\nmakaro\n1\n3\n1\n0 0 0\n3 . .\n"
-    line = cli("solve", "-", "--unique", "--json", stdin=two).lines[0]
+    line = cli("solve", "-", "--unique", "--json", stdin=two, status=0).lines[0]
     assert (line["unique"], line["differences"]) == (False, [[1, 2], [1, 3]])
     assert gadgetry.check(line["second_solution"]).valid
-    shown = cli("solve", "-", "--unique", stdin=two).stdout
+    shown = cli("solve", "-", "--unique", stdin=two, status=0).stdout
     assert "3  [1] [2]" in shown
     assert "3  [2] [1]" in shown
-    assert "solvable, 2 solutions" in cli("solve", "-", "--count", stdin=two).stdout
+    assert "solvable, 2 solutions" in cli("solve", "-", "--count", stdin=two, status=0).stdout
 
 
 def test_files_pass_from_command_to_command(cli, tmp_path):
-    size = cli("reduce", PAPER, "--to", "dosun-fuwari", "-o", "b.url", "--json").lines[0]
+    size = cli("reduce", PAPER, "--to", "dosun-fuwari", "-o", "b.url", "--json", status=0).lines[0]
     assert (size["rows"], size["columns"]) == (44, 44)
     assert cli("convert", "b.url", "-o", "b.pzprv3").returncode == 0
     blank = cli("check", "b.pzprv3", "--json")
     assert (blank.returncode, blank.lines[0]["faults"][0]["rule"]) == (1, "balloon-missing")
     assert cli("solve", "b.pzprv3", "-o", "s.pzprv3").returncode == 0
-    assert cli("check", "s.pzprv3").stdout == "s.pzprv3: valid\n"
-    assert cli("encode", "b.url", "-o", "b.cnf", "--json").lines[0]["variables"] > 100
+    assert cli("check", "s.pzprv3", status=0).stdout == "s.pzprv3: valid\n"
+    assert cli("encode", "b.url", "-o", "b.cnf", "--json", status=0).lines[0]["variables"] > 100
     assert cli("verify", PAPER, "--to", "herugolf", "-o", "v.pzprv3").returncode == 0
     assert gadgetry.check(tmp_path / "v.pzprv3").valid
 
@@ -100,15 +100,17 @@ def test_bad_input_gets_one_line(cli, tmp_path, arguments, message):
 
 
 def test_solvers_and_examples(cli):
-    available = {line["name"] for line in cli("solvers", "--json").lines if line["available"]}
+    available = {
+        line["name"] for line in cli("solvers", "--json", status=0).lines if line["available"]
+    }
     assert {"cadical195", "kissat404", "z3"} <= available
-    assert "auto (default)" in cli("solvers").stdout
-    assert "paper.cnf" in cli("example").stdout.split()
-    assert cli("example", "paper").stdout == PAPER.read_text()
+    assert "auto (default)" in cli("solvers", status=0).stdout
+    assert "paper.cnf" in cli("example", status=0).stdout.split()
+    assert cli("example", "paper", status=0).stdout == PAPER.read_text()
 
 
 def test_a_terminal_without_unicode(cli):
-    done = cli("solve", YES, env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    done = cli("solve", YES, env={**os.environ, "PYTHONIOENCODING": "ascii"}, status=0)
     assert "| 2-----H |" in done.stdout
 
 

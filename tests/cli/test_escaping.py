@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, ROOT
 
 import gadgetry
 
@@ -34,6 +34,7 @@ def folder(tmp_path_factory):
         "m.moves": f"{NASTY}z\n",
         f"{NASTY}.bench": f"INPUT({NASTY.replace(';', '')})\nOUTPUT({NASTY.replace(';', '')})\n",
         f"{NASTY}.toml": gadget,
+        f"{NASTY}-template.toml": (ROOT / "examples/templates/dosun-fuwari-wire.toml").read_text(),
         "port.toml": gadget.replace("[ports]", f'[ports]\n"{IN_TOML}" = {{}}'),
         "suite.toml": f'format = 1\n[[instances]]\nname = "{IN_TOML}"\n'
         'text = "herugolf/3/1/02ih"\nexpected = "unsolvable"\n',
@@ -49,42 +50,46 @@ def folder(tmp_path_factory):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs a pseudo-terminal")
 @pytest.mark.parametrize(
-    "command",
+    ("command", "status"),
     [
-        "solve @.ncl",
-        "solve s.subway",
-        "solve s.subway --solver @",
-        "solve --@",
-        "check @.ncl m.moves",
-        "check @.ncl m.moves @",
-        "encode @.ncl -o @.aag",
-        "convert @.ncl -o @.svg",
-        "reduce @.bench --to hanano -o @.hanano",
-        "verify @.bench --to hanano",
-        "verify @.ncl --to subway-shuffle",
-        "audit --gadgets @ --trials 1",
-        "generate @",
-        "example @",
-        "gadget check @.toml",
-        "gadget check @",
-        "gadget check port.toml",
-        "gadget export @",
-        "gadget find @.toml",
-        "bench run suite.toml -o new.jsonl",
-        "bench report @.jsonl",
-        "bench export suite.toml -o @-exported",
+        ("solve @.ncl", 0),
+        ("solve s.subway", 0),
+        ("solve s.subway --solver @", 2),
+        ("solve --@", 2),
+        ("check @.ncl m.moves", 1),
+        ("check @.ncl m.moves @", 2),
+        ("encode @.ncl -o @.aag", 0),
+        ("convert @.ncl -o @.svg", 0),
+        ("reduce @.bench --to hanano -o @.hanano", 0),
+        ("verify @.bench --to hanano", 0),
+        ("verify @.ncl --to subway-shuffle", 0),
+        ("audit --gadgets @ --trials 1", 0),
+        ("generate @", 2),
+        ("example @", 2),
+        ("gadget check @.toml", 0),
+        ("gadget check @", 0),
+        ("gadget check port.toml", 2),
+        ("gadget export @", 2),
+        ("gadget find @.toml", 2),
+        ("gadget find @-template.toml -o @-found.toml", 0),
+        ("bench run suite.toml -o new.jsonl", 1),
+        ("bench report @.jsonl", 1),
+        ("bench export suite.toml -o @-exported", 0),
     ],
 )
-def test_names_are_escaped(command, folder):
+def test_names_are_escaped(command, status, folder):
     reader, terminal = pty.openpty()
     arguments = [word.replace("@", NASTY) for word in command.split()]
     printed = b""
-    with subprocess.Popen([*COMMAND, *arguments], cwd=folder, stdout=terminal, stderr=terminal):
+    with subprocess.Popen(
+        [*COMMAND, *arguments], cwd=folder, stdout=terminal, stderr=terminal
+    ) as process:
         os.close(terminal)
         with suppress(OSError):  # it marks the end
             while chunk := os.read(reader, 65536):
                 printed += chunk
     os.close(reader)
     text = OWN.sub("", printed.decode())
+    assert process.returncode == status, text
     assert re.search(r"\\x1b|\\u001b", text), text
     assert not re.search(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f]", text), text

@@ -83,7 +83,8 @@ def test_every_input_gets_its_line_whatever_happens(statement, cli, tmp_path):
 
 def test_a_plug_in_that_exits_as_it_loads_is_bad_input(cli, tmp_path):
     (tmp_path / "mine.py").write_text("raise SystemExit(1)\n")
-    assert cli("solve", YES, "--plugin", "mine.py").returncode == 2
+    done = cli("solve", YES, "--plugin", "mine.py", status=2)
+    assert "cannot be loaded: SystemExit" in done.stderr
 
 
 def test_a_library_that_cannot_be_imported_is_no_verdict(cli, tmp_path):
@@ -158,6 +159,7 @@ def test_a_bad_output_is_refused_before_any_solver_runs(arguments, cli, tmp_path
     solver = program(tmp_path, "touch ran; echo s UNKNOWN", "file")
     done = cli(*arguments, "--solver", f"dimacs:{solver}")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert done.stderr.startswith(f"error: {arguments[-1][:20]}")
     assert sorted(os.listdir(tmp_path)) == ["file", "folder.svg"]
 
 

@@ -81,7 +81,7 @@ def test_a_gadget_with_cells_wiped_is_found_again_and_none_means_none(name, toke
 def test_the_command_writes_a_file_or_says_none_or_that_time_ran_out(cli, tmp_path):
     assert cli("gadget", "find", TEMPLATES / "makaro-wire.toml", "-o", "w.toml").returncode == 0
     assert cli("gadget", "check", "w.toml").returncode == 0
-    printed = cli("gadget", "find", TEMPLATES / "dosun-fuwari-wire.toml").stdout
+    printed = cli("gadget", "find", TEMPLATES / "dosun-fuwari-wire.toml", status=0).stdout
     assert cli("gadget", "check", "-", stdin=printed).returncode == 0
     none = cli("gadget", "find", TEMPLATES / "makaro-wire.toml", "--largest", 2, "-o", "x.toml")
     assert (none.returncode, "none within this template" in none.stdout) == (1, True)
@@ -89,6 +89,7 @@ def test_the_command_writes_a_file_or_says_none_or_that_time_ran_out(cli, tmp_pa
     wire = TEMPLATES / "makaro-wire.toml"
     late = cli("gadget", "find", wire, "--solver", endless, "--timeout", 1, "--json")
     assert (late.returncode, late.lines[0]["verdict"]) == (3, "unknown")
+    assert "time limit" in late.lines[0]["reason"]
     assert not (tmp_path / "x.toml").exists()
 
 
@@ -135,6 +136,7 @@ def test_a_wrong_find_does_not_get_past_the_checker(monkeypatch):
     monkeypatch.setattr(Search, "_survives", gullible)
     result = gadgetry.gadget_find(TEMPLATES / "makaro-variable.toml")
     assert (result.verdict, result.gadget) == ("unknown", None)
+    assert "the checker rejects" in result.reason
 
 
 @pytest.mark.parametrize(

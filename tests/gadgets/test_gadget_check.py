@@ -2,7 +2,7 @@ from itertools import permutations, product
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 import gadgetry
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
@@ -33,8 +33,8 @@ def test_everything_shipped_is_correct(cli):
     done = cli("gadget", "check", "--all", "--json")
     assert done.returncode == 0
     listed = [
-        *cli("gadget", "list", "--json").lines,
-        *cli("gadget", "list", "--sets", "--json").lines,
+        *cli("gadget", "list", "--json", status=0).lines,
+        *cli("gadget", "list", "--sets", "--json", status=0).lines,
     ]
     assert sorted(line["name"] for line in done.lines) == sorted(line["name"] for line in listed)
     assert all(line["correct"] is True and line["counterexample"] is None for line in done.lines)
@@ -65,6 +65,7 @@ def test_both_faults_are_told_apart():
 def test_with_no_claim_the_relation_is_reported(cli):
     done = cli("gadget", "check", "-", "--json", stdin=or_gate("W W E E E/# k k # #"))
     assert (done.returncode, done.lines[0]["correct"]) == (0, None)
+    assert {row["possible"] for row in done.lines[0]["relation"]} == {True, False}
     for row in done.lines[0]["relation"]:
         assert row["possible"] == bool(row["ports"]["W.balloon"] or row["ports"]["E.balloon"])
 
@@ -106,8 +107,7 @@ def test_makaro_surroundings_equal_brute_force(letters):
     """The gadget is always fillable if no choice of numbers round it rules out all its fillings."""
     text = gadget("makaro", "/".join(" ".join(letters[at : at + 3]) for at in (0, 3, 6)))
     board = KIT.alone(parse_gadget(TomlTable.parse(Text("g", text)), "g"))
-    if max(map(len, board.rooms.members)) > 5:
-        return
+    assume(max(map(len, board.rooms.members)) <= 5)
     fillings = []
     for choice in product(*map(permutations, board.rooms.members)):
         numbers = {cell: n for cells in choice for n, cell in enumerate(cells, 1)}
@@ -123,7 +123,8 @@ def test_makaro_surroundings_equal_brute_force(letters):
 
     (row,) = gadgetry.gadget_check(text, cap=50).relation
     assert row.fillings == min(50, len(fillings))
-    assert row.guaranteed != can_be_spoiled(fillings, [0, 0, 1, 2, 2, 3, 5, 6, 6, 7, 8, 8])
+    is_safe = not can_be_spoiled(fillings, [0, 0, 1, 2, 2, 3, 5, 6, 6, 7, 8, 8])
+    assert row.guaranteed == is_safe
 
 
 def test_counts_stop_at_the_cap():
@@ -194,7 +195,7 @@ def test_a_set_of_correct_tiles_can_fail(name, file, old, new, condition, tmp_pa
     report = gadgetry.gadget_check(own_set(tmp_path / "tiles", name, file, old, new), cap=1)
     failed = [found.name for found in report.conditions if not found.holds]
     assert report.correct is False
-    assert all(part.correct for part in report.gadgets)
+    assert {part.correct for part in report.gadgets} == {True}
     assert condition in failed
 
 

@@ -165,7 +165,9 @@ def test_a_gate_of_parts_is_correct_only_if_the_joined_parts_agree(
     for name, text in files.items():
         (folder / f"{name}.toml").write_text(text)
     is_solvable = fewest_moves(level(";".join(["hanano", *grids.values()])), 10_000) is not None
-    if gadgetry.gadget_check(folder / "whole.toml").correct:
+    report = gadgetry.gadget_check(folder / "whole.toml")
+    assert report.correct is not None, report.reason
+    if report.correct:
         assert is_solvable
     elif not negates:
         assert not is_solvable

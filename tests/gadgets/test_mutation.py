@@ -16,6 +16,11 @@ every_set = pytest.mark.parametrize("name", pencil_sets())
 FAULTS = ROOT / "tests" / "faults"
 
 
+@pytest.fixture(autouse=True)
+def no_time_limit(monkeypatch):
+    monkeypatch.setattr("mutation.SECONDS_FOR_A_BOARD", None)
+
+
 @pytest.mark.slow
 @every_set
 def test_a_sample_of_mutants_is_rejected_or_harmless(name):
@@ -30,6 +35,7 @@ def test_no_mutant_gets_past_a_careless_kit():
     command = [sys.executable, "mutation.py", "akari/walled", *options]
     done = subprocess.run(command, cwd=ROOT / "tests/helpers", capture_output=True, text=True)
     assert (done.returncode, "'rejected'" in done.stdout) == (0, True), done.stdout + done.stderr
+    assert "'unknown'" not in done.stdout
 
 
 @every_set

@@ -61,7 +61,8 @@ def test_a_terminator_is_tried_at_real_distances(key, tokens, is_right, tmp_path
     report = gadgetry.gadget_check(folder, cap=1)
     assert (report.correct, failed(report)) == (is_right, [] if is_right else ["terminator"])
     if is_right:
-        assert not directions(FAULTS / "terminator.cnf", folder)
+        (trip,) = gadgetry.verify(FAULTS / "terminator.cnf", gadgets=folder, force=True)
+        assert (trip.equivalent, trip.method) == (True, "whole-board solve")
 
 
 # Its 5 has one route: east to the border, north to the corner, west, and south to the hole.
@@ -113,8 +114,8 @@ OPEN_BLANK = ("blank", f"# . # # # # #/{WALL}/{WALL}/{WALL}/{WALL}/{WALL}/# . # 
 
 def test_a_careless_kit_does_not_pass_a_wrong_set(cli, tmp_path):
     akari_set(tmp_path / "set", *OPEN_BLANK)
-    (report,) = cli("gadget", "check", "set", "--plugin", CARELESS, "--json").lines
-    assert all(part["correct"] for part in report["gadgets"])
+    (report,) = cli("gadget", "check", "set", "--plugin", CARELESS, "--json", status=1).lines
+    assert {part["correct"] for part in report["gadgets"]} == {True}
     assert (report["correct"], report["counterexample"]["kind"]) == (False, "real boards")
 
 
@@ -132,15 +133,15 @@ def test_a_trial_that_hides_a_forged_literal_is_found_out(name, cli, tmp_path):
             dark.append(across)
         return api.Trial(self.board(grid, cells)"""
     options = changed_plug_in(tmp_path, "        return api.Trial(self.board(grid, cells)", hiding)
-    (report,) = cli("gadget", "check", "set", *options).lines
-    assert all(part["correct"] for part in report["gadgets"])
+    (report,) = cli("gadget", "check", "set", *options, status=1).lines
+    assert {part["correct"] for part in report["gadgets"]} == {True}
     assert report["correct"] is False
     assert "a solution" in report["counterexample"]["message"]
 
 
 def test_a_kit_that_reads_the_signal_backwards_is_found_out(cli, tmp_path):
     options = changed_plug_in(tmp_path, "(port)] == LAMP", "(port)] != LAMP")
-    (report,) = cli("gadget", "check", akari_set(tmp_path / "set"), *options).lines
+    (report,) = cli("gadget", "check", akari_set(tmp_path / "set"), *options, status=1).lines
     assert report["counterexample"]["message"] == "a lifted model reads back as another one"
 
 
@@ -148,7 +149,7 @@ def test_a_kit_that_reads_the_signal_backwards_is_found_out(cli, tmp_path):
 def test_a_kit_may_read_a_filling_as_any_list(cli, tmp_path):
     reading = "filling[gadget.cell_of(port) :][:1] == [LAMP] and filling != []"
     options = changed_plug_in(tmp_path, "filling[gadget.cell_of(port)] == LAMP", reading)
-    (report,) = cli("gadget", "check", akari_set(tmp_path / "set"), *options).lines
+    (report,) = cli("gadget", "check", akari_set(tmp_path / "set"), *options, status=0).lines
     assert (report["correct"], report["conditions"][-1]["name"]) == (True, "real boards")
 
 
@@ -197,14 +198,16 @@ def test_nothing_depends_on_the_hash_seed(cli, tmp_path):
     targets = ["makaro crossing", "dosun-fuwari compact", "herugolf compact", "herugolf planar"]
 
     def outputs(seed):
-        def run(*arguments):
-            return cli(*arguments, env={**os.environ, "PYTHONHASHSEED": seed})
+        def run(*arguments, status=0):
+            return cli(*arguments, status=status, env={**os.environ, "PYTHONHASHSEED": seed})
 
         for puzzle, construction in map(str.split, targets):
             run("reduce", "f.cnf", "--to", puzzle, "--construction", construction, "-o", "b.url")
             yield (tmp_path / "b.url").read_text()
             (tmp_path / "b.url").unlink()
-        yield run("gadget", "check", "rooms", "lamps", "--plugin", CARELESS, "--json").lines
+        yield run(
+            "gadget", "check", "rooms", "lamps", "--plugin", CARELESS, "--json", status=1
+        ).lines
         for name in ("makaro-wire", "dosun-fuwari-bend", "herugolf-wire"):
             yield run("gadget", "find", templates / f"{name}.toml", "--json").lines[0]["gadget"]
         smaller = run("gadget", "find", FAULTS / "three-cell-port.toml", "--minimize", "--json")

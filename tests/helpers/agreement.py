@@ -130,17 +130,24 @@ def answer(game, engine, solver=None, **limits):
     return None if last.proof else len(last.moves)
 
 
-def assert_engines_agree(game, events):
+def assert_pdr_agrees(game, fewest, events, seconds):
+    last, reason = last_report(partial(play, game, "pdr", Limits()), None, seconds)
+    if seconds and reason and "time limit" in reason:
+        events["pdr undecided"] += 1
+    else:
+        assert reason is None
+        assert (bool(last.proof), last.moves is None) == (fewest is None, fewest is None)
+
+
+def assert_engines_agree(game, events, with_pdr, pdr_seconds):
     fewest = fewest_moves(game, most_states=150)
     if fewest is ...:
         return
     events["unsolvable" if fewest is None else "solvable"] += 1
     assert answer(game, "search", shortest=True) == fewest
     assert (answer(game, "search") is None) == (fewest is None)
-    # Some tiny levels have no small invariant, and "unknown" is always allowed.
-    last, reason = last_report(partial(play, game, "pdr", Limits()), None, timeout=2)
-    events["pdr undecided"] += bool(reason)
-    assert "time limit" in reason if reason else bool(last.proof) == (fewest is None)
+    if with_pdr:
+        assert_pdr_agrees(game, fewest, events, pdr_seconds)
     if fewest is None:
         assert answer(game, "bmc", "cadical195", bound=3) in (None, "unknown")
     elif fewest <= 6:
@@ -149,14 +156,19 @@ def assert_engines_agree(game, events):
         assert not fewest or answer(game, "bmc", "glucose42", bound=fewest - 1) == "unknown"
 
 
-def compare(name, seeds):
+def compare(name, seeds, beyond_pdr=(), pdr_seconds=None):
+    """Some tiny levels have no small invariant, and pdr has no limit on its work.
+
+    A test names their seeds, and pdr must decide all the others. A long run, which cannot know
+    them, gives it some seconds for each level instead.
+    """
     events = Counter()
     for seed in seeds:
         rng = random.Random(seed)
         game = random_level(name, rng)
         try:
             assert_same_steps(game, rng, events)
-            assert_engines_agree(game, events)
+            assert_engines_agree(game, events, seed not in beyond_pdr, pdr_seconds)
         except BaseException as error:
             error.add_note("\n".join([f"seed {seed}", name, *game.file_lines()]))
             raise
@@ -164,4 +176,4 @@ def compare(name, seeds):
 
 
 if __name__ == "__main__":
-    print(dict(compare(sys.argv[1], range(int(sys.argv[2]), int(sys.argv[3])))))
+    print(dict(compare(sys.argv[1], range(int(sys.argv[2]), int(sys.argv[3])), pdr_seconds=2)))

@@ -56,7 +56,9 @@ def test_akaris_greyed_numbers_are_notes(cli, pzpr, tmp_path):
         (tmp_path / f"{number}.pzprv3").write_text(file if number % 2 else file.replace("\n", "/"))
         names.append(f"{number}.pzprv3")
     assert any(files[0].partition("info")[0].count("\n") > 10 for files in saved)
-    results = cli("solve", *names, "--unique", "--plugin", AKARI / "akari.py", "--json").lines
+    results = cli(
+        "solve", *names, "--unique", "--plugin", AKARI / "akari.py", "--json", status=0
+    ).lines
     assert [result["unique"] for result in results] == [True] * 9
 
 

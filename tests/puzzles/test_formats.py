@@ -102,8 +102,9 @@ def test_forms_of_a_file(puzzle, form, tmp_path):
 @pytest.mark.parametrize("puzzle", MAKERS)
 def test_every_shortening_of_a_link_is_an_error(puzzle):
     link = gadgetry.load(gadgetry.example(puzzle)).url()
+    body = link.rstrip("/").rindex("/") + 1
     for length in range(len("https://"), len(link)):
-        with pytest.raises(gadgetry.InputError):
+        with pytest.raises(gadgetry.InputError, match="cut short" if length >= body else None):
             gadgetry.load(link[:length])
 
 

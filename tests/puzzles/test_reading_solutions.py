@@ -18,7 +18,7 @@ GAMES = ["hanano", "subway-shuffle", "ncl"]
 def test_all_that_solve_prints_and_saves(name, cli, tmp_path):
     given = gadgetry.example(name)
     saved = tmp_path / ("s.moves" if name in GAMES else "s.pzprv3")
-    printed = cli("solve", given, "-o", saved).stdout
+    printed = cli("solve", given, "-o", saved, status=0).stdout
     result = gadgetry.solve(given)
     assert cli("check", given, "-", stdin=printed).returncode == 0
     forms = [
@@ -56,21 +56,21 @@ def test_names_that_look_like_numbers_and_separators(cli, tmp_path):
     edges = "".join(f"edge {path[i]} {path[i + 1]} red\n" for i in range(6))
     level = tmp_path / "odd.subway"
     level.write_text(f"subway-shuffle\n{edges}token 1. red\nspecial 1.\ntarget z\n")
-    printed = cli("solve", level, "-o", "odd.moves").stdout
+    printed = cli("solve", level, "-o", "odd.moves", status=0).stdout
     assert gadgetry.check(level, printed).valid
     assert gadgetry.check(level, tmp_path / "odd.moves").valid
 
 
 def test_a_level_that_is_solved_at_the_start(cli):
     level = "subway-shuffle\ntoken a red\nspecial a\ntarget a\n"
-    assert gadgetry.check(level, cli("solve", "-", stdin=level).stdout).valid
+    assert gadgetry.check(level, cli("solve", "-", stdin=level, status=0).stdout).valid
 
 
 @pytest.mark.slow
 def test_the_flips_that_verify_prints(cli):
     graph = gadgetry.example("ncl")
     for options in ((), ("--json",)):
-        printed = cli("verify", graph, "--to", "subway-shuffle", *options).stdout
+        printed = cli("verify", graph, "--to", "subway-shuffle", *options, status=0).stdout
         checked = gadgetry.check(graph, printed)
         assert checked.valid
         assert checked.puzzle.moves
@@ -78,9 +78,9 @@ def test_the_flips_that_verify_prints(cli):
 
 def test_a_gadgets_trace(cli):
     gadget = gadgetry.example("broken-xnor")
-    report = cli("gadget", "check", gadget, "--json")
+    report = cli("gadget", "check", gadget, "--json", status=1)
     trace = report.lines[0]["counterexamples"][0]
-    for printed in (report.stdout, cli("gadget", "check", gadget).stdout):
+    for printed in (report.stdout, cli("gadget", "check", gadget, status=1).stdout):
         checked = gadgetry.check(trace["level"], printed)
         assert list(checked.puzzle.moves) == trace["moves"] != []
         assert all(fault.move is None for fault in checked.faults)
@@ -105,9 +105,9 @@ def test_printed_boards_keep_their_answers(puzzle):
 
 def test_wide_entries_and_a_second_solution(cli):
     for link in ("makaro/11/1/00-109o", "herugolf/17/1/0000-10wh", "herugolf/2/2/01hh1"):
-        printed = cli("solve", link, "--unique").stdout
+        printed = cli("solve", link, "--unique", status=0).stdout
         assert gadgetry.check(link, printed).valid
-    head, second = cli("solve", "makaro/2/1/0h", "--unique").stdout.split("A second")
+    head, second = cli("solve", "makaro/2/1/0h", "--unique", status=0).stdout.split("A second")
     assert gadgetry.check("makaro/2/1/0h", f"{head}A second{second}").valid
     assert not gadgetry.check(
         "makaro/2/1/0h", f"{head}A second{second.replace('[1]', '[2]')}"
@@ -117,7 +117,7 @@ def test_wide_entries_and_a_second_solution(cli):
 def test_a_plug_ins_printed_board(cli):
     folder = ROOT / "examples" / "akari"
     arguments = (folder / "puzzle.pzprv3", "--plugin", folder / "akari.py")
-    printed = cli("solve", *arguments).stdout
+    printed = cli("solve", *arguments, status=0).stdout
     assert cli("check", *arguments, "-", stdin=printed).returncode == 0
     assert cli("check", *arguments, "-", stdin=printed.replace(" O", " .", 1)).returncode == 1
 

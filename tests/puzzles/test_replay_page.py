@@ -7,7 +7,9 @@ NASTY = '</script><b>&"'
 
 @pytest.mark.parametrize("game", ["hanano", "subway-shuffle", "ncl"])
 def test_buttons_and_keys_step_through_the_solution(game, page, cli, tmp_path):
-    moves = cli("solve", gadgetry.example(game), "-o", "replay.html", "--json").lines[0]["solution"]
+    moves = cli("solve", gadgetry.example(game), "-o", "replay.html", "--json", status=0).lines[0][
+        "solution"
+    ]
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "replay.html").as_uri())

@@ -40,7 +40,7 @@ def abc(tmp_path):
 
     def run(script):
         command = ["berkeley-abc", "-q", script]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
 
     return run
 

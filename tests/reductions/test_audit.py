@@ -55,7 +55,9 @@ def test_a_fault_in_a_pencil_set_is_found_shrunk_and_saved(cli, tmp_path):
 
     source = (tmp_path / "found" / "source.cnf").read_text()
     assert line["direction"] in directions(source)
-    for smaller in smaller_sources(parse_source(Text("", source))):
+    all_smaller = list(smaller_sources(parse_source(Text("", source))))
+    assert all_smaller
+    for smaller in all_smaller:
         assert line["direction"] not in directions(source_text(smaller))
 
 
@@ -80,7 +82,8 @@ def test_a_fault_in_a_graph_set_is_found(tmp_path):
 
 
 def test_an_audit_that_decides_nothing_does_not_pass():
-    assert gadgetry.audit("makaro", trials=2, solver="dimacs:true").passed is None
+    result = gadgetry.audit("makaro", trials=2, solver="dimacs:true", timeout=None)
+    assert (result.passed, result.undecided) == (None, 2)
 
 
 @pytest.mark.parametrize(

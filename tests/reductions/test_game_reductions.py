@@ -57,7 +57,7 @@ def test_the_normal_form_is_planar_and_or_with_the_same_answer(seed):
         assert gadgetry.check(lifted).valid
         assert gadgetry.check(graph.source(), reduction.read_back(lifted)).valid
     else:
-        assert gadgetry.solve(reduction.puzzle, engine="pdr", timeout=5).verdict != "solvable"
+        assert gadgetry.solve(reduction.puzzle, engine="pdr").verdict == "unsolvable"
 
 
 @pytest.mark.parametrize("to", ["hanano", "subway-shuffle"])

@@ -1,4 +1,5 @@
 import gc
+import math
 import os
 import signal
 import subprocess
@@ -116,7 +117,7 @@ def test_a_crash_or_lack_of_memory_gives_unknown(fault, monkeypatch):
         os.kill(os.getpid(), signal.SIGKILL)
 
     monkeypatch.setattr(pencil, "open_backend", broken)
-    result = gadgetry.solve(gadgetry.example("makaro"), timeout=60)
+    result = gadgetry.solve(gadgetry.example("makaro"), timeout=math.inf)
     assert result.verdict == "unknown"
     assert fault in result.reason
 
@@ -147,7 +148,7 @@ def start(*arguments):
 @pytest.mark.parametrize("name", [*KINDS, "bitwuzla", "cvc5"])
 def test_a_timeout_stops_every_back_end(name):
     process = start(*COMMAND, "solve", hard_link(), "--solver", name, "--timeout", "0.7")
-    output, _ = process.communicate(timeout=60)
+    output, _ = process.communicate(timeout=300)
     assert process.returncode == 3
     assert "unknown (the time limit of 0.7 s was reached)" in output
     wait_until(lambda: not group_members(process.pid))
@@ -167,7 +168,7 @@ def test_a_signal_leaves_no_process(name, sent):
     wait_until(lambda: len(group_members(process.pid)) == 2)
     wait_for_work(*psutil.Process(process.pid).children(), 0.5)
     (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)
-    output, errors = process.communicate(timeout=60)
+    output, errors = process.communicate(timeout=300)
     assert (output, errors.strip()) == ("", "")
     assert process.returncode == (130 if sent == signal.SIGINT else -sent)
     wait_until(lambda: not group_members(process.pid))
@@ -214,8 +215,11 @@ def test_a_solver_that_was_jumped_out_of_is_not_freed(monkeypatch):
 
     freed = []
     gc.collect()
-    monkeypatch.setattr(pysolvers, "cadical195_solve", interrupted)
     monkeypatch.setattr(pysolvers, "cadical195_del", lambda *handles: freed.append(handles))
+    gadgetry.solve(gadgetry.example("makaro"), solver="cadical195")
+    assert freed
+    freed.clear()
+    monkeypatch.setattr(pysolvers, "cadical195_solve", interrupted)
     with pytest.raises(KeyboardInterrupt):
         gadgetry.solve(gadgetry.example("makaro"), solver="cadical195")
     gc.collect()

@@ -63,3 +63,5 @@ print(gadgetry.solve({str(path)!r}).method, sum(steps))
         for seed in "123"
     }
     assert len(printed) == 1
+    method, _, steps = printed.pop().decode().rpartition(" ")
+    assert ("search" in method, int(steps) > 0) == (True, True)

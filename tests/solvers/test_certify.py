@@ -252,8 +252,8 @@ def test_a_pencil_no_is_said_to_rest_on_the_encoder(cli, tmp_path):
     plugin = ("--plugin", ROOT / "examples" / "akari" / "akari.py")
     source = gadgetry.example("unsatisfiable")
     for options in ((), ("--certify",)):
-        assert "rests on the built-in" in cli("solve", "-", *options, stdin=NO).stdout
-        done = cli("verify", source, "--to", "akari", "-o", "r.html", *plugin, *options)
+        assert "rests on the built-in" in cli("solve", "-", *options, stdin=NO, status=1).stdout
+        done = cli("verify", source, "--to", "akari", "-o", "r.html", *plugin, *options, status=0)
         assert done.stdout.count("rests on the akari plug-in's encoder") == 1
         assert "rests on the akari plug-in" in (tmp_path / "r.html").read_text()
     for result in (

@@ -23,17 +23,25 @@ STUCK = {
 # The stone falls down a shaft, and sets off a chain of blooms.
 CASCADE = "hanano\nR> . # # #\n" + "# . # # #\n" * 6 + "R* . . R> .\n"
 
+# The seeds of levels that pdr does not decide soon, with ABC and with Spacer.
+BEYOND_ABC = {"hanano": {35, 36, 38}, "subway-shuffle": set(), "ncl": set()}
+BEYOND_SPACER = {
+    "hanano": {0, 6, 10, 14, 16, 17, 21, 25, 31, 35, 36, 38, 49},
+    "subway-shuffle": {24, 48},
+    "ncl": set(),
+}
+BEYOND_PDR = BEYOND_ABC if pdr.find_abc() else BEYOND_SPACER
 needs_abc = pytest.mark.skipif(not pdr.find_abc(), reason="ABC is absent; install berkeley-abc")
 
 
 @pytest.mark.parametrize("game", ["subway-shuffle", "ncl"])
 def test_graph_games_agree_with_their_simulators(game):
-    events = compare(game, range(100))
+    events = compare(game, range(100), BEYOND_PDR[game])
     assert min(events["solvable"], events["unsolvable"]) >= 20
 
 
 def test_hanano_agrees_with_its_simulator():
-    events = compare("hanano", range(60))
+    events = compare("hanano", range(60), BEYOND_PDR["hanano"])
     for event in (
         "swap",
         "push",
@@ -68,6 +76,7 @@ def test_a_bound_one_short_gives_unknown(engine, cli):
     arguments = ("solve", gadgetry.example("subway-shuffle"), "--engine", engine, "--json")
     short, enough = cli(*arguments, "--bound", 5), cli(*arguments, "--bound", 6, "--shortest")
     assert (short.returncode, short.lines[0]["verdict"]) == (3, "unknown")
+    assert "no solution of at most 5 moves" in short.lines[0]["reason"]
     assert (enough.returncode, len(enough.lines[0]["solution"]), enough.lines[0]["shortest"]) == (
         0,
         6,
@@ -107,6 +116,7 @@ def test_a_lying_engine_gives_unknown(monkeypatch):
     )
     result = gadgetry.solve(gadgetry.example("ncl"))
     assert (result.verdict, result.solution) == ("unknown", None)
+    assert "breaks the rules" in result.reason
 
 
 def test_search_stops_at_its_memory_limit_and_auto_goes_on():
@@ -144,18 +154,18 @@ def test_abc_finds_the_optimum_in_an_exported_circuit(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("given", "options"),
+    ("given", "options", "message"),
     [
-        ("ncl", {"unique": True}),
-        ("ncl", {"engine": "pdr", "shortest": True}),
-        ("ncl", {"engine": "search", "solver": "z3"}),
-        ("ncl", {"engine": "guess"}),
-        ("ncl", {"bound": -1}),
-        ("makaro", {"shortest": True}),
+        ("ncl", {"unique": True}, "only a pencil puzzle's solutions"),
+        ("ncl", {"engine": "pdr", "shortest": True}, "pdr engine knows no bound"),
+        ("ncl", {"engine": "search", "solver": "z3"}, "search engine uses no solver"),
+        ("ncl", {"engine": "guess"}, "no engine 'guess'"),
+        ("ncl", {"bound": -1}, "bound must be at least 0"),
+        ("makaro", {"shortest": True}, "only a game has"),
     ],
 )
-def test_options_that_do_not_apply_are_refused(given, options):
-    with pytest.raises(gadgetry.InputError):
+def test_options_that_do_not_apply_are_refused(given, options, message):
+    with pytest.raises(gadgetry.InputError, match=message):
         gadgetry.solve(gadgetry.example(given), **options)
 
 
@@ -186,3 +196,4 @@ def test_a_time_limit_on_a_hard_level_gives_unknown(corpus, cli):
         "solve", corpus / "hanano" / "level49.hanano", "--shortest", "--timeout", 1, "--json"
     )
     assert (done.returncode, done.lines[0]["verdict"]) == (3, "unknown")
+    assert "time limit" in done.lines[0]["reason"]

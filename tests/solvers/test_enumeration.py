@@ -18,8 +18,8 @@ Shade = runpy.run_path(str(FAULTS / "shade.py"))["Shade"]
 
 def test_supersets_are_solutions_too(cli):
     solve = ("solve", FAULTS / "shade.pzprv3", "--plugin", FAULTS / "shade.py", "--json")
-    assert cli(*solve, "--unique", "--certify").lines[0]["unique"] is False
-    assert cli(*solve, "--count").lines[0]["count"] == 7
+    assert cli(*solve, "--unique", "--certify", status=0).lines[0]["unique"] is False
+    assert cli(*solve, "--count", status=0).lines[0]["count"] == 7
 
 
 class Doubled(Encoding):
@@ -67,7 +67,7 @@ def test_free_cells_round_a_gadget_are_no_fillings(cli, tmp_path):
     (tmp_path / "shade.py").write_text((FAULTS / "shade.py").read_text() + KIT)
     gadget = 'format = 1\npuzzle = "shade"\ngrid = ". ."\n'
     options = ("--cap", 1000, "--plugin", "shade.py", "--json")
-    (row,) = cli("gadget", "check", "-", *options, stdin=gadget).lines[0]["relation"]
+    (row,) = cli("gadget", "check", "-", *options, stdin=gadget, status=0).lines[0]["relation"]
     assert (row["fillings"], row["essential_fillings"]) == (3, 3)
 
 
@@ -77,4 +77,4 @@ def test_the_encoder_check_counts_the_same():
         " print(plugin.check_encoder(shade.ENCODING, [shade.BOARD(2, 2)], lambda *_: (0, 1)))"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=FAULTS, capture_output=True)
-    assert done.stdout.strip() == b"7"
+    assert (done.returncode, done.stdout.strip()) == (0, b"7")
