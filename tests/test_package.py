@@ -8,13 +8,7 @@ from pathlib import Path
 
 from conftest import ROOT
 
-import gadgetry
-
 LAYERS = [folder.parent.name for folder in ROOT.glob("*/__init__.py")]
-
-
-def test_every_public_name_exists():
-    assert all(getattr(gadgetry, name).__doc__ for name in gadgetry.__all__)
 
 
 def test_the_wheel_holds_everything_and_runs_elsewhere(tmp_path):

@@ -97,6 +97,32 @@ def test_the_helper_compares_an_encoder_with_the_rules(old, new, message, tmp_pa
     assert not done.stdout.startswith("0 ")
 
 
+def test_the_at_most_one_option_reaches_a_plug_ins_encoder(cli):
+    encode = ("encode", AKARI / "puzzle.pzprv3", "-o", "p.cnf", *PLUGIN, "--json")
+    pairwise, sequential = (
+        cli(*encode, "--at-most-one", name, status=0).lines[0]
+        for name in ("pairwise", "sequential")
+    )
+    assert pairwise["variables"] < sequential["variables"]
+
+
+def test_an_at_most_one_option_does_not_leak_into_a_later_call(tmp_path):
+    (tmp_path / "no.pzprv3").write_text("pzprv3\nlightup\n2\n4\n. . . .\n0 0 0 0\n")
+    script = f"""
+import gadgetry.plugin
+gadgetry.plugin.load({str(AKARI / "akari.py")!r})
+for folder, name in (("before", None), ("chosen", "sequential"), ("after", None)):
+    gadgetry.solve("no.pzprv3", at_most_one=name, proofs=folder)
+    gadgetry.encode("no.pzprv3", f"{{folder}}/encoded.cnf", at_most_one=name)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    for file in ("refutation-1.cnf", "encoded.cnf"):
+        before, chosen, after = (
+            (tmp_path / folder / file).read_text() for folder in ("before", "chosen", "after")
+        )
+        assert before == after != chosen
+
+
 @pytest.mark.parametrize("puzzle", ["makaro", "dosun-fuwari", "herugolf"])
 def test_the_built_in_puzzles_meet_the_protocol(puzzle):
     assert issubclass(PencilFormat.of(puzzle).board, plugin.Board)

@@ -1,5 +1,5 @@
 import os
-import subprocess
+import re
 import sys
 from pathlib import Path
 
@@ -114,10 +114,10 @@ def test_a_terminal_without_unicode(cli):
     assert "| 2-----H |" in done.stdout
 
 
-def test_solving_imports_nothing_heavy():
-    script = (
-        "import sys, gadgetry, gadgetry.cli.app\n"
-        f"assert gadgetry.solve({YES!r}).solved\n"
-        "print({'networkx', 'z3', 'PIL', 'numpy', 'rich'} & sys.modules.keys())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+def test_solving_imports_nothing_heavy(cli):
+    """Python lists each import on standard error, and so does the child that does the solving."""
+    done = cli("solve", YES, env={**os.environ, "PYTHONVERBOSE": "1"}, status=0)
+    imported = set(re.findall(r"^import '([\w.]+)'", done.stderr, re.M))
+    assert {"gadgetry.cli.dispatch", "gadgetry.solvers.backends.pysat_backend"} <= imported
+    libraries = {"networkx", "numba", "numpy", "z3", "PIL", "rich"}
+    assert imported & {*libraries, "gadgetry.gadgets", "gadgetry.reductions"} == set()

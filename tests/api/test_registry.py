@@ -1,0 +1,34 @@
+"""Each layer finds what it needs of every built-in puzzle."""
+
+import pytest
+
+from gadgetry.encoders.games.encoder import GameEncoder
+from gadgetry.encoders.pencil.encoding import PencilEncoder
+from gadgetry.gadgets.games.kind import GameGadgets
+from gadgetry.gadgets.pencil.kind import PencilGadgets
+from gadgetry.gadgets.pencil.kit import TileKit
+from gadgetry.gadgets.synthesis.encoding import Synthesis
+from gadgetry.puzzles.games.game import LevelFormat
+from gadgetry.puzzles.pencil.formats import PencilFormat
+from gadgetry.puzzles.registry import registered
+from gadgetry.reductions.construction import Construction
+from gadgetry.solvers.games import GameSolver
+from gadgetry.solvers.pencil import PencilSolver
+
+PENCIL_PARTS = [
+    PencilFormat,
+    PencilEncoder,
+    PencilSolver,
+    Synthesis,
+    TileKit,
+    PencilGadgets,
+    Construction,
+]
+GAME_PARTS = [LevelFormat, GameEncoder, GameSolver, GameGadgets, Construction]
+
+
+@pytest.mark.parametrize("entry", registered(), ids=lambda entry: entry.name)
+def test_a_puzzle_has_one_part_of_each_kind(entry):
+    parts = list(entry.parts())
+    for kind in GAME_PARTS if entry.is_game else PENCIL_PARTS:
+        assert sum(isinstance(part, kind) for part in parts) == 1, kind.__name__
