@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 import signal
@@ -24,6 +25,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As in the command's own process, the collector need not scan large boards all the time."""
+    gc.freeze()
+    gc.set_threshold(200_000, 50, 100)
 
 
 def wait_until(condition):

@@ -23,6 +23,8 @@ import pytest
 from conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Their examples search for gadgets, or check a plug-in's set on real boards.
+SLOW_PAGES = {"finding.md", "plugins.md"}
 BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```", re.M | re.S)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -90,7 +92,13 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=pytest.mark.slow if page.name in SLOW_PAGES else ())
+        for page in PAGES
+    ],
+)
 def test_examples(page, folder):
     shutil.copytree(ROOT / "examples", folder / "examples")
     run_examples(read(page))

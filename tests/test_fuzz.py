@@ -7,7 +7,7 @@ import random
 import re
 import sys
 import tempfile
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -75,6 +75,7 @@ def read_results(path):
     return report.csv(), report.rows
 
 
+@cache
 def samples():
     puzzles = [example(name) for name in ("makaro", "dosun-fuwari", "herugolf")]
     levels = [example(name) for name in ("hanano", "subway-shuffle", "ncl")]

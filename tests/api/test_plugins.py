@@ -19,10 +19,10 @@ PLUGIN = ("--plugin", AKARI / "akari.py")
 
 @pytest.mark.slow
 def test_a_plug_in_gets_every_command(cli, tmp_path):
+    """``gadget check`` is long, and is run by docs/plugins.md and by tests/release."""
     assert cli("solve", AKARI / "puzzle.pzprv3", "--unique", *PLUGIN, "--json", status=0).lines[0][
         "unique"
     ]
-    assert cli(*PLUGIN, "gadget", "check", "akari", "--json", status=0).lines[0]["correct"]
     sources = map(gadgetry.example, ("paper", "unsatisfiable"))
     trips = cli("verify", *sources, "--to", "akari", "--certify", *PLUGIN, "--json", status=0).lines
     assert [(x["target"], x["equivalent"], x["certified"]) for x in trips] == [

@@ -18,8 +18,13 @@ from gadgetry.support.files import Text
 from gadgetry.support.toml_files import TomlTable
 
 TEMPLATES = ROOT / "examples" / "templates"
-# The slow ones are left to the benchmark.
-QUICK = [path for path in sorted(TEMPLATES.glob("*.toml")) if path.stem != "dosun-fuwari-variable"]
+QUICK = {"dosun-fuwari-bend", "dosun-fuwari-wire", "herugolf-wire", "makaro-wire"}
+# The slowest is left to the benchmark.
+SEARCHES = [
+    pytest.param(path, id=path.stem, marks=() if path.stem in QUICK else pytest.mark.slow)
+    for path in sorted(TEMPLATES.glob("*.toml"))
+    if path.stem != "dosun-fuwari-variable"
+]
 
 
 def holds_its_conditions(gadget, others=()):
@@ -38,7 +43,7 @@ def text_of(gadget, original):
     return gadget_text(gadget, TomlTable.parse(Text("", gadgetry.gadget_export(original))).entries)
 
 
-@pytest.mark.parametrize("path", QUICK, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SEARCHES)
 def test_what_is_found_passes_the_ordinary_checks(path):
     result = gadgetry.gadget_find(path)
     assert gadgetry.gadget_check(result.gadget, cap=1).correct
@@ -79,7 +84,7 @@ def test_a_gadget_with_cells_wiped_is_found_again_and_none_means_none(name, toke
 
 
 def test_the_command_writes_a_file_or_says_none_or_that_time_ran_out(cli, tmp_path):
-    assert cli("gadget", "find", TEMPLATES / "makaro-wire.toml", "-o", "w.toml").returncode == 0
+    cli("gadget", "find", TEMPLATES / "dosun-fuwari-bend.toml", "-o", "w.toml", status=0)
     assert cli("gadget", "check", "w.toml").returncode == 0
     printed = cli("gadget", "find", TEMPLATES / "dosun-fuwari-wire.toml", status=0).stdout
     assert cli("gadget", "check", "-", stdin=printed).returncode == 0
@@ -118,6 +123,7 @@ def test_a_blank_is_found_that_keeps_off_the_shared_border():
     assert gadgetry.gadget_find(template, tile_set="herugolf/balanced").verdict == "none"
 
 
+@pytest.mark.slow
 def test_a_tile_is_found_that_fits_its_set():
     gadget = parsed(gadgetry.gadget_export("herugolf/planar/bend"))
     tokens = ("?" if len(gadget.neighbours(c)) == 4 else t for c, t in enumerate(gadget.tokens))

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import assume, given, settings, strategies as st
 
 import gadgetry
+from gadgetry.gadgets.catalogue import shipped_names, shipped_set
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.gadgets.pencil.makaro import KIT
+from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends import pysat_backend
 from gadgetry.support.files import Text
 from gadgetry.support.toml_files import TomlTable
@@ -29,15 +31,20 @@ def or_gate(middle, **options):
     return gadget("dosun-fuwari", f"# # # # #/{middle}/# # # # #", ROOMS, **options)
 
 
-def test_everything_shipped_is_correct(cli):
-    done = cli("gadget", "check", "--all", "--json")
-    assert done.returncode == 0
-    listed = [
-        *cli("gadget", "list", "--json", status=0).lines,
-        *cli("gadget", "list", "--sets", "--json", status=0).lines,
-    ]
-    assert sorted(line["name"] for line in done.lines) == sorted(line["name"] for line in listed)
-    assert all(line["correct"] is True and line["counterexample"] is None for line in done.lines)
+def test_every_shipped_gadget_is_listed_and_has_a_claim(cli):
+    """A slow test in tests/release runs ``gadget check --all``, and insists on exit status 0.
+
+    That status means "correct" only for a gadget that makes a claim.
+    """
+    sets = [shipped_set(*pair) for pair in shipped_names()]
+    gadgets = [gadget for shipped in sets for gadget in shipped.gadgets]
+    assert gadgets
+    for option, expected in (((), gadgets), (("--sets",), sets)):
+        listed = cli("gadget", "list", *option, "--json", status=0).lines
+        assert [line["name"] for line in listed] == [shipped.name for shipped in expected]
+    for gadget in gadgets:
+        claim = gadget.machine if entry_named(gadget.puzzle).is_game else gadget.claim
+        assert claim is not None, gadget.name
 
 
 def test_too_loose_comes_with_the_filling():

@@ -101,7 +101,8 @@ def test_a_stone_may_fall_through_the_stretch():
     assert gadgetry.gadget_check(with_a_pit([True], ".")).correct is True
 
 
-def test_a_sets_cells_include_its_stretch_rows(changed_set):
+def test_a_sets_cells_include_its_stretch_rows(changed_set, monkeypatch):
+    monkeypatch.setattr("gadgetry.reductions.games.construction.STEPS_FOR_SEARCH", 100)
     gadget = parse(gadgetry.gadget_export("hanano/ncl/bend"))
     gadget["stretch"][0][1] = "B*"
     folder = changed_set("hanano/ncl", bend=written(gadget))

@@ -2,8 +2,10 @@
 const pzpr = require("pzpr");
 
 const inputs = JSON.parse(require("fs").readFileSync(0, "utf8"));
+// Making a puzzle takes far longer than opening a board in it.
+const puzzle = new pzpr.Puzzle();
 const reports = inputs.map((input) => {
-  const puzzle = new pzpr.Puzzle().open(input);
+  puzzle.open(input);
   const verdict = puzzle.check(true);
   return {
     complete: verdict.complete,

@@ -147,10 +147,10 @@ def start(*arguments):
 @linux_only
 @pytest.mark.parametrize("name", [*KINDS, "bitwuzla", "cvc5"])
 def test_a_timeout_stops_every_back_end(name):
-    process = start(*COMMAND, "solve", hard_link(), "--solver", name, "--timeout", "0.7")
+    process = start(*COMMAND, "solve", hard_link(), "--solver", name, "--timeout", "0.5")
     output, _ = process.communicate(timeout=300)
     assert process.returncode == 3
-    assert "unknown (the time limit of 0.7 s was reached)" in output
+    assert "unknown (the time limit of 0.5 s was reached)" in output
     wait_until(lambda: not group_members(process.pid))
 
 
@@ -188,7 +188,7 @@ for _ in range(2):
     try:
         for _ in range(2):
             assert process.stdout.readline() == "\n"
-            wait_for_work(psutil.Process(process.pid), 0.8)
+            wait_for_work(psutil.Process(process.pid), 0.5)
             process.send_signal(signal.SIGINT)
             wait_until(lambda: select([process.stdout], [], [], 0)[0])
             assert process.stdout.readline() == "interrupted\n"

@@ -127,9 +127,11 @@ def test_too_many_states_leave_a_no_uncertified_with_the_reason(monkeypatch):
     assert "no closed set" in result.to_json()["reason"]
 
 
-def test_an_audit_is_not_a_certificate():
-    graph = gadgetry.generate("graph", size=16, answer="no")
+def test_an_audit_is_not_a_certificate(monkeypatch):
+    monkeypatch.setattr("gadgetry.reductions.games.construction.STEPS_FOR_SEARCH", 100)
+    graph = gadgetry.generate("graph", size=4, answer="no", seed=1)
     result = gadgetry.verify(graph, "hanano", certify=True)
+    assert result.method == "checked gadgets and board audit"
     assert (result.target, result.certified) == ("unsolvable", False)
 
 
@@ -253,9 +255,11 @@ def test_a_pencil_no_is_said_to_rest_on_the_encoder(cli, tmp_path):
     source = gadgetry.example("unsatisfiable")
     for options in ((), ("--certify",)):
         assert "rests on the built-in" in cli("solve", "-", *options, stdin=NO, status=1).stdout
-        done = cli("verify", source, "--to", "akari", "-o", "r.html", *plugin, *options, status=0)
+    # The page holds the check of the whole set, which takes ten seconds, so it is written once.
+    for options in ((), ("--certify", "-o", "r.html")):
+        done = cli("verify", source, "--to", "akari", *plugin, *options, status=0)
         assert done.stdout.count("rests on the akari plug-in's encoder") == 1
-        assert "rests on the akari plug-in" in (tmp_path / "r.html").read_text()
+    assert "rests on the akari plug-in" in (tmp_path / "r.html").read_text()
     for result in (
         gadgetry.solve(NO),
         gadgetry.solve(gadgetry.example("makaro"), unique=True),
