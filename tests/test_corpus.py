@@ -50,7 +50,7 @@ def test_every_formula_parses_to_its_answer(corpus):
 
 
 @every_construction
-@pytest.mark.parametrize("name", ["quinn", "simple_v3_c2"])
+@pytest.mark.parametrize("name", [pytest.param("quinn", marks=pytest.mark.slow), "simple_v3_c2"])
 def test_round_trips(name, puzzle, construction, corpus):
     result = gadgetry.verify(corpus / "sources" / f"{name}.cnf", puzzle, construction=construction)
     assert (result.source, result.equivalent, result.method) == ("yes", True, "whole-board solve")

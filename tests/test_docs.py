@@ -23,8 +23,8 @@ import pytest
 from conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Their examples search for gadgets, or check a plug-in's set on real boards.
-SLOW_PAGES = {"finding.md", "plugins.md"}
+# Their examples search for gadgets, or check whole sets.
+SLOW_PAGES = {"finding.md", "plugins.md", "tutorial.md"}
 BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```", re.M | re.S)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 

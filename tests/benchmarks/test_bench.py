@@ -32,6 +32,7 @@ def keys_in(path):
     return [json.loads(line)["job"] for line in lines]
 
 
+@pytest.mark.slow
 def test_the_smoke_suite(cli):
     done = cli("bench", "run", "smoke", "-o", "smoke.jsonl", "-j", 2, "--timeout", 600, "--json")
     assert done.returncode == 0

@@ -26,7 +26,12 @@ def loose_clause(folder):
 
 
 @pytest.mark.parametrize(
-    ("to", "name"), [("dosun-fuwari", None), ("hanano", "circuit"), ("subway-shuffle", None)]
+    ("to", "name"),
+    [
+        ("dosun-fuwari", None),
+        ("hanano", "circuit"),
+        pytest.param("subway-shuffle", None, marks=pytest.mark.slow),
+    ],
 )
 def test_a_shipped_reduction_passes_with_both_answers(to, name):
     result = gadgetry.audit(to, construction=name, trials=10, timeout=None)
@@ -34,6 +39,7 @@ def test_a_shipped_reduction_passes_with_both_answers(to, name):
     assert min(result.yes, result.no) >= 3
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_pencil_set_is_found_shrunk_and_saved(cli, tmp_path):
     folder = loose_clause(tmp_path / "tiles")
     done = cli("audit", "--gadgets", folder, "-o", "found", "--timeout", "inf", "--json")
