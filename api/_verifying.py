@@ -9,6 +9,7 @@ from gadgetry._reducing import Reduction, insist_on_correct
 from gadgetry._reporting import PAGE, Drawn, drawing_of, is_page, report_page
 from gadgetry.gadgets.sets import GadgetSet
 from gadgetry.puzzles.instance import Format
+from gadgetry.reductions.construction import Construction
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.reading import kind_of, parse_source
@@ -82,6 +83,7 @@ def verify(
         if options.engine not in PuzzleSolver.of(sets[0].puzzle).engines:
             raise InputError(f"only a game has an engine, and {sets[0].puzzle} is none")
         for chosen in sets:
+            Construction.of(chosen.puzzle)  # imported here once, and not in every child process
             blank = Verification(text.name, chosen.puzzle, chosen.construction, kind=kind)
             drawn = Drawn()
             is_trusted = gadgets is None or force

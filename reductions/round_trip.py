@@ -33,6 +33,7 @@ class RoundTrip:
         self, source: Source, gadgets: GadgetSet, options: SolveOptions, report: Verification
     ) -> None:
         self._problem: Problem[Any] = problem_of(source)
+        self._construction = Construction.of(gadgets.puzzle)
         self._gadgets, self._options, self._clock = gadgets, options, 0.0
         self.report = replace(report, kind=self._problem.kind)
         self.reduced: Reduced | None = None
@@ -41,7 +42,7 @@ class RoundTrip:
     def run(self) -> Iterator[Verification]:
         """What holds at any size comes first, and the whole board last."""
         self._clock = time.perf_counter()
-        for stage in Construction.of(self._gadgets.puzzle).stages(self._problem, self._gadgets):
+        for stage in self._construction.stages(self._problem, self._gadgets):
             yield self._done(stage.name, stage.detail)
         assert stage.reduced
         self.reduced = reduced = stage.reduced

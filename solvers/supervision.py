@@ -1,5 +1,6 @@
 """Time limits. Most back ends cannot be interrupted, so the work runs in a child that is killed."""
 
+import gc
 import os
 import signal
 import threading
@@ -143,6 +144,7 @@ def _serve(work: Callable[[], Iterator[object]], sender: "Connection", parent: i
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     become_worker_of(parent)
+    gc.freeze()  # scanning what was inherited would make the system copy its pages
     warnings.simplefilter("always", InputWarning)  # the parent's filters decide
     warnings.showwarning = pass_on
     ending: BaseException = StopIteration()

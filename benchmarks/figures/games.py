@@ -8,6 +8,7 @@ from functools import partial
 from gadgetry.puzzles.games.game import parse_game
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.games import play
+from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.files import read_text
 
@@ -20,6 +21,7 @@ def main(engine: str, wanted: str, seconds: float, paths: Sequence[str]) -> None
         game = parse_game(read_text(path))
         if game is None:
             sys.exit(f"{path} is not a level")
+        PuzzleSolver.of(game.puzzle)  # imported here once, and not in every child process
         outcome, reason = last_report(partial(play, game, engine, limits), Outcome(engine), seconds)
         taken = time.perf_counter() - started
         answer = outcome.proof if outcome.moves is None else len(outcome.moves)
