@@ -124,7 +124,7 @@ class Simulation:
     def _free_fall(self, falling: set[int]) -> int:
         """How many rows they all drop before one of them lands."""
         cells = frozenset[Position]().union(*(self.pieces[index].cells for index in falling))
-        soles, free = _entered(cells, Side.S), self.terrain.open_cells
+        soles, free = sorted(_entered(cells, Side.S)), self.terrain.open_cells
         for rows in count():
             for row, column in soles:
                 cell = (row + rows, column)

@@ -1,0 +1,163 @@
+"""Subway Shuffle's ground actions, for a level with one hole: rotations.
+
+Erase the loops from the hole's walk. Any play is then a series of rotations, in which the hole goes
+from its start to a pivot, round a simple cycle and back the same way, and last one simple path.
+Between rotations, a fact is a kind of token on a node. The hole's simple paths are listed over
+facts that can hold in pairs, and each rotation adds facts and pairs, until nothing changes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from gadgetry.encoders.games.actions import Action, Actions, Passage, TooManyActions
+from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
+from gadgetry.puzzles.games.subway_shuffle import SPECIAL, SubwayShuffle
+
+_FEW_PATHS = 20_000
+_MOST_PATHS_FOR_A_NODE = 2000
+
+# A pivot, and the fact on each further node of a cycle.
+_Rotation = tuple[int, tuple[int, ...]]
+
+
+def _members(mask: int) -> Iterator[int]:
+    while mask:
+        yield (highest := mask.bit_length() - 1)
+        mask ^= 1 << highest
+
+
+class _Rotations:
+    """Node 0 is the hole's start. Sets of facts are bit masks."""
+
+    def __init__(self, level: SubwayShuffle, hole: str) -> None:
+        self.nodes = [hole, *(node for node in level.nodes if node != hole)]
+        place = {node: index for index, node in enumerate(self.nodes)}
+        kinds = token_kinds(level)
+        self.target = place[level.target]
+        self.facts = [
+            (place[node], kind)
+            for kind, (colour, starts) in kinds.items()
+            for node in distances_along(level, colour, starts)
+            if node != hole
+        ]
+        self.number = {fact: index for index, fact in enumerate(self.facts)}
+        self.start = {self.number[place[n], kind] for kind in kinds for n in kinds[kind][1]}
+        # For each node and each neighbour: the kinds of token that can slide between them.
+        self._riders: list[dict[int, list[str]]] = [{} for _ in self.nodes]
+        for source, goal, colour in sorted(level.tracks):
+            riders = self._riders[place[source]].setdefault(place[goal], [])
+            riders += [kind for kind in kinds if kinds[kind][0] == colour]
+        self.on_node = [0] * len(self.nodes)
+        for index, (node, _) in enumerate(self.facts):
+            self.on_node[node] |= 1 << index
+        self.possible = sum(1 << fact for fact in self.start)
+        self._beside = [self.possible if x in self.start else 0 for x in range(len(self.facts))]
+        self._paths_left = _FEW_PATHS + _MOST_PATHS_FOR_A_NODE * len(self.nodes)
+        self.rotations: dict[_Rotation, int] = {}
+        self.steps: dict[tuple[int, int], None] = {}  # a node, and a fact that the hole displaces
+        while self._list_paths() and self._add_pairs():
+            pass
+
+    def _list_paths(self) -> bool:
+        """Note each rotation with the facts that can hold beside it. Tell whether there is any."""
+        onward = [
+            [
+                (other, self.number[other, kind])
+                for other, kinds in riders.items()
+                for kind in kinds
+                if (other, kind) in self.number and self.possible >> self.number[other, kind] & 1
+            ]
+            for riders in self._riders
+        ]
+        path: list[int] = []
+        depth_of = {0: 0}
+        stack = [(0, self.possible, iter(onward[0]))]
+        while stack:
+            node, mask, choices = stack[-1]
+            for other, fact in choices:
+                if other not in depth_of and mask >> fact & 1:
+                    self.steps[node, fact] = None
+                    path.append(fact)
+                    depth_of[other] = len(path)
+                    stack.append((other, mask & self._beside[fact], iter(onward[other])))
+                    self._close_cycles(other, stack[-1][1], path, depth_of)
+                    break
+            else:
+                del stack[-1], depth_of[node], path[-1:]
+        return bool(self.rotations)
+
+    def _close_cycles(
+        self, node: int, mask: int, path: list[int], depth_of: dict[int, int]
+    ) -> None:
+        self._paths_left -= 1
+        if self._paths_left < 0:
+            raise TooManyActions
+        for pivot, kinds in self._riders[node].items():
+            depth = depth_of.get(pivot, len(path))
+            if depth < len(path) - 1 and self.facts[path[depth]][1] in kinds:
+                rotation = (pivot, tuple(path[depth:]))
+                self.rotations[rotation] = self.rotations.get(rotation, 0) | mask
+
+    def result(self, cycle: tuple[int, ...]) -> list[int]:
+        """Each token moves one node back, and the first ends on the last node."""
+        facts = [self.facts[fact] for fact in cycle]
+        pairs = zip(facts, [*facts[1:], facts[0]], strict=True)
+        return [self.number[node, kind] for (node, _), (_, kind) in pairs]
+
+    def mutexes(self) -> list[tuple[int, int]]:
+        pairs = []
+        for fact in _members(self.possible):
+            apart = self.possible & ~self._beside[fact] & ~self.on_node[self.facts[fact][0]]
+            pairs += [(fact, other) for other in _members(apart) if other < fact]
+        return pairs
+
+    def _add_pairs(self) -> bool:
+        has_grown = False
+        for (_, cycle), mask in self.rotations.items():
+            result = self.result(cycle)
+            for fact in result:
+                mask = mask & ~self.on_node[self.facts[fact][0]] | 1 << fact
+                self.possible |= 1 << fact
+            for fact in result:
+                if new := mask & ~self._beside[fact]:
+                    has_grown = True
+                    self._beside[fact] |= new
+                    for other in _members(new):
+                        self._beside[other] |= 1 << fact
+        return has_grown
+
+
+def subway_actions(level: SubwayShuffle) -> Actions:
+    holes = set(level.nodes).difference(dict(level.tokens.colours))
+    if len(holes) != 1:
+        raise TooManyActions("the level's moves can be listed only if it has one empty node")
+    found = _Rotations(level, holes.pop())
+    solved = len(found.facts)
+
+    def slide(source: int, goal: int) -> str:
+        return f"{found.nodes[source]} {found.nodes[goal]}"
+
+    groups = defaultdict(list)
+    for pivot, cycle in found.rotations:
+        nodes, result = tuple(found.facts[fact][0] for fact in cycle), found.result(cycle)
+        if adds := tuple(fact for fact in result if fact not in cycle):
+            removes = tuple(fact for fact in cycle if fact not in result)
+            moves = tuple(map(slide, (*nodes, pivot), (pivot, *nodes)))
+            groups[pivot, nodes].append(Action(cycle, (), adds, removes, moves, pivot, nodes))
+
+    entering, endings = defaultdict(list), []
+    for origin, fact in found.steps:
+        node, kind = found.facts[fact]
+        entering[origin, node].append(fact)
+        if (origin, kind) == (found.target, SPECIAL):
+            last = (slide(node, origin),)
+            endings.append([Action((fact,), (solved,), (solved,), (), last, origin, (node,))])
+    passages = [
+        Passage(origin, node, tuple(facts), slide(node, origin), slide(origin, node))
+        for (origin, node), facts in entering.items()
+    ]
+    wanted = [solved]
+    if (found.target, SPECIAL) in found.number:
+        wanted.append(found.number[found.target, SPECIAL])
+    sweep, on_nodes = [*groups.values(), *endings], [[*_members(x)] for x in found.on_node[1:]]
+    return Actions(solved + 1, found.start, sweep, wanted, (), passages, on_nodes, found.mutexes())
