@@ -1,7 +1,8 @@
 PYTHON ?= python3
 FORMULA ?= api/examples/paper.cnf
+GRAPHS ?= api/examples/solvable-graph.ncl api/examples/unsolvable-graph.ncl
 BIN := .venv/bin
-LAYERS := api benchmarks cli encoders gadgets puzzles reductions solvers support
+LAYERS := api benchmarks checker cli encoders gadgets puzzles reductions solvers support
 # The editable install links each file, so it is made again when a folder's listing changes.
 LISTING := .venv/listing-$(firstword $(shell find $(LAYERS) -name __pycache__ -prune -o -type f -print | sort | cksum))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable
@@ -9,6 +10,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 .PHONY: run test test-slow lint install
 run: install
 	$(BIN)/gadgetry verify "$(FORMULA)" --to all
+	$(BIN)/gadgetry verify $(GRAPHS) --to all --engine bmc --certify
 
 test: install .venv/extra-test
 	$(BIN)/pytest --numprocesses auto -m "not slow"

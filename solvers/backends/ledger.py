@@ -1,6 +1,7 @@
 """A record of every "no" that some work relies on, so that each can be confirmed afterwards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -25,6 +26,8 @@ class Ledger:
     refutations: list[Refutation] = field(default_factory=list)
     # Each says what it has confirmed, or raises Uncertified or WrongAnswer.
     checks: list[Callable[[], str]] = field(default_factory=list)
+    # For each invariant: its level and its certificate, by the endings of their files.
+    invariants: list[dict[str, str]] = field(default_factory=list)
 
 
 LEDGER: ContextVar[Ledger | None] = ContextVar("ledger", default=None)
@@ -33,6 +36,16 @@ LEDGER: ContextVar[Ledger | None] = ContextVar("ledger", default=None)
 def note_check(check: Callable[[], str]) -> None:
     if ledger := LEDGER.get():
         ledger.checks.append(check)
+
+
+@contextmanager
+def unrecorded() -> Iterator[None]:
+    """For work that only repeats a "no" that is in the ledger already."""
+    token = LEDGER.set(None)
+    try:
+        yield
+    finally:
+        LEDGER.reset(token)
 
 
 class Recorded(Backend):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gadgetry.solvers.verdict import Undecided
 
 DEFAULT_MEMORY = 4096
+CHECKED_INVARIANT = "checked invariant"
 
 
 class OutOfBound(Undecided):

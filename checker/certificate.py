@@ -1,0 +1,118 @@
+"""Reading the certificate of an invariant. docs/invariants.md describes the format."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import inf
+from typing import Any, Self, TypeVar
+
+from gadgetry.support.errors import InputError, quoted
+
+FORMAT_VERSION = 1
+T = TypeVar("T")
+
+# The facts that hold, and the values of the counters.
+TableRow = tuple[frozenset[int], tuple[int, ...]]
+# For each counter that a move changes: whether the number is added to it, or else replaces it.
+CounterChanges = Mapping[int, tuple[bool, int]]
+
+
+class Rejected(Exception):
+    """The certificate does not prove that the level has no solution."""
+
+
+def demand(condition: object, objection: str) -> None:
+    if not condition:
+        raise Rejected(objection)
+
+
+def typed(value: object, kind: type[T]) -> T:
+    if type(value) is not kind:
+        raise TypeError(f"expected {kind.__name__}, found {type(value).__name__}")
+    assert isinstance(value, kind)
+    return value
+
+
+def numbers(values: object, below: float = inf) -> tuple[int, ...]:
+    """Different whole numbers, from 0."""
+    found = tuple(typed(value, int) for value in typed(values, list))
+    if len(set(found)) < len(found) or not all(0 <= number < below for number in found):
+        raise ValueError("a number is repeated or out of range")
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class StatedTable:
+    """In the ``lost`` rows, the level is said to be past solving."""
+
+    facts: frozenset[int]
+    counters: tuple[int, ...]
+    live: frozenset[TableRow]
+    lost: frozenset[TableRow]
+
+    @classmethod
+    def parse(cls, fields: Any, fact_count: int) -> Self:
+        facts, counters = (
+            frozenset(numbers(fields["facts"], fact_count)),
+            numbers(fields["counters"]),
+        )
+
+        def rows(key: str) -> Iterator[TableRow]:
+            for holding, values in typed(fields[key], list):
+                row = frozenset(numbers(holding)), tuple(typed(x, int) for x in typed(values, list))
+                if not row[0] <= facts or len(row[1]) != len(counters):
+                    raise ValueError("a row does not fit its table's columns")
+                yield row
+
+        live, lost = frozenset(rows("live")), frozenset(rows("lost"))
+        return cls(facts, counters, live - lost, lost)
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """``fields`` is the whole file, in which each game finds its own description of the facts."""
+
+    fields: Mapping[str, Any]
+    changes: Mapping[tuple[frozenset[int], frozenset[int]], CounterChanges]
+    tables: Sequence[StatedTable]
+    visible: frozenset[int]
+    cubes: Sequence[Mapping[int, int]]
+
+
+@contextmanager
+def reading_fields() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not valid JSON: {error.msg}", error.lineno) from None
+    except KeyError as error:
+        raise InputError(f"this is no certificate of an invariant: it lacks {error}") from None
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"this is no certificate of an invariant: {error}") from None
+
+
+def parse_certificate(content: str, puzzle: str) -> Certificate:
+    with reading_fields():
+        fields = typed(json.loads(content), dict)
+        named, version = typed(fields["invariant"], str), typed(fields["format"], int)
+        if version != FORMAT_VERSION:
+            raise InputError(f"this release reads format {FORMAT_VERSION}, not {version}")
+        if named != puzzle:
+            raise InputError(f"this invariant is for {quoted(named)}, and the level is {puzzle}")
+        count = len(typed(fields["facts"], list))
+        changes = {
+            (frozenset(numbers(removes, count)), frozenset(numbers(adds, count))): {
+                typed(counter, int): (("set", "add").index(operation) == 1, typed(value, int))
+                for counter, operation, value in updates
+            }
+            for removes, adds, updates in typed(fields["updates"], list)
+        }
+        tables = [StatedTable.parse(table, count) for table in typed(fields["tables"], list)]
+        cubes = [
+            {typed(counter, int): typed(value, int) for counter, value in typed(cube, list)}
+            for cube in typed(fields["cubes"], list)
+        ]
+        return Certificate(fields, changes, tables, frozenset(numbers(fields["visible"])), cubes)

@@ -1,0 +1,1 @@
+"""Building an inductive invariant of a whole level. Nothing here is trusted: it is checked."""

@@ -1,0 +1,44 @@
+"""Proving that a level has no solution: an invariant is built, and then checked apart."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gadgetry.checker.certificate import Rejected
+from gadgetry.checker.invariant import remaining_formula
+from gadgetry.encoders.games.actions import TooManyActions
+from gadgetry.puzzles.games.game import Game
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
+from gadgetry.solvers.backends.ledger import LEDGER
+from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT, Outcome
+from gadgetry.solvers.invariants.abstraction import InvariantBuilder
+from gadgetry.solvers.invariants.certificate import certificate_of
+from gadgetry.solvers.verdict import Undecided
+
+
+def objection_to(game: Game[Any], certificate: str, solver: str = DEFAULT_SOLVER) -> str | None:
+    """None if the certificate proves that the level has no solution."""
+    try:
+        clauses = remaining_formula(game, certificate)
+    except Rejected as error:
+        return str(error)
+    with open_backend(solver) as backend:
+        backend.add(clauses)
+        if backend.solve() is not None:
+            return "it admits a solved state, or a move that breaks it"
+    return None
+
+
+def invariant(game: Game[Any], solver: str, hints: object) -> Iterator[Outcome]:
+    yield Outcome("invariant", progress="building an invariant")
+    try:
+        whole = InvariantBuilder.of(game.puzzle).abstraction(game, hints)
+    except TooManyActions as error:
+        raise Undecided(error.cause) from None
+    certificate = certificate_of(game.puzzle, whole)
+    yield Outcome("invariant", progress="checking the invariant")
+    if objection := objection_to(game, certificate, solver):
+        raise Undecided(f"the checker rejects the invariant that was built: {objection}")
+    if ledger := LEDGER.get():
+        ledger.invariants.append({game.ending: game.source(), ".json": certificate})
+    checked = "an inductive invariant of the whole level, checked on the plain rules"
+    yield Outcome("invariant", proof=CHECKED_INVARIANT, checked=checked)
