@@ -5,16 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
-from math import inf
 from pathlib import Path
 
 from gadgetry._reducing import reduce
 from gadgetry._verifying import verify
 from gadgetry.puzzles.instance import Format
 from gadgetry.reductions.auditing import ENDINGS, shrunk, source_text, trial_sources
-from gadgetry.reductions.report import WHOLE_BOARD, Verification
+from gadgetry.reductions.report import Verification
 from gadgetry.reductions.targets import chosen_set
-from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import StrPath, Text
 from gadgetry.support.writing import check_folder, make_folder, write_atomically
@@ -22,7 +20,7 @@ from gadgetry.support.writing import check_folder, make_folder, write_atomically
 
 @dataclass(frozen=True)
 class AuditResult:
-    """``yes`` and ``no`` count the sources that agreed by a whole-board solve.
+    """``yes`` and ``no`` count the sources that agreed with their whole board.
 
     After a disagreement, ``source`` is the text of a minimal source that shows it, and
     ``verification`` its round trip.
@@ -82,10 +80,6 @@ def audit(
     name = None if gadgets is not None else chosen.construction
     if output is not None:
         check_folder(output)
-    puzzle_solver = PuzzleSolver.of(chosen.puzzle)
-    engine = "search" if "search" in puzzle_solver.engines else "auto"
-    if (timeout or inf) < inf:
-        puzzle_solver.warm_up()
 
     source_name = f"source{ENDINGS[chosen.source]}"
 
@@ -97,7 +91,6 @@ def audit(
             construction=name,
             gadgets=gadgets,
             force=True,
-            engine=engine,
             solver=solver,
             timeout=timeout,
             output=output,
@@ -108,7 +101,7 @@ def audit(
         found = trip(source_text(source))
         if found.failures:
             break
-        tally = found.source if found.method == WHOLE_BOARD and found.equivalent else "undecided"
+        tally = found.source if found._is_confirmed_whole() else "undecided"
         result = replace(result, **{tally: getattr(result, tally) + 1})
         if progress:
             progress(result)

@@ -143,20 +143,24 @@ def bench_export(
     formats: str | Sequence[str] = ("cnf", "smt2", "aig"),
     bound: int | None = None,
     progress: Callable[[BenchFile], object] | None = None,
+    sweeps: int | None = None,
 ) -> list[BenchFile]:
     """Write a suite's exact encodings and a manifest into a new or empty folder.
 
-    A level is a sequential circuit as AIGER, and needs a ``bound`` on its moves for other formats.
+    A level is a sequential circuit as AIGER, and needs a ``bound`` on its moves for other formats,
+    or else a number of ``sweeps`` of its ground actions.
     """
     endings = list(dict.fromkeys(f".{name.lower().lstrip('.')}" for name in _listed(formats)))
     if unknown := [ending[1:] for ending in endings if ending not in WRITERS]:
         raise InputError(f"there is no format {quoted(unknown[0])}; try cnf, smt2, aag or aig")
     if (bound or 0) < 0:
         raise InputError("the bound must be at least 0")
+    if sweeps is not None and (sweeps < 0 or bound is not None):
+        raise InputError("give either a bound, or a number of sweeps from 0 up")
     writing.check_folder(output)
     loaded, files = load_suite(suite), []
     writing.make_folder(output)
-    for file in export_suite(loaded, Path(output), endings, bound):
+    for file in export_suite(loaded, Path(output), endings, bound, sweeps):
         files.append(file)
         if progress:
             progress(file)

@@ -47,9 +47,14 @@ def _hanano() -> Iterator[Part]:
     from gadgetry.puzzles.games.hanano import FORMAT
 
     yield from (FORMAT, ENCODER)
-    from gadgetry.solvers.search.hanano import SOLVER
+    from gadgetry.solvers.games import GameSolver
+    from gadgetry.solvers.search.hanano import SEARCH
 
-    yield SOLVER
+    yield from (SEARCH, GameSolver(SEARCH))
+    from gadgetry.checker.hanano import MOVES
+    from gadgetry.solvers.invariants.hanano import BUILDER
+
+    yield from (BUILDER, MOVES)
     from gadgetry.gadgets.games.hanano_roles import GADGETS
 
     yield GADGETS
@@ -63,9 +68,14 @@ def _subway_shuffle() -> Iterator[Part]:
     from gadgetry.puzzles.games.subway_shuffle import FORMAT
 
     yield from (FORMAT, ENCODER)
-    from gadgetry.solvers.search.subway_shuffle import SOLVER
+    from gadgetry.solvers.games import GameSolver
+    from gadgetry.solvers.search.subway_shuffle import SEARCH
 
-    yield SOLVER
+    yield from (SEARCH, GameSolver(SEARCH))
+    from gadgetry.checker.subway_shuffle import MOVES
+    from gadgetry.solvers.invariants.subway_shuffle import BUILDER
+
+    yield from (BUILDER, MOVES)
     from gadgetry.gadgets.games.subway_roles import GADGETS
 
     yield GADGETS
@@ -79,9 +89,14 @@ def _ncl() -> Iterator[Part]:
     from gadgetry.puzzles.games.ncl import FORMAT
 
     yield from (FORMAT, ENCODER)
-    from gadgetry.solvers.search.ncl import SOLVER
+    from gadgetry.solvers.games import GameSolver
+    from gadgetry.solvers.search.ncl import SEARCH
 
-    yield SOLVER
+    yield from (SEARCH, GameSolver(SEARCH))
+    from gadgetry.checker.ncl import MOVES
+    from gadgetry.solvers.invariants.ncl import BUILDER
+
+    yield from (BUILDER, MOVES)
     from gadgetry.gadgets.games.ncl_roles import GADGETS
 
     yield GADGETS

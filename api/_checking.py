@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.games.game import named_game
+from gadgetry.puzzles.games.game import Game, named_game
 from gadgetry.puzzles.games.level import Level
 from gadgetry.puzzles.json_solutions import is_json
 from gadgetry.puzzles.pencil.given_solutions import GIVE_BOTH, is_printout, solved_in_json
 from gadgetry.puzzles.pencil.puzzle import Puzzle
 from gadgetry.puzzles.reading import Fetched, PuzzleInput, fetch, load, name_of
 from gadgetry.support.errors import InputError, blaming
-from gadgetry.support.files import StrPath, Text
+from gadgetry.support.files import StrPath, Text, read_text
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,38 @@ class CheckResult:
         return {"input": self.input, "puzzle": kind, "valid": self.valid, "faults": faults}
 
 
-def check(puzzle: PuzzleInput, moves: StrPath | Sequence[str] | None = None) -> CheckResult:
+def check(
+    puzzle: PuzzleInput,
+    moves: StrPath | Sequence[str] | None = None,
+    *,
+    invariant: StrPath | None = None,
+) -> CheckResult:
     """Judge a filled-in puzzle, or a level with its moves: a list, a path or a file's text.
 
     ``moves`` may also be what a command printed as a solution, of a level or a pencil puzzle.
-    If that holds several solutions, the result is that of the first invalid one.
+    If that holds several solutions, the result is that of the first invalid one. ``invariant`` is
+    instead a certificate that the level has no solution, as ``proofs`` saves it.
     """
     fetched = fetch(puzzle)
     name = name_of(fetched)
+    if invariant is not None:
+        if moves is not None:
+            raise InputError("give either moves or an invariant, not both")
+        return _with_invariant(load(fetched), name, read_text(invariant))
     with blaming(name):
         candidates = _filled_in(fetched) if moves is None else load(fetched)._with_each(moves)
     results = [CheckResult(name, each, tuple(each._faults())) for each in candidates]
     return next((result for result in results if not result.valid), results[0])
+
+
+def _with_invariant(level: Puzzle | Level, name: str, certificate: Text) -> CheckResult:
+    from gadgetry.solvers.invariants.engine import objection_to
+
+    if not isinstance(game := level._bare(), Game):
+        raise InputError("only a game's level has an invariant", source=name)
+    with blaming(certificate.name):
+        objection = objection_to(game, certificate.content)
+    return CheckResult(name, level, (Fault("invariant", None, objection),) if objection else ())
 
 
 def _filled_in(fetched: Fetched) -> Sequence[Puzzle | Level]:

@@ -15,17 +15,19 @@ def encode(
     *,
     bound: int | None = None,
     at_most_one: str | None = None,
+    sweeps: int | None = None,
 ) -> dict[str, int]:
     """Write an exact encoding as ``.cnf``, ``.smt2``, ``.aag`` or ``.aig``, and return its sizes.
 
     A level's formula is satisfiable just if it has a solution of at most ``bound`` moves. With no
-    bound, AIGER gets the transition system itself.
+    bound, AIGER gets the transition system itself. With ``sweeps`` instead, the formula is
+    the unrolling of so many sweeps of the level's ground actions.
     """
     ending = checked_ending(output, WRITERS)
     fetched = fetch(puzzle)
     loaded = load(fetched)
     with blaming(name_of(fetched)):
         at_most_one_named(at_most_one)
-        content, sizes = Encoder.of(loaded.kind).export(loaded, ending, bound, at_most_one)
+        content, sizes = Encoder.of(loaded.kind).export(loaded, ending, bound, at_most_one, sweeps)
     write_atomically(output, content)
     return sizes

@@ -62,10 +62,10 @@ def verify(
     """Run the round trip. With ``to="all"``, return a result for each puzzle that fits the source.
 
     ``gadgets``, ``force`` and ``output_pin`` are as for ``reduce``. ``engine`` is for a game's
-    whole board; "auto" searches for a short while. ``output`` saves the board, with its solution
-    and tinted gadgets; as ``.html``, it is a whole report. With a ``timeout`` in seconds, for each
-    puzzle, the work runs in a child process. ``progress`` is given each interim result. ``certify``
-    and ``proofs`` are as for ``solve``.
+    whole board; "auto" checks an invariant, or unrolls within a limit on its work. ``output`` saves
+    the board, with its solution and tinted gadgets; as ``.html``, it is a whole report. With a
+    ``timeout`` in seconds, for each puzzle, the work runs in a child process. ``progress`` is given
+    each interim result. ``certify`` and ``proofs`` are as for ``solve``.
     """
     solver_named(solver or DEFAULT_SOLVER)
     options = SolveOptions(solver, engine_named(engine), certify=certify or proofs is not None)

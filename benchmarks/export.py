@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -36,18 +36,17 @@ class BenchFile:
     at_most_one: str | None = None
     bound: int | None = None
     reason: str | None = None
+    sweeps: int | None = None
 
     def to_json(self) -> dict[str, object]:
         return asdict(self)
 
 
-def _content(
-    instance: BenchInstance, ending: str, encoding: str | None, bound: int | None
-) -> bytes:
+def _content(instance: BenchInstance, ending: str, about: BenchFile) -> bytes:
     board, encoder = load(writer_of(instance)()[0]), Encoder.of(instance.puzzle)
-    if bound is None and encoder.needs_bound(ending):
+    if about.bound is None and about.sweeps is None and encoder.needs_bound(ending):
         raise InputError(f"a level needs a bound to be written as {ending}")
-    content, _ = encoder.export(board, ending, bound, encoding)
+    content, _ = encoder.export(board, ending, about.bound, about.at_most_one, about.sweeps)
     return content.encode() if isinstance(content, str) else content
 
 
@@ -62,7 +61,7 @@ def _annotated(content: bytes, ending: str, about: BenchFile) -> bytes:
 
 
 def export_suite(
-    suite: Suite, folder: Path, endings: Sequence[str], bound: int | None
+    suite: Suite, folder: Path, endings: Sequence[str], bound: int | None, sweeps: int | None
 ) -> Iterator[BenchFile]:
     wanted = dict.fromkeys(
         (instance, setup.at_most_one)
@@ -76,17 +75,18 @@ def export_suite(
         stem = next(stem for stem in map("-".join, numbered) if stem not in stems)
         stems.add(stem)
         for ending in endings:
-            moves = bound if Encoder.of(instance.puzzle).needs_bound(ending) else None
+            is_unrolled = Encoder.of(instance.puzzle).needs_bound(ending)
+            moves, steps = (bound, sweeps) if is_unrolled else (None, None)
             # Within a bound, a solvable level may have no solution.
             verdict = instance.expected
-            if moves is not None and verdict == "solvable":
+            if (moves, steps) != (None, None) and verdict == "solvable":
                 verdict = None
             facts = (suite.name, instance.name, instance.origin, instance.puzzle, _ANSWERS[verdict])
-            about = BenchFile(f"{stem or 'instance'}{ending}", *facts, encoding, moves)
+            about = BenchFile(f"{stem or 'instance'}{ending}", *facts, encoding, moves, None, steps)
             try:
-                content = _annotated(_content(instance, ending, encoding, moves), ending, about)
+                content = _annotated(_content(instance, ending, about), ending, about)
             except InputError as error:
-                about = BenchFile(None, *facts, encoding, moves, error.cause)
+                about = replace(about, file=None, reason=error.cause)
             else:
                 write_atomically(folder / str(about.file), content)
             done.append(about.to_json())

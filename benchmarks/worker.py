@@ -84,7 +84,7 @@ class _Measurement:
             self._enter("reducing" if instance.construction else "")
             text, reduced = write()
             self._enter("reading")
-            solution = self._solve(load(text))
+            solution = self._solve(load(text), reduced.hints() if reduced else None)
         self.tell(verdict=(verdict := "unsolvable" if solution is None else "solvable"))
         if instance.expected not in (None, verdict):
             raise WrongAnswer(f"it is {verdict}, and was expected to be {instance.expected}")
@@ -96,14 +96,14 @@ class _Measurement:
         elif not instance.expected and reduced.problem.witness(DEFAULT_SOLVER) is not None:
             raise WrongAnswer("it is unsolvable, and its source has a solution")
 
-    def _solve(self, board: Instance) -> object:
+    def _solve(self, board: Instance, hints: object) -> object:
         def on_stage(stage: str, sizes: Mapping[str, int]) -> None:
             self._sizes |= sizes
             self._enter(stage)
 
         solver, engine, at_most_one = self._job.setup
         limits = Limits(memory=self._job.memory)
-        options = SolveOptions(solver, engine or "auto", limits, at_most_one)
+        options = SolveOptions(solver, engine or "auto", limits, at_most_one, hints=hints)
         self._sizes |= board.sizes
         return PuzzleSolver.of(board.kind).decide(board, options, on_stage).solution
 

@@ -131,6 +131,7 @@ def export(
         list[str] | None, option("NAME", "cnf, smt2, aag or aig. Repeat it for more.", "--format")
     ] = None,
     bound: Annotated[int | None, option("K", "The most moves, for levels as cnf and smt2.")] = None,
+    sweeps: options.Sweeps = None,
     plugin: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
@@ -141,6 +142,7 @@ def export(
             output,
             formats=formats or ("cnf", "smt2", "aig"),
             bound=bound,
+            sweeps=sweeps,
             progress=lambda file: spinner(file.instance),
         )
     if as_json:

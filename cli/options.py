@@ -38,6 +38,7 @@ Proofs = Annotated[str | None, option("DIR", "Certify, and save each CNF and DRA
 AtMostOne = Annotated[
     str | None, option("NAME", "Puzzles: grouped, pairwise, sequential or binary.")
 ]
+Sweeps = Annotated[int | None, option("K", "Games: unroll this many sweeps of ground actions.")]
 Gadgets = Annotated[str | None, option("DIR", "Use your own set of gadgets, from this folder.")]
 Construction = Annotated[str | None, option("NAME", "A shipped set; see 'gadget list --sets'.")]
 

@@ -41,7 +41,7 @@ def solve(
     shortest: Annotated[
         bool, typer.Option("--shortest", help="Games: use the fewest moves.")
     ] = False,
-    engine: Annotated[str, option("NAME", "Games: auto, search, bmc or pdr.")] = "auto",
+    engine: Annotated[str, option("NAME", "Games: auto, search, bmc, invariant or pdr.")] = "auto",
     bound: Bound = None,
     memory: Annotated[int, option("MIB", "Games: the memory for search.")] = DEFAULT_MEMORY,
     solver: options.Solver = None,
@@ -136,11 +136,14 @@ def check(
     moves: Annotated[
         str | None, argument("[MOVES]", "A move list, or a solution as it was printed.")
     ] = None,
+    invariant: Annotated[
+        str | None, option("FILE", "Instead: a certificate that the level has no solution.")
+    ] = None,
     plugin: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Judge a filled-in pzprv3 file, or a level with a move list, by the rules alone."""
-    jobs = [(puzzle, partial(gadgetry.check, puzzle, moves))]
+    jobs = [(puzzle, partial(gadgetry.check, puzzle, moves, invariant=invariant))]
     run_jobs(jobs, lambda result: Status.of(result.valid), _show_checked, as_json)
 
 
@@ -159,6 +162,7 @@ def encode(
     puzzle: options.Input,
     output: Annotated[str, output_option("FILE", "A .cnf, .smt2, .aag or .aig file.")],
     bound: Bound = None,
+    sweeps: options.Sweeps = None,
     at_most_one: options.AtMostOne = None,
     plugin: options.Plugins = None,
     as_json: options.Json = False,
@@ -166,7 +170,7 @@ def encode(
     """Write a puzzle or level as a formula with labelled variables."""
     with refusing(as_json), console.Spinner(output) as spinner:
         spinner("encoding")
-        sizes = gadgetry.encode(puzzle, output, bound=bound, at_most_one=at_most_one)
+        sizes = gadgetry.encode(puzzle, output, bound=bound, at_most_one=at_most_one, sweeps=sweeps)
     _report_file(output, {}, sizes, as_json)
 
 

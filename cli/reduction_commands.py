@@ -84,9 +84,7 @@ def verify(
             "FILE", "Save a report (.html), or the solved board: .pzprv3, .moves, .svg or .png."
         ),
     ] = None,
-    engine: Annotated[
-        str, option("NAME", "Games: auto, search, bmc or pdr for the whole board.")
-    ] = "auto",
+    engine: Annotated[str, option("NAME", "Games: auto, search, bmc, invariant or pdr.")] = "auto",
     solver: options.Solver = None,
     certify: options.Certify = False,
     proofs: options.Proofs = None,
@@ -221,7 +219,7 @@ def generate(
         str,
         argument(
             "KIND",
-            "formula, circuit, graph; or a hard board: exponential, chessboards, pigeonholes.",
+            "formula, circuit, graph, deep-graph, exponential, chessboards or pigeonholes.",
         ),
     ],
     size: Annotated[int | None, option("N", "Variables, gates, vertices, and so on.")] = None,

@@ -13,6 +13,11 @@ class Encoder(Part, ABC):
 
     @abstractmethod
     def export(
-        self, instance: Any, ending: str, bound: int | None, at_most_one: str | None
+        self,
+        instance: Any,
+        ending: str,
+        bound: int | None,
+        at_most_one: str | None,
+        sweeps: int | None,
     ) -> tuple[str | bytes, dict[str, int]]:
         """The content of a file with an exact encoding, and its sizes."""

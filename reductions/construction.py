@@ -16,6 +16,14 @@ from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.solver import Decision, OnStage, PuzzleSolver
 
 
+class Disproof(NamedTuple):
+    """A stage of a round trip. It has a ``method`` if it shows the target to be unsolvable."""
+
+    stage: str
+    detail: str
+    method: str | None = None
+
+
 class Reduced(ABC):
     """A witness is a solution of the source: an assignment, or a list of flips."""
 
@@ -45,10 +53,14 @@ class Reduced(ABC):
     @abstractmethod
     def tints(self) -> Sequence[Tint]: ...
 
-    def check_structure(self, target: Any, solver: str) -> str | None:
-        """Argue that the target has no solution, given that the source has none.
+    def hints(self) -> object:
+        """What the search for an invariant is told. No solver and no checker is told anything."""
+        return None
 
-        None if the construction has no such argument. Raises StructureError if it fails.
+    def refute(self, target: Any, options: SolveOptions) -> Disproof | None:
+        """Try to show that the target has no solution, given that the source has none.
+
+        None if the construction leaves that to the solver.
         """
         return None
 

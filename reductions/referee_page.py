@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from gadgetry.gadgets.report import GadgetReport
 from gadgetry.reductions.report import BY_STRUCTURE, LIFTED, WHOLE_BOARD, Verification
+from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT
 from gadgetry.support.errors import shortened
 from gadgetry.support.markup import folded, page, table, tag, zoomable
 
@@ -14,8 +15,11 @@ _METHODS = {
     " puzzle would be, with no hint of the reduction.",
     LIFTED: "The board was not decided whole. A solution of the source was lifted to it, and"
     " replayed on the puzzle's rules.",
-    BY_STRUCTURE: "The board was not decided whole. Its gadgets were checked, and it was audited to"
-    " be exactly those gadgets, properly joined. This is not an independent solve.",
+    CHECKED_INVARIANT: "The board was written out and read back. A separate checker confirmed, on"
+    " the puzzle's rules, a property that holds at the start, survives every move, and excludes"
+    " every solution.",
+    BY_STRUCTURE: "The board is too large to be decided whole, so this is by argument. Its gadgets"
+    " were checked, and it was found to be exactly those gadgets, properly joined.",
     None: "The board was not decided.",
 }
 _VERDICTS = {True: "correct", False: "INCORRECT", None: "unknown"}

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
 from gadgetry.solvers.certification import Certifiable
+from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT
 from gadgetry.solvers.verdict import Verdict
 
 # What a puzzle's verdict can rest on.
@@ -40,10 +41,10 @@ class Failure:
 class Verification(Certifiable):
     """One source, whose ``kind`` is "formula", "circuit" or "graph", through one construction.
 
-    ``method`` says what the target's verdict rests on: "whole-board solve"; or, where that did not
-    finish, "lifted solution" or "checked gadgets and board audit". ``reason`` says why something
-    did not finish. The board's solution reads back as an ``assignment``, for a circuit also as
-    named ``inputs``; or as a graph's ``flips``.
+    ``method`` says what the target's verdict rests on: "whole-board solve", "checked invariant",
+    "lifted solution" or, by argument, "checked gadgets and board audit". ``reason`` says why
+    something did not finish. The board's solution reads back as an ``assignment``, for a
+    circuit also as named ``inputs``; or as a graph's ``flips``.
     """
 
     input: str
@@ -77,7 +78,8 @@ class Verification(Certifiable):
         """Both answers, in a sentence."""
         word = "solvable" if self.kind == "graph" else "satisfiable"
         source = {"yes": word, "no": f"un{word}", "unknown": "undecided"}[self.source]
-        target = f"{self.target} by {self.method}" if self.method else "undecided"
+        method = f"argument ({self.method})" if self.method == BY_STRUCTURE else self.method
+        target = f"{self.target} by {method}" if method else "undecided"
         return f"The {self.kind} is {source}; the puzzle is {target}."
 
     def reading(self) -> list[str]:
@@ -89,9 +91,13 @@ class Verification(Certifiable):
         fields = {name: value for name, value in asdict(self).items() if name != "_drawing"}
         return {**fields, "equivalent": self.equivalent, **self._certification(self.reason)}
 
+    def _is_confirmed_whole(self) -> bool:
+        """Whether the answers agree, and the board's rests on no gadget."""
+        return bool(self.equivalent) and self.method in (WHOLE_BOARD, CHECKED_INVARIANT)
+
     def _gap(self) -> str | None:
         if self.method == BY_STRUCTURE:
-            return "the board was not decided whole, and no separate checker confirms its audit"
+            return "the board is unsolvable by argument, which no separate checker confirms"
         return "nothing was decided" if self.equivalent is None else None
 
     def _retracted(self) -> Self:

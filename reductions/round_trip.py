@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -10,17 +11,17 @@ from gadgetry.puzzles.instance import Instance, Solution
 from gadgetry.puzzles.reading import load
 from gadgetry.reductions.construction import Construction, Reduced
 from gadgetry.reductions.report import (
-    BY_STRUCTURE,
     LIFTED,
     WHOLE_BOARD,
     Failure,
     LiftError,
     Stage,
-    StructureError,
     Verification,
 )
 from gadgetry.reductions.sources.problem import Problem, problem_of
 from gadgetry.reductions.sources.reading import Source
+from gadgetry.solvers.backends.ledger import unrecorded
+from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT
 from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.files import Text
@@ -62,7 +63,12 @@ class RoundTrip:
         if reduced.lifts_after_reading:
             yield from self._carry_over(reduced, target, witness)
 
-        decision = reduced.decide(target, self._options, self._note_encoding)
+        is_proved = self.report.method == CHECKED_INVARIANT
+        if is_proved and self._options.engine not in ("search", "pdr"):
+            yield self._note(engine="invariant")
+            return
+        with unrecorded() if is_proved else nullcontext():
+            decision = reduced.decide(target, self._options, self._note_encoding)
         self._note(engine=decision.engine)
         if decision.solution is None:
             yield from self._found_unsolvable(decision.detail)
@@ -92,14 +98,10 @@ class RoundTrip:
         """Take the source's answer to the board, without solving it."""
         if witness is not None:
             yield self._done(reduced.lift_stage, self._lift(reduced, target, witness))
-            return
-        try:
-            if (outcome := reduced.check_structure(target, self._options.sat_solver)) is None:
-                return
-            self._note(target="unsolvable", method=BY_STRUCTURE)
-        except (StructureError, Undecided) as error:
-            outcome = f"proves nothing: {error}"
-        yield self._done("check the gadgets, audit the board", outcome)
+        elif disproof := reduced.refute(target, self._options):
+            if disproof.method:
+                self._note(target="unsolvable", method=disproof.method)
+            yield self._done(disproof.stage, disproof.detail)
 
     def _lift(self, reduced: Reduced, target: Instance, witness: Any) -> str:
         try:
@@ -125,7 +127,8 @@ class RoundTrip:
                 target="unknown", method=None, assignment=None, inputs=None, flips=None
             )
             raise Undecided("the solver calls the board unsolvable, but it has a valid solution")
-        self._note(target="unsolvable", method=WHOLE_BOARD)
+        method = CHECKED_INVARIANT if self.report.engine == "invariant" else WHOLE_BOARD
+        self._note(target="unsolvable", method=method)
         if self.report.source == "yes":
             said = f"the {self._problem.kind} is {self._problem.words[True]}"
             self._fail("yes became no", f"{said}, and the board unsolvable")

@@ -114,7 +114,13 @@ def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator
 
 def _confirm(ledger: Ledger, subject: str, folder: StrPath | None) -> str:
     """A check that cannot finish does not stop the others, since one of them may refute a claim."""
-    names = None if folder is None else _unused_names(folder)
+    names = None if folder is None else _unused_names(folder, "refutation", ".cnf")
+    if folder is not None:
+        for files, name in zip(
+            ledger.invariants, _unused_names(folder, "invariant", ".json"), strict=False
+        ):
+            for ending, content in files.items():
+                write_atomically(name.with_suffix(ending), content)
     proofs = [partial(_check_proof, claim, subject, names) for claim in ledger.refutations]
     checks: list[Callable[[], str]] = [*ledger.checks, *proofs]
     facts, gaps = Counter[str](), []
@@ -141,9 +147,9 @@ def _confirm(ledger: Ledger, subject: str, folder: StrPath | None) -> str:
     return "; ".join(told) or "replayed on the plain rules"
 
 
-def _unused_names(folder: StrPath) -> Iterator[Path]:
-    names = (Path(folder, f"refutation-{number}") for number in count(1))
-    return (name for name in names if not name.with_suffix(".cnf").exists())
+def _unused_names(folder: StrPath, stem: str, ending: str) -> Iterator[Path]:
+    names = (Path(folder, f"{stem}-{number}") for number in count(1))
+    return (name for name in names if not name.with_suffix(ending).exists())
 
 
 def _check_proof(claim: Refutation, subject: str, names: Iterator[Path] | None) -> str:

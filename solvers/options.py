@@ -7,7 +7,7 @@ from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.support.errors import InputError, quoted
 
-ENGINES = ("auto", "search", "bmc", "pdr")
+ENGINES = ("auto", "search", "bmc", "invariant", "pdr")
 
 
 class SolveOptions(NamedTuple):
@@ -18,6 +18,7 @@ class SolveOptions(NamedTuple):
     certify: bool = False
     unique: bool = False
     count_all: bool = False
+    hints: object = None  # from a reduction, for the search for an invariant alone
 
     @property
     def sat_solver(self) -> str:

@@ -115,3 +115,10 @@ def page():
         browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
         yield browser.new_page()
         browser.close()
+
+
+@pytest.fixture
+def past_the_limit(monkeypatch):
+    """Every game's board counts as too large to be decided whole."""
+    monkeypatch.setattr("gadgetry.reductions.games.board.MOST_GADGETS", 0)
+    monkeypatch.setattr("gadgetry.reductions.games.construction.STEPS", {"search": 100})

@@ -4,11 +4,10 @@ import sys
 
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.reductions.generators.by_name import generate_text
-from gadgetry.reductions.report import WHOLE_BOARD, Verification
+from gadgetry.reductions.report import Verification
 from gadgetry.reductions.round_trip import RoundTrip
 from gadgetry.reductions.sources.reading import parse_source
 from gadgetry.solvers.options import SolveOptions
-from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.files import Text
 
@@ -27,16 +26,15 @@ def main(count: int, first: int = 0) -> int:
     for puzzle, construction, kind, sizes in _REDUCTIONS:
         gadgets, blank = shipped_set(puzzle, construction), Verification("", puzzle, construction)
         reports = []
-        PuzzleSolver.of(puzzle).warm_up()
         for seed in range(first, first + count):
             text = generate_text(kind, sizes[seed % len(sizes)], seed, ("yes", "no")[seed % 2])
             source = parse_source(Text(kind, text))
-            trip = RoundTrip(source, gadgets, SolveOptions(engine="search"), blank)
+            trip = RoundTrip(source, gadgets, SolveOptions(), blank)
             report, reason = last_report(trip.run, blank, _SECONDS)
             reports.append(report)
             if reason or not report.equivalent:
                 print(f"{gadgets.name}, seed {seed}: {reason or report.failures}")
-        agreed = sum(bool(r.equivalent) and r.method == WHOLE_BOARD for r in reports)
+        agreed = sum(report._is_confirmed_whole() for report in reports)
         slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
         refused = sum(report.source == "no" for report in reports)
         row = f"{agreed} of {count} agree, {refused} no, slowest {slowest:.1f} s"

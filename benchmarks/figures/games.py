@@ -7,7 +7,7 @@ from functools import partial
 
 from gadgetry.puzzles.games.game import parse_game
 from gadgetry.solvers.engines.outcome import Limits, Outcome
-from gadgetry.solvers.games import play
+from gadgetry.solvers.playing import play
 from gadgetry.solvers.solver import PuzzleSolver
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.files import read_text

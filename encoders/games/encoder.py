@@ -1,11 +1,13 @@
-"""A game's way to a transition system, and from there to files."""
+"""A game's two encodings, a transition system and ground actions, and their files."""
 
 from collections.abc import Callable
 from typing import Any
 
 from gadgetry.encoders.encoder import Encoder
 from gadgetry.encoders.export import exported
+from gadgetry.encoders.games.actions import Actions
 from gadgetry.encoders.games.export import sequential_aiger
+from gadgetry.encoders.games.sweeps import swept_cnf
 from gadgetry.encoders.games.system import System
 from gadgetry.encoders.games.unrolling import bounded_cnf
 from gadgetry.puzzles.games.game import Game
@@ -16,17 +18,26 @@ _AIGER = (".aag", ".aig")
 
 
 class GameEncoder(Encoder):
-    def __init__(self, system: Callable[[Any], System]) -> None:
-        self.system = system
+    def __init__(self, system: Callable[[Any], System], actions: Callable[[Any], Actions]) -> None:
+        self.system, self.actions = system, actions
 
     def needs_bound(self, ending: str) -> bool:
         return ending not in _AIGER
 
     def export(
-        self, instance: Level, ending: str, bound: int | None, at_most_one: str | None
+        self,
+        instance: Level,
+        ending: str,
+        bound: int | None,
+        at_most_one: str | None,
+        sweeps: int | None,
     ) -> tuple[str | bytes, dict[str, int]]:
         if at_most_one:
             raise InputError("only a pencil puzzle has a choice of at-most-one encodings")
+        if sweeps is not None:
+            if sweeps < 0 or bound is not None:
+                raise InputError("give either a bound, or a number of sweeps from 0 up")
+            return exported(swept_cnf(self.actions(instance._game), sweeps), ending)
         if bound is None and ending in _AIGER:
             system = self.system(instance._game)
             sizes = {"inputs": len(system.moves), "latches": len(system.latches)}

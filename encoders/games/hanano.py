@@ -9,6 +9,7 @@ from functools import partial
 from itertools import combinations
 
 from gadgetry.encoders.games.encoder import GameEncoder
+from gadgetry.encoders.games.hanano_actions import hanano_actions
 from gadgetry.encoders.games.hanano_bodies import HERE, Body, Cell
 from gadgetry.encoders.games.system import FALSE, TRUE, System
 from gadgetry.puzzles.games.game import Fact
@@ -216,4 +217,4 @@ def hanano_system(level: Hanano) -> System:
     return HananoSystem(level).system
 
 
-ENCODER = GameEncoder(hanano_system)
+ENCODER = GameEncoder(hanano_system, hanano_actions)

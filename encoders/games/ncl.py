@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from gadgetry.encoders.games.encoder import GameEncoder
+from gadgetry.encoders.games.ncl_actions import ncl_actions
 from gadgetry.encoders.games.system import FALSE, TRUE, AndGraph, System
 from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.ncl import Ncl
@@ -56,4 +57,4 @@ def ncl_system(level: Ncl) -> System:
     return system
 
 
-ENCODER = GameEncoder(ncl_system)
+ENCODER = GameEncoder(ncl_system, ncl_actions)

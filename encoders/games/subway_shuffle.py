@@ -1,38 +1,14 @@
 """Subway Shuffle for the engines."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from functools import partial
 
 from gadgetry.encoders.games.encoder import GameEncoder
+from gadgetry.encoders.games.subway_actions import subway_actions
+from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
 from gadgetry.encoders.games.system import FALSE, System
 from gadgetry.puzzles.games.game import Fact
 from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
-
-
-def distances_along(level: SubwayShuffle, colour: str, sources: list[str]) -> dict[str, int]:
-    """How far each node is from the sources along one colour, where it can be reached at all."""
-    beside = defaultdict(list)
-    for source, goal, track in sorted(level.tracks):
-        if track == colour:
-            beside[source].append(goal)
-    found = dict.fromkeys(sources, 0)
-    queue = deque(found)
-    while queue:
-        node = queue.popleft()
-        for other in beside[node]:
-            if other not in found:
-                found[other] = found[node] + 1
-                queue.append(other)
-    return found
-
-
-def token_kinds(level: SubwayShuffle) -> dict[str, tuple[str, list[str]]]:
-    """For each kind of token, its colour and where its tokens start."""
-    kinds: dict[str, tuple[str, list[str]]] = {}
-    for node, colour in sorted(level.tokens.colours):
-        kind = SPECIAL if node == level.tokens.special else colour
-        kinds.setdefault(kind, (colour, []))[1].append(node)
-    return kinds
 
 
 def subway_system(level: SubwayShuffle) -> System:
@@ -97,4 +73,4 @@ def _fact(
     return empty[node] if wanted == EMPTY else system.any(holds[node].get(k, FALSE) for k in kinds)
 
 
-ENCODER = GameEncoder(subway_system)
+ENCODER = GameEncoder(subway_system, subway_actions)

@@ -52,12 +52,19 @@ class PencilEncoder(Encoder):
         self.encoding = encoding
 
     def export(
-        self, instance: Puzzle, ending: str, bound: int | None, at_most_one: str | None
+        self,
+        instance: Puzzle,
+        ending: str,
+        bound: int | None,
+        at_most_one: str | None,
+        sweeps: int | None,
     ) -> tuple[str | bytes, dict[str, int]]:
         from gadgetry.encoders.export import exported
 
         if bound is not None:
             raise InputError("a pencil puzzle takes no bound")
+        if sweeps is not None:
+            raise InputError("only a level is unrolled in sweeps")
         options = EncodingOptions(at_most_one_named(at_most_one))
         return exported(encode_board(instance._board, options).cnf, ending)
 

@@ -37,6 +37,17 @@ class SubwayPiece(GameGadget):
     colours: Mapping[str, str]
     kinds: Mapping[str, str]  # of the ports
     goal: tuple[str, str] | None  # the special token's node, and its target
+    # If it has nothing but parts: each of them, with the names that its nodes have here.
+    parts: tuple[tuple["SubwayPiece", Mapping[str, str]], ...] = ()
+
+    def smallest_parts(
+        self, names: Mapping[str, str]
+    ) -> Iterator[tuple["SubwayPiece", Mapping[str, str]]]:
+        """Each with the names that its nodes get, if these are the names of this one's."""
+        if not self.parts:
+            yield self, names
+        for part, inner in self.parts:
+            yield from part.smallest_parts({node: names[name] for node, name in inner.items()})
 
     def of_kind(self, kind: str) -> list[str]:
         return [node for node, other in self.kinds.items() if other == kind]
@@ -193,9 +204,10 @@ def parse_subway_piece(file: GadgetFile) -> SubwayPiece:
         groups = by_keyword((line for line in lines if line.words[0].lower() != "part"), FORMS)
         edges = [(a, b, colour.lower()) for _, (a, b, colour) in groups["edge"]]
         colours = {node: colour.lower() for _, (node, colour) in groups["token"]}
+        parts = []
         for line in (line for line in lines if line.words[0].lower() == "part"):
             with blaming(table.text.name, line.number):
-                _add_part(line, file, edges, colours, kinds)
+                parts.append(_add_part(line, file, edges, colours, kinds))
         goal = tuple(line.words[0] for line in groups["special"] + groups["target"])
         if not len(groups["special"]) == len(groups["target"]) <= 1:
             raise InputError("give one 'special' and one 'target' line, or neither")
@@ -204,12 +216,13 @@ def parse_subway_piece(file: GadgetFile) -> SubwayPiece:
     outside = [(1,) if kinds[port] == "end" else (0,) for port, _ in fields]
     machine = parse_machine(table, fields, outside, ends_anywhere=False)
     pair = (goal[0], goal[1]) if goal else None
-    return SubwayPiece(*file.heading, fields, machine, tuple(edges), colours, kinds, pair)
+    made_of = () if groups["edge"] else tuple(parts)
+    return SubwayPiece(*file.heading, fields, machine, tuple(edges), colours, kinds, pair, made_of)
 
 
 def _add_part(
     line: Line, file: GadgetFile, edges: list[Edge], colours: dict[str, str], kinds: dict[str, str]
-) -> None:
+) -> tuple[SubwayPiece, dict[str, str]]:
     """A token that is given already stays, and the part's entries become entries of the whole."""
     if len(line.words) < 3 or not all("=" in word for word in line.words[3:]):
         raise line.error("expected 'part NAME GADGET PORT=NODE ...'")
@@ -224,6 +237,7 @@ def _add_part(
     for node, colour in part.colours.items():
         colours.setdefault(names[node], colour)
     kinds.update((names[node], "entry") for node in part.of_kind("entry"))
+    return part, names
 
 
 def _check_nodes(

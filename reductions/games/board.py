@@ -12,6 +12,7 @@ from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.report import StructureError
 
 TINTS = {"variable": "#1f6fd6", "output": "#d9432b", "final": "#d9432b", "and": "#c2701a"}
+MOST_GADGETS = 1000
 OTHER_TINT = "#8b4fc7"
 # An assignment, or a list of flips.
 Witness = TypeVar("Witness")
@@ -34,6 +35,13 @@ class GameBoard(ABC, Generic[Witness]):
 
         Raises StructureError unless it is just the placed gadgets, each correct, properly joined.
         """
+
+    def is_past_limit(self) -> bool:
+        """Whether it is too large for an invariant or an unrolling to be tried unasked."""
+        return self.gadget_count > MOST_GADGETS
+
+    def hints(self) -> object:
+        return None
 
     def tints(self) -> list[Tint]:
         return []

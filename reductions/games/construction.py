@@ -10,21 +10,23 @@ from gadgetry.puzzles.games.level import Level
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.instance import Instance
 from gadgetry.puzzles.painting import Tint
-from gadgetry.reductions.construction import BuildStage, Construction, Reduced
+from gadgetry.reductions.construction import BuildStage, Construction, Disproof, Reduced
 from gadgetry.reductions.games.board import GameBoard, check_placed
 from gadgetry.reductions.ncl.normal_form import normal_form
 from gadgetry.reductions.ncl.steps import Rewriting, Substitution
-from gadgetry.reductions.report import StructureError
+from gadgetry.reductions.report import BY_STRUCTURE, StructureError
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import AnyProblem
-from gadgetry.solvers.engines.outcome import Limits
+from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT, Limits, OutOfRoom
 from gadgetry.solvers.options import SolveOptions
+from gadgetry.solvers.playing import play
 from gadgetry.solvers.solver import Decision, OnStage
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError
 
-STEPS_FOR_SEARCH = 20_000_000  # with the engine "auto"
+# With the engine "auto", the steps of work that each engine gets for the whole board.
+STEPS = {"bmc": 100_000_000, "search": 20_000_000}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +63,38 @@ class GameReduction(Reduced):
         objection = self.problem.objection(read)
         return objection and f"the lifted moves read as {objection}"
 
+    def hints(self) -> object:
+        return self.board.hints()
+
     def decide(self, target: Instance, options: SolveOptions, on_stage: OnStage) -> Decision:
+        tries = [options._replace(hints=self.hints()) if options.engine == "invariant" else options]
         if options.engine == "auto":
-            options = options._replace(engine="search", limits=Limits(steps=STEPS_FOR_SEARCH))
+            engines = ["search"] if self.board.is_past_limit() else STEPS
+            tries = [options._replace(engine=x, limits=Limits(steps=STEPS[x])) for x in engines]
+        reasons = []
+        for each in tries:
+            try:
+                return super().decide(target, each, on_stage)
+            except OutOfRoom as error:
+                reasons.append(str(error))
+            except InputError as error:
+                reasons.append(f"the whole board is beyond {each.engine}: {error.cause}")
+        raise Undecided("; ".join(reasons))
+
+    def refute(self, target: Level, options: SolveOptions) -> Disproof:
+        by_argument = self.board.is_past_limit() and options.engine != "invariant"
+        stage = (
+            "check the gadgets, audit the board" if by_argument else "build and check an invariant"
+        )
         try:
-            return super().decide(target, options, on_stage)
-        except InputError as error:
-            raise Undecided(f"the whole board is beyond {options.engine}: {error.cause}") from None
+            if by_argument:
+                return Disproof(
+                    stage, self.check_structure(target, options.sat_solver), BY_STRUCTURE
+                )
+            list(play(target._game, "invariant", Limits(), options.solver, self.hints()))
+        except (StructureError, Undecided) as error:
+            return Disproof(stage, f"proves nothing: {error}")
+        return Disproof(stage, "holds by the rules, and excludes every solution", CHECKED_INVARIANT)
 
     def check_structure(self, target: Level, solver: str) -> str:
         for condition in self.gadgets.scheme.conditions(self.gadgets.gadgets):

@@ -25,6 +25,7 @@ from gadgetry.reductions.layout.straight import draw_straight
 from gadgetry.reductions.ncl.plane import Plane
 from gadgetry.reductions.placing import ending_way, flip_way, state_reading
 from gadgetry.reductions.report import LiftError
+from gadgetry.solvers.invariants.subway_shuffle import EdgeHint, Hints
 from gadgetry.support.errors import InputError
 
 _EDGE_TINT = "#5c9e8f"
@@ -155,6 +156,19 @@ class NclSubway(GameBoard[Sequence[str]]):
         assert isinstance(level, SubwayShuffle)
         final = self._network.final
         return check_subway_structure(level, self._graph, final, self._sites, self._edges)
+
+    def hints(self) -> Hints:
+        assert isinstance(self.level, SubwayShuffle)
+        colours, vertices, edges = dict(self.level.tokens.colours), [], []
+        for placed in (*self._sites.values(), *self._edges.values()):
+            for part, names in placed.gadget.smallest_parts(placed.nodes):
+                nodes = frozenset(names.values())
+                if ends := [names[port] for port in part.of_kind("end")]:
+                    head = next((end for end in ends if colours[end] in (IN, LOCKED)), ends[0])
+                    edges.append(EdgeHint(nodes, head, IN))
+                else:
+                    vertices.append(nodes)
+        return Hints(vertices, edges)
 
     def tints(self) -> list[Tint]:
         """A square round each of a gadget's nodes, and a vertex's role at the first."""

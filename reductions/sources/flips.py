@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from gadgetry.puzzles.games.ncl import Arc, Ncl
 from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
-from gadgetry.solvers.games import play
+from gadgetry.solvers.playing import play
 
-_STATES_FOR_SEARCH = 100_000
+_STATES_FOR_SEARCH = 5000
 
 
 def _neighbourhoods(graph: Ncl) -> Iterator[Ncl]:
@@ -36,5 +36,5 @@ def decide_by_search(graph: Ncl, states: int = _STATES_FOR_SEARCH) -> Outcome | 
 def find_flips(graph: Ncl, solver: str) -> tuple[str, ...] | None:
     outcome = decide_by_search(graph)
     if outcome is None:
-        *_, outcome = play(graph, "pdr", Limits(), solver)
+        *_, outcome = play(graph, "auto", Limits(), solver)
     return outcome.moves

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gadgetry.puzzles.games.hanano import Hanano
 from gadgetry.solvers.engines.outcome import Limits, Outcome
-from gadgetry.solvers.games import GameSolver
+from gadgetry.solvers.playing import GameSearch
 from gadgetry.solvers.search.hanano_layer_search import layer_search
 
 _MOST_PIECES_FOR_A_SHORT_SEARCH = 60
@@ -23,4 +23,4 @@ def _search(level: Hanano, limits: Limits) -> Iterator[Outcome]:
     yield from row_search(HananoSpace(level), limits)
 
 
-SOLVER = GameSolver(_search, sample="hanano\n. . .\nR^ . R*")
+SEARCH = GameSearch(_search, lambda level: len(level.pieces) > 20, "hanano\n. . .\nR^ . R*")

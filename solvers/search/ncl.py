@@ -6,7 +6,7 @@ from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
 from gadgetry.solvers.engines.space import Space
-from gadgetry.solvers.games import GameSolver
+from gadgetry.solvers.playing import GameSearch
 
 
 class NclSpace(Space[int]):
@@ -47,4 +47,4 @@ def _search(level: Ncl, limits: Limits) -> Iterator[Outcome]:
     return search(NclSpace(level), limits)
 
 
-SOLVER = GameSolver(_search)
+SEARCH = GameSearch(_search, lambda level: len(level.edges) > 40)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from gadgetry.encoders.games.subway_shuffle import distances_along, token_kinds
+from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
 from gadgetry.puzzles.games.subway_shuffle import SPECIAL, SubwayShuffle
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
 from gadgetry.solvers.engines.space import Space
-from gadgetry.solvers.games import GameSolver
+from gadgetry.solvers.playing import GameSearch
 
 _NODES_PER_TOKEN_IF_SPARSE = 4
 
@@ -116,4 +116,4 @@ def _search(level: SubwayShuffle, limits: Limits) -> Iterator[Outcome]:
     return search(subway_space(level), limits)
 
 
-SOLVER = GameSolver(_search)
+SEARCH = GameSearch(_search, lambda level: len(level.nodes) > 50)

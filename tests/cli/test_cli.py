@@ -15,7 +15,9 @@ PAPER = gadgetry.example("paper")
 
 
 def test_the_main_job(cli):
-    done = cli("verify", PAPER, gadgetry.example("unsatisfiable"), "--to", "all", "--json")
+    done = cli(
+        "verify", PAPER, "-", "--to", "all", "--json", stdin="p cnf 2 3\n1 2 0\n-1 0\n-2 0\n"
+    )
     assert done.returncode == 0
     puzzles = ["makaro", "dosun-fuwari", "herugolf", "hanano"]
     assert [(line["puzzle"], line["source"], line["target"]) for line in done.lines] == [
@@ -23,9 +25,9 @@ def test_the_main_job(cli):
         *((puzzle, "no", "unsolvable") for puzzle in puzzles),
     ]
     assert all(line["equivalent"] for line in done.lines)
-    assert {line["method"] for line in done.lines if line["puzzle"] != "hanano"} == {
-        "whole-board solve"
-    }
+    assert [line["method"] for line in done.lines] == ["whole-board solve"] * 7 + [
+        "checked invariant"
+    ]
 
 
 def test_verify_shows_its_stages_and_reads_standard_input_once(cli):

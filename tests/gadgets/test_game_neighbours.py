@@ -56,13 +56,19 @@ def test_a_bar_that_follows_the_stone_into_the_tunnel_is_a_leak(engine):
 
 
 @pytest.mark.slow
-def test_no_board_with_a_leaky_gadget_is_called_unsolvable(changed_set):
+@pytest.mark.parametrize("graph", ["no-4.ncl", "no-14.ncl"])
+def test_a_leaky_gadget_is_exposed_by_the_unrolling(graph, changed_set):
     folder = changed_set("hanano/ncl", "bar-in-tunnel")
-    small = gadgetry.verify(FAULTS / "no-4.ncl", "hanano", gadgets=folder, force=True)
-    assert [failure.direction for failure in small.failures] == ["no became yes"]
-    large = gadgetry.verify(FAULTS / "no-14.ncl", "hanano", gadgets=folder, force=True)
-    assert large.target != "unsolvable"
-    assert any("fails its check (leak)" in stage.detail for stage in large.stages)
+    result = gadgetry.verify(FAULTS / graph, "hanano", gadgets=folder, force=True)
+    assert (result.target, result.engine) == ("solvable", "bmc")
+    assert [failure.direction for failure in result.failures] == ["no became yes"]
+
+
+def test_no_argument_calls_a_board_with_a_leaky_gadget_unsolvable(changed_set, past_the_limit):
+    folder = changed_set("hanano/ncl", "bar-in-tunnel")
+    result = gadgetry.verify(FAULTS / "no-4.ncl", "hanano", gadgets=folder, force=True)
+    assert result.target == "unknown"
+    assert any("fails its check (leak)" in stage.detail for stage in result.stages)
 
 
 def test_tunnels_need_a_wall_between_them():
@@ -101,8 +107,7 @@ def test_a_stone_may_fall_through_the_stretch():
     assert gadgetry.gadget_check(with_a_pit([True], ".")).correct is True
 
 
-def test_a_sets_cells_include_its_stretch_rows(changed_set, monkeypatch):
-    monkeypatch.setattr("gadgetry.reductions.games.construction.STEPS_FOR_SEARCH", 100)
+def test_a_sets_cells_include_its_stretch_rows(changed_set, past_the_limit):
     gadget = parse(gadgetry.gadget_export("hanano/ncl/bend"))
     gadget["stretch"][0][1] = "B*"
     folder = changed_set("hanano/ncl", bend=written(gadget))

@@ -19,7 +19,7 @@ from gadgetry.encoders.games.unrolling import concrete_frame
 from gadgetry.puzzles.games.game import IllegalMove
 from gadgetry.puzzles.games.hanano_rules import Simulation
 from gadgetry.solvers.engines.outcome import Limits
-from gadgetry.solvers.games import play
+from gadgetry.solvers.playing import play
 from gadgetry.solvers.search.hanano_pruning import MOVES
 from gadgetry.solvers.search.hanano_space import HananoSpace
 from gadgetry.solvers.supervision import last_report

@@ -39,7 +39,7 @@ def untidy_graph(rng):
                 return level("\n".join(lines))
 
 
-def test_seeded_instances_agree_by_a_whole_board_solve():
+def test_seeded_instances_agree_with_their_whole_boards():
     assert game_trips.main(2, first=5) == 0
 
 
@@ -61,7 +61,7 @@ def test_the_normal_form_is_planar_and_or_with_the_same_answer(seed):
 
 
 @pytest.mark.parametrize("to", ["hanano", "subway-shuffle"])
-def test_a_graph_with_crossings_lifts(to):
+def test_a_graph_with_crossings_lifts(to, past_the_limit):
     result = gadgetry.verify(CROSSED_GRAPH, to)
     assert "normal form: crossovers" in [stage.name for stage in result.stages]
     assert (result.equivalent, result.method) == (True, "lifted solution")
@@ -77,11 +77,6 @@ def test_other_vertices_are_refused_by_name():
 def test_the_papers_example_is_a_no(corpus, to):
     result = gadgetry.verify(corpus / "ncl" / "chavrimootoo-figure-3.ncl", to, engine="search")
     assert (result.source, result.equivalent, result.method) == ("no", True, WHOLE)
-
-
-def test_a_large_no_rests_on_the_audit_and_says_so():
-    result = gadgetry.verify(gadgetry.generate("graph", size=16, answer="no"), "hanano")
-    assert (result.target, result.method) == ("unsolvable", "checked gadgets and board audit")
 
 
 def test_boards_stay_in_their_papers_classes():
@@ -148,3 +143,10 @@ def test_bmc_on_z3_closes_the_loop(source, to):
     result = gadgetry.verify(source, to, engine="bmc", solver="z3")
     assert (result.target, result.engine, result.method) == ("solvable", "bmc", WHOLE)
     assert result.equivalent
+
+
+@pytest.mark.slow
+def test_a_graph_with_crossings_is_solved_by_the_unrolling():
+    result = gadgetry.verify(CROSSED_GRAPH, "subway-shuffle", engine="bmc")
+    assert (result.equivalent, result.method) == (True, WHOLE)
+    assert gadgetry.check(CROSSED_GRAPH, result.flips).valid

@@ -32,11 +32,23 @@ def hours_pass(monkeypatch):
 
 @pytest.mark.parametrize(("source", "to"), TRIPS)
 def test_the_short_search_is_limited_by_steps_alone(source, to, hours_pass, monkeypatch):
+    monkeypatch.setattr("gadgetry.reductions.games.board.MOST_GADGETS", 0)
     assert gadgetry.verify(source, to).method == "whole-board solve"
-    monkeypatch.setattr(construction, "STEPS_FOR_SEARCH", 100)
+    monkeypatch.setitem(construction.STEPS, "search", 100)
     result = gadgetry.verify(source, to)
     assert (result.target, result.reason) == ("unsolvable", "search was given 100 steps")
     assert result.method == "checked gadgets and board audit"
+
+
+def test_the_unrolling_is_limited_by_steps_alone(hours_pass, monkeypatch):
+    graph = gadgetry.example("solvable-graph")
+    assert gadgetry.verify(graph, "subway-shuffle").engine == "bmc"
+    monkeypatch.setattr(construction, "STEPS", {"bmc": 100})
+    result = gadgetry.verify(graph, "subway-shuffle")
+    assert (result.method, "unrolling reached its limit" in result.reason) == (
+        "lifted solution",
+        True,
+    )
 
 
 def test_a_closed_set_is_limited_by_steps_alone(hours_pass, monkeypatch):

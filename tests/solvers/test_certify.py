@@ -15,7 +15,7 @@ import gadgetry
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.puzzles.pencil.formats import to_pzprv3
-from gadgetry.solvers import games, proofs
+from gadgetry.solvers import playing, proofs
 from gadgetry.solvers.backends import pysat_backend
 from gadgetry.solvers.engines import closed_set
 from gadgetry.solvers.engines.outcome import Outcome
@@ -127,14 +127,6 @@ def test_too_many_states_leave_a_no_uncertified_with_the_reason(monkeypatch):
     assert "no closed set" in result.to_json()["reason"]
 
 
-def test_an_audit_is_not_a_certificate(monkeypatch):
-    monkeypatch.setattr("gadgetry.reductions.games.construction.STEPS_FOR_SEARCH", 100)
-    graph = gadgetry.generate("graph", size=4, answer="no", seed=1)
-    result = gadgetry.verify(graph, "hanano", certify=True)
-    assert result.method == "checked gadgets and board audit"
-    assert (result.target, result.certified) == ("unsolvable", False)
-
-
 @pytest.mark.parametrize(
     "solver", [pytest.param("dimacs:cadical -q {}", marks=needs_cadical), Z3_PROGRAM]
 )
@@ -243,8 +235,8 @@ def test_a_trivial_invariant_is_confirmed_on_the_plain_rules(tmp_path, monkeypat
     assert (result.verdict, result.certified) == ("unsolvable", True)
     assert "closed set" in result.certificate
     assert (tmp_path / "refutation-1.drat").exists()
-    wrong_system = games.system_of(gadgetry.load(GOAL_FALSE)._game)
-    monkeypatch.setattr(games, "system_of", lambda _: wrong_system)
+    wrong_system = playing.system_of(gadgetry.load(GOAL_FALSE)._game)
+    monkeypatch.setattr(playing, "system_of", lambda _: wrong_system)
     result = gadgetry.solve(TWO_WAYS, engine="pdr", certify=True)
     assert (result.verdict, result.certified) == ("unknown", False)
 
