@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gadgetry.encoders.export import dimacs_text
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.pencil.formats import to_pzprv3
+from gadgetry.reductions.generators.deep_graph import deep_answer, deep_graphs
 from gadgetry.reductions.generators.exponential import exponential_level
 from gadgetry.reductions.generators.hard_boards import chessboards, pigeonholes
 from gadgetry.reductions.generators.random_graph import random_graph
@@ -53,10 +54,18 @@ def _circuits(rng: Random, size: int) -> Iterator[str]:
 
 
 def _graphs(rng: Random, size: int) -> Iterator[str]:
+    while True:
+        yield random_graph(rng, _even(size)).source()
+
+
+def _deep_graphs(rng: Random, size: int) -> Iterator[str]:
+    return map(Ncl.source, deep_graphs(rng, _even(size)))
+
+
+def _even(size: int) -> int:
     if size % 2:
         raise InputError("an AND/OR graph has an even number of vertices")
-    while True:
-        yield random_graph(rng, size).source()
+    return size
 
 
 class Family(NamedTuple):
@@ -71,6 +80,7 @@ FAMILIES = {
     "formula": Family(_formulas, 5, 100_000, "c"),
     "circuit": Family(_circuits, 3, 10_000, "#"),
     "graph": Family(_graphs, 4, 2_000, "//"),
+    "deep-graph": Family(_deep_graphs, 16, 200, "//"),
     "exponential": Family(
         lambda _, bars: iter([exponential_level(bars).source()]), 2, 1_000, "//", "yes"
     ),
@@ -83,6 +93,8 @@ def _answer(kind: str, text: str) -> str | None:
     if FAMILIES[kind].answer:
         return FAMILIES[kind].answer
     source = parse_source(Text(kind, text))
+    if isinstance(source, Ncl) and kind == "deep-graph":
+        return deep_answer(source)
     if isinstance(source, Ncl):
         outcome = decide_by_search(source, _STATES_FOR_A_TRY)
         return None if outcome is None else "no" if outcome.moves is None else "yes"
