@@ -94,6 +94,12 @@ def reading_fields() -> Iterator[None]:
         raise InputError(f"this is no certificate of an invariant: {error}") from None
 
 
+def _is_addition(operation: object) -> bool:
+    if operation not in ("add", "set"):
+        raise ValueError(f"a counter's change is 'add' or 'set', not {quoted(str(operation))}")
+    return operation == "add"
+
+
 def parse_certificate(content: str, puzzle: str) -> Certificate:
     with reading_fields():
         fields = typed(json.loads(content), dict)
@@ -105,7 +111,7 @@ def parse_certificate(content: str, puzzle: str) -> Certificate:
         count = len(typed(fields["facts"], list))
         changes = {
             (frozenset(numbers(removes, count)), frozenset(numbers(adds, count))): {
-                typed(counter, int): (("set", "add").index(operation) == 1, typed(value, int))
+                typed(counter, int): (_is_addition(operation), typed(value, int))
                 for counter, operation, value in updates
             }
             for removes, adds, updates in typed(fields["updates"], list)
