@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from gadgetry.gadgets.games.check import findings
 from gadgetry.gadgets.games.exploration import Exploration
@@ -12,7 +12,6 @@ from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.report import StructureError
 
 TINTS = {"variable": "#1f6fd6", "output": "#d9432b", "final": "#d9432b", "and": "#c2701a"}
-MOST_GADGETS = 1000
 OTHER_TINT = "#8b4fc7"
 # An assignment, or a list of flips.
 Witness = TypeVar("Witness")
@@ -21,6 +20,7 @@ Witness = TypeVar("Witness")
 class GameBoard(ABC, Generic[Witness]):
     level: Game[Any]
     gadget_count: int
+    most_gadgets: ClassVar[int] = 600  # so that an invariant takes under about 3 GB
 
     @abstractmethod
     def lift(self, witness: Witness) -> list[str]:
@@ -38,7 +38,7 @@ class GameBoard(ABC, Generic[Witness]):
 
     def is_past_limit(self) -> bool:
         """Whether it is too large for an invariant or an unrolling to be tried unasked."""
-        return self.gadget_count > MOST_GADGETS
+        return self.gadget_count > self.most_gadgets
 
     def hints(self) -> object:
         return None

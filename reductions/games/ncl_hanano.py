@@ -76,6 +76,8 @@ class _Stack:
 
 
 class NclHanano(GameBoard[Sequence[str]]):
+    most_gadgets = 150
+
     def __init__(self, graph: Ncl, gadgets: GameSet) -> None:
         self._graph, self._network = graph, (network := Network.of(graph))
         self._port_of = {

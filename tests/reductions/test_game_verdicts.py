@@ -58,3 +58,10 @@ def test_deep_graphs_are_deep(seed):
         {graph.target, *compress(others, bits)} for bits in product((0, 1), repeat=len(others))
     )
     assert any(not any(graph._shortfall(state, v) for v in graph.minimum) for state in states)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("size", "is_past"), [(148, False), (152, True)])
+def test_the_limit_is_as_stated(size, is_past):
+    made = gadgetry.reduce(gadgetry.generate("graph", size=size), "hanano")._made
+    assert made.board.is_past_limit() == is_past

@@ -32,7 +32,7 @@ def hours_pass(monkeypatch):
 
 @pytest.mark.parametrize(("source", "to"), TRIPS)
 def test_the_short_search_is_limited_by_steps_alone(source, to, hours_pass, monkeypatch):
-    monkeypatch.setattr("gadgetry.reductions.games.board.MOST_GADGETS", 0)
+    monkeypatch.setattr("gadgetry.reductions.games.board.GameBoard.is_past_limit", lambda _: True)
     assert gadgetry.verify(source, to).method == "whole-board solve"
     monkeypatch.setitem(construction.STEPS, "search", 100)
     result = gadgetry.verify(source, to)
