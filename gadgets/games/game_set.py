@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TypeVar
 
 from gadgetry.gadgets.games.gadget import GameGadget
-from gadgetry.gadgets.games.roles import Scheme
 from gadgetry.gadgets.sets import GadgetSet
 
 G = TypeVar("G", bound=GameGadget)
@@ -14,11 +13,11 @@ G = TypeVar("G", bound=GameGadget)
 @dataclass(frozen=True, eq=False)
 class GameSet(GadgetSet):
     gadgets: tuple[GameGadget, ...]
-    scheme: Scheme
+    made_for: str
 
     @property
     def source(self) -> str:
-        return self.scheme.source
+        return self.made_for
 
     @cached_property
     def by_role(self) -> dict[str, GameGadget]:

@@ -94,7 +94,7 @@ class GameGadgets(GadgetKind):
         if missing := [role for role in roles if roles[role].is_needed and role not in by_role]:
             raise InputError(f"no gadget has the role {quoted(missing[0])}", source=table.text.name)
         description = table.optional("description", str) or ""
-        return GameSet(name, puzzle, description, tuple(by_role.values()), scheme)
+        return GameSet(name, puzzle, description, tuple(by_role.values()), scheme.source)
 
     def check_gadget(self, gadget: GameGadget, options: SolveOptions, cap: int) -> GadgetReport:
         """By search; or by BMC, if there is a bound."""
@@ -105,7 +105,8 @@ class GameGadgets(GadgetKind):
     def conditions(
         self, gadgets: GameSet, options: SolveOptions, has_faults: Callable[[], bool]
     ) -> Iterator[Condition]:
-        return gadgets.scheme.conditions(gadgets.gadgets)
+        scheme = next(scheme for scheme in self.schemes if scheme.source == gadgets.source)
+        return scheme.conditions(gadgets.gadgets)
 
     def figure(self, gadget: GameGadget, report: GadgetReport) -> Picture:
         if (traced := report._traced()) and traced._game:

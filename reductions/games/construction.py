@@ -6,6 +6,7 @@ from typing import Any
 
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.puzzles.games.level import Level
 from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.puzzles.instance import Instance
@@ -97,7 +98,8 @@ class GameReduction(Reduced):
         return Disproof(stage, "holds by the rules, and excludes every solution", CHECKED_INVARIANT)
 
     def check_structure(self, target: Level, solver: str) -> str:
-        for condition in self.gadgets.scheme.conditions(self.gadgets.gadgets):
+        kind = GadgetKind.of(self.gadgets.puzzle)
+        for condition in kind.conditions(self.gadgets, SolveOptions(solver), lambda: False):
             if fault := condition.counterexample:
                 raise StructureError(f"{fault.gadget} fails the condition '{fault.kind}'")
         substitutions = [step for step in self.steps if isinstance(step, Substitution)]

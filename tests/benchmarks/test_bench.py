@@ -42,6 +42,7 @@ def test_the_smoke_suite(cli):
     assert "virtual best" in cli("bench", "report", "smoke.jsonl", status=0).stdout
 
 
+@pytest.mark.slow
 def test_every_shipped_suite_loads():
     names = [info.name for info in gadgetry.bench_list()]
     assert {"smoke", "pencil", "games", "reductions", "scaling"} <= set(names)
