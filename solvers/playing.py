@@ -85,7 +85,7 @@ def _auto(game: Game[Any], limits: Limits, solver: str | None, hints: object) ->
             with suppress(Undecided, InputError):
                 yield from _run(game, engine, replace(limits, steps=steps), solver, hints)
                 return
-    # GameSearch is the quickest while its states fit into memory.
+    # Search is the quickest while its states fit into memory.
     try:
         yield from _run(game, "search", limits, None, hints)
     except OutOfRoom as error:
