@@ -2,7 +2,7 @@ PYTHON ?= python3
 FORMULA ?= api/examples/paper.cnf
 GRAPHS ?= api/examples/solvable-graph.ncl api/examples/unsolvable-graph.ncl
 BIN := .venv/bin
-LAYERS := api benchmarks checker cli encoders gadgets genres puzzles reductions solvers support
+LAYERS := api benchmarks boards checker cli encoders gadgets genres reductions solvers support
 # The editable install links each file, so it is made again when a folder's listing changes.
 LISTING := .venv/listing-$(firstword $(shell find $(LAYERS) -name __pycache__ -prune -o -type f -print | sort | cksum))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict --editable

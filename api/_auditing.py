@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gadgetry._reducing import reduce
 from gadgetry._verifying import verify
-from gadgetry.puzzles.instance import Format
+from gadgetry.boards.instance import Format
 from gadgetry.reductions.auditing import ending_of, shrunk, source_text, trial_sources
 from gadgetry.reductions.report import Refused, Verification
 from gadgetry.reductions.targets import chosen_construction
@@ -115,7 +115,7 @@ def audit(
             continue
         if _direction(found):
             break
-        is_decided = found._is_confirmed_whole() and (found.parsimonious or not count)
+        is_decided = found.is_confirmed_whole() and (found.parsimonious or not count)
         tally = found.source if is_decided else "undecided"
         result = replace(result, **{tally: getattr(result, tally) + 1})
         if progress:

@@ -5,12 +5,12 @@ from typing import Any
 
 from gadgetry._game_parts import searching_parts
 from gadgetry._pencil_parts import module_parts, proving_parts, solving_parts
-from gadgetry.puzzles.registry import Entry, Part, register, register_later
+from gadgetry.boards.registry import Entry, Part, register, register_later
 
 
 def _makaro() -> Iterator[Part]:
+    from gadgetry.boards.pencil.makaro import Makaro
     from gadgetry.encoders.pencil.makaro import MakaroEncoding
-    from gadgetry.puzzles.pencil.makaro import Makaro
 
     yield from solving_parts(Makaro, MakaroEncoding)
     from gadgetry.gadgets.pencil.makaro import KIT
@@ -18,14 +18,14 @@ def _makaro() -> Iterator[Part]:
 
     yield SYNTHESIS
     yield from _modelled_parts(KIT)
-    from gadgetry.puzzles.pencil.drafts import MAKARO
+    from gadgetry.boards.pencil.drafts import MAKARO
 
     yield MAKARO
 
 
 def _dosun_fuwari() -> Iterator[Part]:
+    from gadgetry.boards.pencil.dosun_fuwari import DosunFuwari
     from gadgetry.encoders.pencil.dosun_fuwari import DosunFuwariEncoding
-    from gadgetry.puzzles.pencil.dosun_fuwari import DosunFuwari
 
     yield from solving_parts(DosunFuwari, DosunFuwariEncoding)
     from gadgetry.gadgets.pencil.dosun_fuwari import KIT
@@ -33,14 +33,14 @@ def _dosun_fuwari() -> Iterator[Part]:
 
     yield SYNTHESIS
     yield from _modelled_parts(KIT)
-    from gadgetry.puzzles.pencil.drafts import DOSUN_FUWARI
+    from gadgetry.boards.pencil.drafts import DOSUN_FUWARI
 
     yield DOSUN_FUWARI
 
 
 def _herugolf() -> Iterator[Part]:
+    from gadgetry.boards.pencil.herugolf import Herugolf
     from gadgetry.encoders.pencil.herugolf import HerugolfEncoding
-    from gadgetry.puzzles.pencil.herugolf import Herugolf
 
     yield from solving_parts(Herugolf, HerugolfEncoding)
     from gadgetry.gadgets.pencil.herugolf import KIT
@@ -48,7 +48,7 @@ def _herugolf() -> Iterator[Part]:
 
     yield SYNTHESIS
     yield from _modelled_parts(KIT)
-    from gadgetry.puzzles.pencil.drafts import HERUGOLF
+    from gadgetry.boards.pencil.drafts import HERUGOLF
 
     yield HERUGOLF
 
@@ -103,7 +103,7 @@ def _yin_yang() -> Iterator[Part]:
 
 
 def _hanano() -> Iterator[Part]:
-    from gadgetry.puzzles.games.hanano import FORMAT
+    from gadgetry.boards.games.hanano import FORMAT
 
     yield FORMAT
     from gadgetry.checker.hanano import MOVES
@@ -127,7 +127,7 @@ def _hanano() -> Iterator[Part]:
 
 
 def _subway_shuffle() -> Iterator[Part]:
-    from gadgetry.puzzles.games.subway_shuffle import FORMAT
+    from gadgetry.boards.games.subway_shuffle import FORMAT
 
     yield FORMAT
     from gadgetry.checker.subway_shuffle import MOVES
@@ -151,7 +151,7 @@ def _subway_shuffle() -> Iterator[Part]:
 
 
 def _ncl() -> Iterator[Part]:
-    from gadgetry.puzzles.games.ncl import FORMAT
+    from gadgetry.boards.games.ncl import FORMAT
 
     yield FORMAT
     from gadgetry.checker.ncl import MOVES

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.games.game import Game, game_of
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.json_solutions import is_json
-from gadgetry.puzzles.pencil.given_solutions import GIVE_BOTH, is_printout, solved_in_json
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.reading import Fetched, PuzzleInput, fetch, load, name_of
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.games.game import Game, game_of
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.json_solutions import is_json
+from gadgetry.boards.pencil.given_solutions import GIVE_BOTH, is_printout, solved_in_json
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.reading import Fetched, PuzzleInput, fetch, load, name_of
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text, read_text
 
@@ -51,8 +51,10 @@ def check(
             raise InputError("give either moves or an invariant, not both")
         return _with_invariant(load(fetched), name, read_text(invariant))
     with blaming(name):
-        candidates = _filled_in(fetched) if moves is None else load(fetched)._with_each(moves)
-    results = [CheckResult(name, each, tuple(each._faults())) for each in candidates]
+        candidates = (
+            _filled_in(fetched) if moves is None else load(fetched).with_each_solution(moves)
+        )
+    results = [CheckResult(name, each, tuple(each.faults())) for each in candidates]
     return next((result for result in results if not result.valid), results[0])
 
 
@@ -60,7 +62,7 @@ def _with_invariant(level: Puzzle | Level, name: str, certificate: Text) -> Chec
     from gadgetry.checker.moves import MoveLister
     from gadgetry.solvers.invariants.engine import objection_to
 
-    if not isinstance(game := level._bare(), Game):
+    if not isinstance(game := level.bare(), Game):
         raise InputError("only a game's level has an invariant", source=name)
     if MoveLister.find(game.puzzle) is None:
         raise InputError(f"there is no checker for invariants of {game.puzzle}", source=name)
@@ -76,4 +78,4 @@ def _filled_in(fetched: Fetched) -> Sequence[Puzzle | Level]:
         return [Puzzle(*solved) for solved in solved_in_json(fetched)]
     if is_printout(fetched) and not game_of(fetched):
         raise InputError(f"a printed solution does not hold its puzzle; {GIVE_BOTH}")
-    return load(fetched)._with_each(None)
+    return load(fetched).with_each_solution(None)

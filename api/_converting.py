@@ -1,8 +1,8 @@
 """Writing a puzzle or level in another format."""
 
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.reading import PuzzleInput, load
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.reading import PuzzleInput, load
 from gadgetry.support.files import StrPath
 from gadgetry.support.writing import check_writable
 

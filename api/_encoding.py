@@ -1,9 +1,9 @@
 """Writing puzzles and levels as formulas and circuits."""
 
+from gadgetry.boards.reading import PuzzleInput, fetch, load, name_of
 from gadgetry.encoders.encoder import Encoder
 from gadgetry.encoders.export import WRITERS
 from gadgetry.encoders.options import at_most_one_named
-from gadgetry.puzzles.reading import PuzzleInput, fetch, load, name_of
 from gadgetry.support.errors import blaming
 from gadgetry.support.files import StrPath
 from gadgetry.support.writing import checked_ending, write_atomically

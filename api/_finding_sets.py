@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from gadgetry.boards.registry import pencil_named
 from gadgetry.gadgets.catalogue import load_set
 from gadgetry.gadgets.kind import check_gadgets
 from gadgetry.gadgets.pencil.check import check_gadget
@@ -18,7 +19,6 @@ from gadgetry.gadgets.sets import SET_FILE
 from gadgetry.gadgets.synthesis.finding import check_limit
 from gadgetry.gadgets.synthesis.set_search import SetSearch
 from gadgetry.gadgets.synthesis.templates import tile_text
-from gadgetry.puzzles.registry import pencil_named
 from gadgetry.solvers.backends.catalogue import solver_named
 from gadgetry.solvers.options import DEFAULT_OPTIONS
 from gadgetry.solvers.supervision import last_report

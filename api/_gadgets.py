@@ -100,7 +100,7 @@ def gadget_check(
     blank = GadgetReport(subject.name, subject.puzzle)
     report, reason = Certify(certify, proofs, subject.name).run(work, blank, timeout, progress)
     if kind.rests_on_encoder(report):
-        report = report._trusting_encoder(subject.puzzle)
+        report = report.trusting_encoder(subject.puzzle)
     if output is not None and (content := _drawn(subject, report, ending)):
         write_atomically(output, content)
     return replace(report, reason=reason or report.reason)
@@ -123,7 +123,7 @@ def _bound_for(engine: str, bound: int | None, subject: Subject) -> int | None:
 
 def _drawn(subject: Subject, report: GadgetReport, ending: str) -> str | bytes | None:
     if ending == ".html":
-        return traced.html() if (traced := report._traced()) else None
+        return traced.html() if (traced := report.traced()) else None
     if (picture := GadgetKind.of(subject.puzzle).figure(subject, report)) is None:
         return None
     if ending == ".png":

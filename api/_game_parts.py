@@ -8,7 +8,7 @@ from functools import partial
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from gadgetry.puzzles.registry import Entry, Part
+from gadgetry.boards.registry import Entry, Part
 from gadgetry.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def searching_parts(search: GameSearch) -> Iterator[Part]:
 
 def game_entry(module: ModuleType) -> Entry:
     """For a plug-in that defines ``GAME``."""
-    from gadgetry.puzzles.games.game import Game
+    from gadgetry.boards.games.game import Game
 
     game = module.GAME
     if hasattr(module, "BOARD"):
@@ -46,7 +46,7 @@ def game_entry(module: ModuleType) -> Entry:
 
 
 def _module_parts(module: ModuleType) -> Iterator[Part]:
-    from gadgetry.puzzles.games.game import LevelFormat
+    from gadgetry.boards.games.game import LevelFormat
 
     yield LevelFormat(module.GAME)
     from gadgetry.encoders.games.local_actions import encoder_of

@@ -7,13 +7,13 @@ from random import Random
 from string import printable
 from typing import overload
 
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
-from gadgetry.puzzles.pencil.drafts import Draft, Drafter, clue_drafter
-from gadgetry.puzzles.pencil.formats import PencilFormat
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.reading import PuzzleInput, fetch, load, name_of
-from gadgetry.puzzles.registry import entries, pencil_named
+from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.drafts import Draft, Drafter, clue_drafter
+from gadgetry.boards.pencil.formats import PencilFormat
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.reading import PuzzleInput, fetch, load, name_of
+from gadgetry.boards.registry import entries, pencil_named
 from gadgetry.solvers.comparison.boards import DEFAULT_BOARDS, Boards
 from gadgetry.solvers.comparison.comparison import Comparison
 from gadgetry.solvers.comparison.difference import Differs
@@ -108,7 +108,7 @@ def _check(puzzle: str, boards: int, seed: int, samples: Sequence[Puzzle]) -> Mo
         if drafter:
             Boards(drafter, comparison, rng).compare(boards)
         for each in samples:
-            comparison.compare(each._board, [each._answer])
+            comparison.compare(each.board, [each.answer])
     except Differs as error:
         difference = _explained(error, comparison)
     tried = (comparison.boards, comparison.solvable, comparison.answers, comparison.windows)

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from gadgetry.puzzles.registry import Part
+from gadgetry.boards.registry import Part
 
 if TYPE_CHECKING:
+    from gadgetry.boards.pencil.board import Board
     from gadgetry.encoders.pencil.encoding import Encoding
-    from gadgetry.puzzles.pencil.board import Board
 
 
 def solving_parts(board: type[Board], encoding: type[Encoding]) -> Iterator[Part]:
+    from gadgetry.boards.pencil.formats import PencilFormat
     from gadgetry.encoders.pencil.encoding import PencilEncoder
-    from gadgetry.puzzles.pencil.formats import PencilFormat
 
     yield from (PencilFormat(board), PencilEncoder(encoding))
     from gadgetry.solvers.pencil import PencilSolver
@@ -25,9 +25,9 @@ def solving_parts(board: type[Board], encoding: type[Encoding]) -> Iterator[Part
 
 def module_parts(module: ModuleType, *, is_built_in: bool = False) -> Iterator[Part]:
     """What the module does not bring itself is derived from its ``MODEL``."""
+    from gadgetry.boards.pencil.clue_board import ClueBoard
     from gadgetry.encoders.model.model import Model
     from gadgetry.encoders.pencil.model_encoding import Modelled, encoding_of
-    from gadgetry.puzzles.pencil.clue_board import ClueBoard
 
     board, model, kit = module.BOARD, getattr(module, "MODEL", None), getattr(module, "KIT", None)
     yield from solving_parts(board, getattr(module, "ENCODING", None) or encoding_of(module.MODEL))

@@ -12,10 +12,10 @@ from types import ModuleType
 
 from gadgetry._game_parts import game_entry
 from gadgetry._pencil_parts import module_parts
+from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.registry import Entry, LoadedPlugin, loaded_plugins, register, register_plugin
 from gadgetry.encoders.model.model import Model
 from gadgetry.encoders.pencil.model_encoding import ModelEncoding
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.registry import Entry, LoadedPlugin, loaded_plugins, register, register_plugin
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, read_text
 

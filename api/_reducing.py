@@ -6,11 +6,11 @@ from os import PathLike
 from typing import Any, cast
 
 from gadgetry._checking import check
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.games.ncl import Ncl
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.reading import Fetched, PuzzleInput, load
 from gadgetry.gadgets.kind import check_gadgets
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.reading import Fetched, PuzzleInput, load
 from gadgetry.reductions.construction import Built, StagedConstruction
 from gadgetry.reductions.layout.planar_grid import PlanarGrid, planar_grid_of
 from gadgetry.reductions.report import LiftError
@@ -70,11 +70,11 @@ class Reduction:
 
     @property
     def puzzle(self) -> Puzzle | Level:
-        return self._with(None)
+        return self.with_solution(None)
 
-    def _with(self, solution: Sequence[Any] | None) -> Puzzle | Level:
+    def with_solution(self, solution: Sequence[Any] | None) -> Puzzle | Level:
         target, tints = self._made.target, self._made.tints() if self._tint else ()
-        return target._with(target._solution() if solution is None else solution, tints)
+        return target.with_solution(target.solution() if solution is None else solution, tints)
 
     def lift(self, model: Any) -> Puzzle | Level:
         """The filled-in puzzle, or the level with its moves, that stands for a solution."""
@@ -82,23 +82,23 @@ class Reduction:
         if objection := self._made.problem.objection(witness):
             raise InputError(f"this is not a model, but {objection}")
         try:
-            return self._with(self._made.lift(witness))
+            return self.with_solution(self._made.lift(witness))
         except LiftError as error:
             raise InputError(f"the solution cannot be lifted: {error}") from None
 
     def read_back(self, solution: PuzzleInput | Sequence[str]) -> Any:
         """What a solution stands for. A level's may be a list of moves, or a file of them."""
         own = self._made.target
-        holds_board = isinstance(solution, str | PathLike) and own._moves() is None
+        holds_board = isinstance(solution, str | PathLike) and own.listed_moves() is None
         if holds_board or isinstance(solution, Fetched):
             checked = check(cast(PuzzleInput, solution))
         else:
             checked = check(own, solution)
-        if checked.puzzle._bare() != own._bare():
+        if checked.puzzle.bare() != own.bare():
             raise InputError("this is a solution of another board")
         if checked.faults:
             raise InputError(f"this is not a solution: {checked.faults[0]}")
-        return self._made.problem.given(self._made.read_back(checked.puzzle._solution()))
+        return self._made.problem.given(self._made.read_back(checked.puzzle.solution()))
 
     def to_json(self) -> dict[str, object]:
         puzzle = self.puzzle
@@ -142,7 +142,7 @@ def planar_grid(graph: PuzzleInput | dict[str, tuple[str, str]]) -> PlanarGrid:
     if isinstance(graph, dict):
         return planar_grid_of(graph)
     level = load(graph)
-    if not isinstance(ncl := level._bare(), Ncl):
+    if not isinstance(ncl := level.bare(), Ncl):
         raise InputError(f"a planar grid needs a graph, and this is {level.kind}")
-    with blaming(level._name()):
+    with blaming(level.title()):
         return planar_grid_of({name: arc[:2] for name, arc in ncl.edges.items()})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from types import ModuleType
 
-from gadgetry.puzzles.registry import GROUPS, loaded_plugins
+from gadgetry.boards.registry import GROUPS, loaded_plugins
 from gadgetry.reductions.construction import Construction
 from gadgetry.reductions.generators.by_name import FAMILIES
 from gadgetry.reductions.sources.own_problems import SourceProblem

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.registry import loaded_plugins
 from gadgetry.gadgets.kind import check_gadgets
 from gadgetry.gadgets.report import GadgetReport
 from gadgetry.gadgets.sets import GadgetSet
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.registry import loaded_plugins
 from gadgetry.reductions.auditing import ending_of
 from gadgetry.reductions.referee_page import CheckedSet, Rechecking, referee_page
 from gadgetry.reductions.report import Drawing, Verification
@@ -51,12 +51,12 @@ def report_format(output: StrPath | None) -> ReportFormat | None:
 
 def drawing_of(shown: Puzzle | Level, source: object, form: ReportFormat) -> Drawing:
     """A level is drawn at its start, where its gadgets can be told."""
-    moves, board = shown._moves(), None
-    start = shown._with((), shown._tints) if moves else shown
+    moves, board = shown.listed_moves(), None
+    start = shown.with_solution((), shown.tints) if moves else shown
     with suppress(InputError):  # it is too large
-        board = form.draw(start._picture())
-    is_solved = moves is None and next(shown._faults(), None) is None
-    return Drawing(board, _legend(shown._tints), moves or (), is_solved, _statement(source))
+        board = form.draw(start.picture())
+    is_solved = moves is None and next(shown.faults(), None) is None
+    return Drawing(board, _legend(shown.tints), moves or (), is_solved, _statement(source))
 
 
 def _legend(tints: Sequence[Tint]) -> list[tuple[str, str]]:
@@ -87,8 +87,8 @@ class Drawn:
     drawing: Drawing = field(default_factory=Drawing)
 
     def note(self, progress: Callable[[Verification], object] | None, trip: Verification) -> None:
-        if trip._drawing:
-            self.drawing = trip._drawing
+        if trip.drawing:
+            self.drawing = trip.drawing
         elif progress:
             progress(trip)
 

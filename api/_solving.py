@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from gadgetry.boards.instance import Instance
+from gadgetry.boards.reading import Fetched, PuzzleInput, fetch, load, name_of
+from gadgetry.boards.registry import entry_named
 from gadgetry.encoders.options import at_most_one_named
-from gadgetry.puzzles.instance import Instance
-from gadgetry.puzzles.reading import Fetched, PuzzleInput, fetch, load, name_of
-from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, SOLVERS, SolverInfo, solver_named
 from gadgetry.solvers.backends.ledger import note_writer
 from gadgetry.solvers.certification import Certify
@@ -57,7 +57,7 @@ def solve(
     is_by_invariant = result.engine == "pdr" and result.verdict == "unsolvable"
     is_by_encoder = result.count is not None or is_by_invariant or _trusts_actions(result, bound)
     if result.puzzle and is_by_encoder:
-        result = result._trusting_encoder(result.puzzle)
+        result = result.trusting_encoder(result.puzzle)
     return replace(result, reason=reason, seconds=time.perf_counter() - started)
 
 

@@ -15,8 +15,8 @@ from gadgetry._reporting import (
     report_format,
     report_text,
 )
-from gadgetry.puzzles.instance import Format
-from gadgetry.puzzles.registry import GROUPS
+from gadgetry.boards.instance import Format
+from gadgetry.boards.registry import GROUPS
 from gadgetry.reductions.construction import StagedConstruction
 from gadgetry.reductions.counting import checked_cap
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
@@ -115,11 +115,11 @@ def verify(
             result, reason = certifying.run(work, blank, timeout, partial(drawn.note, progress))
             is_by_formula = result.method == WHOLE_BOARD and result.engine in (None, "pdr")
             if (result.target == "unsolvable" and is_by_formula) or result.target_count:
-                result = result._trusting_encoder(chosen.puzzle)
-            if result._rests_on_own_search():
+                result = result.trusting_encoder(chosen.puzzle)
+            if result.rests_on_own_search():
                 search = f"the plug-in's list of the {kind}'s candidates"
                 result = replace(result, assumptions=(*result.assumptions, search))
-            results.append(result := replace(result, reason=reason, _drawing=None))
+            results.append(result := replace(result, reason=reason, drawing=None))
             if output is not None and (form := report_format(output)):
                 checked = checked_set(chosen.gadgets, solver, timeout) if chosen.gadgets else None
                 built_by = (
@@ -157,9 +157,11 @@ def _verifying(
         if output is None or not (trip.reduced and is_new):
             yield report
             continue
-        shown = Reduction(trip.reduced, chosen.name, _tint=True)._with(saved := trip.solution)
+        shown = Reduction(trip.reduced, chosen.name, _tint=True).with_solution(
+            saved := trip.solution
+        )
         if form := report_format(output):
-            yield replace(report, _drawing=drawing_of(shown, trip.reduced.problem.source, form))
+            yield replace(report, drawing=drawing_of(shown, trip.reduced.problem.source, form))
         else:
             shown.save(output)
         yield report

@@ -12,6 +12,16 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 
 from gadgetry._plugins import load_file
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.games.game import Fact, Game, IllegalMove
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.painting import Tint, paint_cells, paint_frame, paint_grid
+from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.pencil.pzpr import FileBody, LinkBody, file_block
+from gadgetry.boards.pencil.terminal import plain_text
+from gadgetry.boards.registry import pencil_named
 from gadgetry.encoders.cnf import Cnf, Mark
 from gadgetry.encoders.games.local_actions import LocalAction, LocalActions
 from gadgetry.encoders.model.language import (
@@ -44,16 +54,6 @@ from gadgetry.gadgets.pencil.gadget import Gadget, Port, Symmetry
 from gadgetry.gadgets.pencil.gadget_file import token_board
 from gadgetry.gadgets.pencil.kit import Kit, PortValues, TileSet
 from gadgetry.gadgets.pencil.trial import Trial
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.games.game import Fact, Game, IllegalMove
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.painting import Tint, paint_cells, paint_frame, paint_grid
-from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.pencil.pzpr import FileBody, LinkBody, file_block
-from gadgetry.puzzles.pencil.terminal import plain_text
-from gadgetry.puzzles.registry import pencil_named
 from gadgetry.reductions.construction import Construction, Reduced
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula

@@ -22,6 +22,6 @@ def writer_of(instance: BenchInstance) -> Callable[[], tuple[Text, "Built | None
 
     def write() -> tuple[Text, "Built"]:
         reduced = construction.build(parse_source(text, instance.output_pin))
-        return Text(text.name, reduced.target._file()), reduced
+        return Text(text.name, reduced.target.file_text()), reduced
 
     return write

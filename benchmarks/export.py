@@ -12,8 +12,8 @@ from gadgetry.benchmarks.boards import writer_of
 from gadgetry.benchmarks.competitions import for_sat_competition, for_smt_comp
 from gadgetry.benchmarks.jobs import BenchInstance
 from gadgetry.benchmarks.suite import Suite
+from gadgetry.boards.reading import load
 from gadgetry.encoders.encoder import Encoder
-from gadgetry.puzzles.reading import load
 from gadgetry.support.errors import InputError, printable
 from gadgetry.support.writing import write_atomically
 

@@ -9,10 +9,10 @@ from itertools import product
 from pathlib import Path
 
 from gadgetry.benchmarks.jobs import BenchInstance
+from gadgetry.boards.games.game import each_level, game_of, plug_in_formats
+from gadgetry.boards.pencil.formats import parse_pencil, starts_like_a_puzzle
+from gadgetry.boards.registry import entries
 from gadgetry.encoders.encoder import Encoder, check_sweeps
-from gadgetry.puzzles.games.game import each_level, game_of, plug_in_formats
-from gadgetry.puzzles.pencil.formats import parse_pencil, starts_like_a_puzzle
-from gadgetry.puzzles.registry import entries
 from gadgetry.reductions.generators.by_name import generate_text
 from gadgetry.reductions.sources.reading import kind_of, parse_source
 from gadgetry.reductions.targets import targets

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 
 from gadgetry.benchmarks.instances import ENTRY_KEYS, MOST_JOBS, in_entry, in_folder
 from gadgetry.benchmarks.jobs import BenchInstance, Job
+from gadgetry.boards.registry import loaded_plugins
 from gadgetry.encoders.options import at_most_one_named
-from gadgetry.puzzles.registry import loaded_plugins
 from gadgetry.solvers.backends.catalogue import is_program, known_solver, solver_named
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 from gadgetry.solvers.options import Setup, engine_named

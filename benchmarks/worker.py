@@ -16,9 +16,9 @@ from typing import TextIO
 
 from gadgetry.benchmarks.boards import writer_of
 from gadgetry.benchmarks.jobs import Job
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.instance import Instance
-from gadgetry.puzzles.reading import load
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.instance import Instance
+from gadgetry.boards.reading import load
 from gadgetry.reductions.report import BuildError, ReadBackError
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, is_program, open_backend
 from gadgetry.solvers.backends.ledger import LEDGER, Ledger
@@ -141,7 +141,7 @@ class _Measurement:
             if (sweeps := self._job.instance.sweeps) is None:
                 return PuzzleSolver.of(board.kind).decide(board, options, on_stage).solution
             assert isinstance(board, Level)
-            return within_sweeps(board._game, sweeps, options.sat_solver, on_stage)
+            return within_sweeps(board.game, sweeps, options.sat_solver, on_stage)
 
     @contextmanager
     def _recording(self) -> Iterator[None]:

@@ -6,10 +6,10 @@ The surroundings are part of an ordinary level, and tests on its facts give the 
 from collections.abc import Sequence, Set
 from typing import Any, NamedTuple
 
+from gadgetry.boards.games.game import Game
 from gadgetry.checker.faults import TooLarge, demand, typed
 from gadgetry.checker.folder import Fields, Findings, Folder
 from gadgetry.checker.levels import MOST_STATES, read_level, trust_in
-from gadgetry.puzzles.games.game import Game
 from gadgetry.support.errors import counted
 
 Reading = tuple[int, ...]

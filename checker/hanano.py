@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import product
 
+from gadgetry.boards.games.game import IllegalMove
+from gadgetry.boards.games.hanano import Hanano
+from gadgetry.boards.games.hanano_rules import Element, Piece, beside
+from gadgetry.boards.games.hanano_tracing import TracedSimulation
+from gadgetry.boards.grid import Position, Side
 from gadgetry.checker.certificate import Certificate, reading_fields
 from gadgetry.checker.faults import demand, numbers, typed
 from gadgetry.checker.moves import LocalLevel, LocalMove, MoveLister, numbering
-from gadgetry.puzzles.games.game import IllegalMove
-from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.puzzles.games.hanano_rules import Element, Piece, beside
-from gadgetry.puzzles.games.hanano_tracing import TracedSimulation
-from gadgetry.puzzles.grid import Position, Side
 
 _MOST_CASES_FOR_A_FACT = 1000
 _MOST_PIECES_IN_A_CASE = 100

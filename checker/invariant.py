@@ -10,11 +10,11 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
+from gadgetry.boards.games.game import Game
 from gadgetry.checker.certificate import StatedTable, TableRow, parse_certificate
 from gadgetry.checker.faults import demand
 from gadgetry.checker.moves import MoveLister
 from gadgetry.checker.tables import changed_value, checked_events, is_goal_row, start_row
-from gadgetry.puzzles.games.game import Game
 
 _MOST_VALUES = 100  # of one counter
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
+from gadgetry.boards.games.game import Game, parse_game
+from gadgetry.boards.registry import entry_named
 from gadgetry.checker.faults import Rejected, TooLarge, demand
 from gadgetry.checker.folder import Fields, Findings, Folder
 from gadgetry.checker.invariant import remaining_formula
 from gadgetry.checker.lrat import check_refutation
-from gadgetry.puzzles.games.game import Game, parse_game
-from gadgetry.puzzles.registry import entry_named
 from gadgetry.support.errors import counted
 from gadgetry.support.files import Text
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gadgetry.boards.registry import Part
 from gadgetry.checker.certificate import Certificate
-from gadgetry.puzzles.registry import Part
 
 
 class LocalMove(NamedTuple):

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from itertools import compress, product
 
+from gadgetry.boards.games.game import IllegalMove
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.checker.certificate import Certificate, reading_fields
 from gadgetry.checker.faults import demand, typed
 from gadgetry.checker.moves import LocalLevel, LocalMove, MoveLister, numbering
-from gadgetry.puzzles.games.game import IllegalMove
-from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.support.errors import quoted
 
 _MOST_EDGES_AT_A_VERTEX = 12

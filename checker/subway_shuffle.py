@@ -1,9 +1,9 @@
 """Subway Shuffle for the checker. A fact is a node with what is on it."""
 
+from gadgetry.boards.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.checker.certificate import Certificate, reading_fields
 from gadgetry.checker.faults import typed
 from gadgetry.checker.moves import LocalLevel, LocalMove, MoveLister, numbering
-from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 
 
 def _local_level(level: SubwayShuffle, certificate: Certificate) -> LocalLevel:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal
 
 import typer
 
+from gadgetry.boards.pencil.terminal import PLAIN_ASCII
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.pencil.terminal import PLAIN_ASCII
 from gadgetry.support.errors import printable
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from typing import Annotated
 import typer
 
 import gadgetry
+from gadgetry.boards.instance import Format
+from gadgetry.boards.reading import PuzzleInput, one_by_one
 from gadgetry.cli import console, options
 from gadgetry.cli.jobs import FAILURES, Job, fail, refusing, run_jobs
 from gadgetry.cli.options import argument, option, output_option
 from gadgetry.cli.status import Status
-from gadgetry.puzzles.instance import Format
-from gadgetry.puzzles.reading import PuzzleInput, one_by_one
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 from gadgetry.support.errors import InputError, counted
 from gadgetry.support.writing import check_writable, checked_ending
@@ -111,7 +111,7 @@ def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
         facts.append(amount if result.count else f"at least {amount}")
     elif result.unique is not None:
         facts.append("unique" if result.unique else "not unique")
-    moves = result.solved._moves() if result.solved else None
+    moves = result.solved.listed_moves() if result.solved else None
     if moves is not None:
         facts.append(counted(len(moves), "move"))
     if result.shortest:
@@ -132,7 +132,7 @@ def _show_board(
     puzzle: gadgetry.Puzzle | gadgetry.Level, bracketed: Sequence[tuple[int, int]]
 ) -> bool:
     if max(puzzle.sizes.values()) <= _LARGEST_SIDE_SHOWN:
-        text = puzzle._text(bracketed)
+        text = puzzle.text(bracketed)
         if not sys.stdout.isatty() or text.find("\n") <= shutil.get_terminal_size().columns:
             console.say_lines(text)
             return True

@@ -46,7 +46,7 @@ def reduce(
     as_json: options.Json = False,
 ) -> None:
     """Turn a formula, a circuit or a constraint graph into a puzzle."""
-    from gadgetry.puzzles.instance import Format
+    from gadgetry.boards.instance import Format
     from gadgetry.reductions.targets import targets
 
     with refusing(as_json), console.Spinner(source) as spinner:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from gadgetry.puzzles.registry import Part
+from gadgetry.boards.registry import Part
 from gadgetry.support.errors import InputError
 
 

@@ -4,10 +4,10 @@ import os
 from functools import cache
 from pathlib import Path
 
+from gadgetry.boards.registry import entries, game_named
 from gadgetry.gadgets import sets
 from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.gadgets.sets import SET_FILE, GadgetSet, Subject, constructions_of, sets_folder
-from gadgetry.puzzles.registry import entries, game_named
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import StrPath, Text, read_text
 from gadgetry.support.toml_files import TomlTable

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.replay_page import replay_page
-from gadgetry.puzzles.pencil.board import Answer, Board
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.games.replay_page import replay_page
+from gadgetry.boards.pencil.board import Answer, Board
 
 
 @dataclass(frozen=True)
@@ -22,32 +22,32 @@ class Counterexample:
     message: str
     orientation: str = "as drawn"
     ports: Mapping[str, int | str] = field(default_factory=dict)
-    _board: Board | None = field(default=None, repr=False)
-    _answer: Answer | None = field(default=None, repr=False)
-    _blamed: Collection[int] = field(default=(), repr=False)
+    board: Board | None = field(default=None, repr=False)
+    answer: Answer | None = field(default=None, repr=False)
+    blamed: Collection[int] = field(default=(), repr=False)
     moves: tuple[str, ...] | None = None
-    _game: Game[Any] | None = field(default=None, repr=False)
+    game: Game[Any] | None = field(default=None, repr=False)
 
     @property
     def cells(self) -> list[tuple[int, int]]:
-        return [self._board.place(cell) for cell in sorted(self._blamed)] if self._board else []
+        return [self.board.place(cell) for cell in sorted(self.blamed)] if self.board else []
 
     @property
     def picture(self) -> str | None:
-        if self._game:
-            return self._game.text(self._game.replay(self.moves or ())[0])
-        board = self._board
-        return board.text(self._answer or board.blank_answer(), self._blamed) if board else None
+        if self.game:
+            return self.game.text(self.game.replay(self.moves or ())[0])
+        board = self.board
+        return board.text(self.answer or board.blank_answer(), self.blamed) if board else None
 
     @property
     def level(self) -> str | None:
-        return self._game.source() if self._game else None
+        return self.game.source() if self.game else None
 
     def html(self) -> str | None:
         """One self-contained page that steps through the moves."""
         title = f"{self.gadget}, {self.orientation}"
         ending = f"{self.kind}: {self.message}"
-        return replay_page(self._game, self.moves or (), title, ending) if self._game else None
+        return replay_page(self.game, self.moves or (), title, ending) if self.game else None
 
     def to_json(self) -> dict[str, object]:
         names = ("kind", "gadget", "message", "orientation", "ports", "cells", "picture")

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
+from gadgetry.boards.registry import Part
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.report import GadgetReport
 from gadgetry.gadgets.sets import AnyGadget, GadgetSet, Subject
-from gadgetry.puzzles.registry import Part
 from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.verdict import Undecided

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.gadgets.findings import Condition, Counterexample
-from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.certification import Certifiable
 
 PARSIMONY = "parsimony"  # the name of a set's condition
@@ -26,7 +26,7 @@ class RelationRow:
     guaranteed: bool | None
     fillings: int
     essential_fillings: int
-    _filling: Answer | None = field(default=None, repr=False)
+    filling: Answer | None = field(default=None, repr=False)
 
     def to_json(self) -> dict[str, object]:
         names = ("ports", "claimed", "possible", "guaranteed", "fillings", "essential_fillings")
@@ -81,13 +81,13 @@ class GadgetReport(Certifiable):
             **self._certification(self.reason),
         }
 
-    def _traced(self) -> Counterexample | None:
+    def traced(self) -> Counterexample | None:
         """The first counterexample that is a play."""
-        return next((fault for fault in self.counterexamples if fault._game), None)
+        return next((fault for fault in self.counterexamples if fault.game), None)
 
-    def _gap(self) -> str | None:
+    def uncertifiable(self) -> str | None:
         is_decided = self.correct is not None or (self.relation and not self.reason)
         return None if is_decided else "nothing was decided"
 
-    def _retracted(self) -> Self:
+    def retracted(self) -> Self:
         return replace(self, correct=None, counterexamples=(), relation=(), gadgets=())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gadgetry.puzzles.registry import entry_named, pencil_named
+from gadgetry.boards.registry import entry_named, pencil_named
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import read_text
 from gadgetry.support.toml_files import TomlTable

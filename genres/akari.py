@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import ClassVar
 
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.grid import SIDES, Side
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.language import Cell, Proposition, any_of, exactly
 from gadgetry.encoders.model.model import Constraints, Model
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.grid import SIDES, Side
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
 
 LAMP = 1
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.pencil.board import UNMARKED, Answer
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.language import Cell, differ, greater, numbered
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Room
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.pencil.board import UNMARKED, Answer
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
 
 
 class Cojun(ClueBoard):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.language import Cell, exactly
 from gadgetry.encoders.model.model import Constraints, Model
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
 
 MINE = 1
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import ClassVar
 
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.grid import Position, Side, moved, where
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.language import Cell, exactly, one_loop
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Rows
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.grid import Position, Side, moved, where
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
 
 # The corners at the ends of each side, as steps from the cell's first corner.
 _ENDS = {

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from operator import eq, gt, lt
 from typing import ClassVar
 
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.grid import Side, where
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.edges import walls_of
+from gadgetry.boards.pencil.rooms import Rooms
 from gadgetry.encoders.model.language import Cell, one_rectangle
 from gadgetry.encoders.model.model import Constraints, Marks, Model
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.grid import Side, where
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
-from gadgetry.puzzles.pencil.edges import walls_of
-from gadgetry.puzzles.pencil.rooms import Rooms
 
 
 class Tatamibari(ClueBoard):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import ClassVar
 
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.pencil.board import UNMARKED, Answer
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.language import Cell, all_of, at_most, connected
 from gadgetry.encoders.model.model import Constraints, Model, Rows
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.pencil.board import UNMARKED, Answer
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
 
 WHITE = 1
 BLACK = 2

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import combinations, count, product
 from random import Random
 
+from gadgetry.boards.games.ncl import Arc, Ncl
 from gadgetry.encoders.export import dimacs_text
-from gadgetry.puzzles.games.ncl import Arc, Ncl
 from gadgetry.reductions.generators.random_formulas import untidy_cnf
 from gadgetry.reductions.generators.random_graph import random_graph
 from gadgetry.reductions.sources.bench import bench_text

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.instance import Instance, Solution
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.registry import Part
 from gadgetry.gadgets.sets import GadgetSet
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.instance import Instance, Solution
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.registry import Part
 from gadgetry.reductions.sources.problem import Problem, problem_of
 from gadgetry.reductions.sources.reading import Source
 from gadgetry.solvers.options import SolveOptions

@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import islice
 from typing import Any
 
-from gadgetry.puzzles.instance import Instance, Solution
+from gadgetry.boards.instance import Instance, Solution
 from gadgetry.reductions.construction import Built
 from gadgetry.reductions.report import ReadBackError
 from gadgetry.reductions.sources.problem import Problem
@@ -38,7 +38,7 @@ def in_words(count: int | None, cap: int) -> str:
 
 def count_source(problem: Problem[Any], known: object, solver: str, cap: int) -> int | None:
     found, has_met_known = 0, False
-    with closing(problem._all(solver)) as witnesses:
+    with closing(problem.all_witnesses(solver)) as witnesses:
         for witness in islice(witnesses, cap + 1):
             found += 1
             has_met_known |= witness == known

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.games.ncl import Ncl
+from gadgetry.boards.instance import Solution
+from gadgetry.boards.pencil.board import Board
 from gadgetry.encoders.export import dimacs_text
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.instance import Solution
-from gadgetry.puzzles.pencil.board import Board
 from gadgetry.reductions.construction import Built
 from gadgetry.reductions.report import BY_STRUCTURE, BY_TILES, Verification
 from gadgetry.reductions.round_trip import RoundTrip
@@ -72,7 +72,7 @@ def _claim_target(
     report: Verification,
 ) -> str | None:
     """Returns the target's file, if its answer could be claimed."""
-    bare, found = reduced.target._bare(), list[Any]([] if solution is None else [solution])
+    bare, found = reduced.target.bare(), list[Any]([] if solution is None else [solution])
     if isinstance(bare, Board):
         name = add_board(folder, bare)
         if source:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any
 
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.instance import Solution
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.registry import entries, entry_named, loaded_plugins
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.instance import Solution
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.registry import entries, entry_named, loaded_plugins
 from gadgetry.reductions.construction import (
     BuildStage,
     Built,
@@ -45,9 +45,9 @@ class _OwnBuilt(Built):
             raise LiftError(str(error)) from None
 
     def _well_formed(self, solution: Solution) -> Solution:
-        if self.target._moves() is not None:
+        if self.target.listed_moves() is not None:
             return list(map(str, solution))
-        marks, cells = list(map(index, solution)), len(self.target._solution())
+        marks, cells = list(map(index, solution)), len(self.target.solution())
         if len(marks) != cells or min(marks) < 0:
             raise ValueError(f"it must return a mark, 0 or more, for each of the {cells:,} cells")
         return marks
@@ -97,7 +97,7 @@ class OwnConstruction(StagedConstruction):
         if not isinstance(reduced, Reduced):
             raise TypeError("it must return a Reduced")
         given: object = reduced.target
-        bare = given._bare() if isinstance(given, Puzzle | Level) else given
+        bare = given.bare() if isinstance(given, Puzzle | Level) else given
         if not isinstance(bare, Board | Game) or bare.puzzle != self.puzzle:
             raise TypeError(f"the target must be a board of {self.puzzle}")
         return Puzzle(bare, bare.blank_answer()) if isinstance(bare, Board) else Level(bare)

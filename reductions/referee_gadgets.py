@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.pictures import board_picture
 from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.gadgets.report import GadgetReport, RelationRow
 from gadgetry.gadgets.sets import AnyGadget, GadgetSet
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.pictures import board_picture
 from gadgetry.support.canvas import HIGHLIGHT, Picture
 from gadgetry.support.document import Block, Figure, Listing, Matrix, Paragraph, Section, Table
 from gadgetry.support.errors import InputError, counted
@@ -72,7 +72,7 @@ def _gadget(gadget: AnyGadget, report: GadgetReport, draw: Draw) -> Iterator[Blo
 def _figure(gadget: AnyGadget, report: GadgetReport, draw: Draw) -> Iterator[Figure]:
     """Faults go before fillings, of which a few are taken from all over the table."""
     faults = report.counterexamples[:_MOST_PANELS]
-    filled = [row for row in report.relation if row._filling and row.claimed is not False]
+    filled = [row for row in report.relation if row.filling and row.claimed is not False]
     amount = min(len(filled), _MOST_PANELS - len(faults))
     chosen = tuple(filled[index * len(filled) // amount] for index in range(amount))
     others = tuple(row for row in report.relation if not row.possible)
@@ -116,11 +116,11 @@ def _fault(fault: Counterexample) -> Iterator[Block]:
 
 
 def _picture_of(fault: Counterexample, draw: Draw) -> Iterator[Figure]:
-    if game := fault._game:
+    if game := fault.game:
         picture = game.picture(game.replay(fault.moves or ())[0])
-    elif board := fault._board:
-        tints = [Tint(board.position(cell), Grid(1, 1), HIGHLIGHT) for cell in fault._blamed]
-        picture = board_picture(board, fault._answer or board.blank_answer(), tints)
+    elif board := fault.board:
+        tints = [Tint(board.position(cell), Grid(1, 1), HIGHLIGHT) for cell in fault.blamed]
+        picture = board_picture(board, fault.answer or board.blank_answer(), tints)
     else:
         return
     if drawing := draw(picture):

@@ -103,7 +103,7 @@ class Verification(Certifiable):
     target_count: int | None = None
     parsimonious: bool | None = None
     witness: tuple[str, ...] | None = None
-    _drawing: Drawing | None = field(default=None, repr=False)
+    drawing: Drawing | None = field(default=None, repr=False)
 
     @property
     def equivalent(self) -> bool | None:
@@ -136,26 +136,26 @@ class Verification(Certifiable):
         return named or list(map(str, self.flips or self.assignment or self.witness or ()))
 
     def to_json(self) -> dict[str, object]:
-        fields = {name: value for name, value in asdict(self).items() if name != "_drawing"}
+        fields = {name: value for name, value in asdict(self).items() if name != "drawing"}
         return {**fields, "equivalent": self.equivalent, **self._certification(self.reason)}
 
-    def _is_confirmed_whole(self) -> bool:
+    def is_confirmed_whole(self) -> bool:
         """Whether the answers agree, and the board's rests on no gadget."""
         return bool(self.equivalent) and self.method in (WHOLE_BOARD, CHECKED_INVARIANT)
 
-    def _gap(self) -> str | None:
+    def uncertifiable(self) -> str | None:
         if self.method == BY_STRUCTURE:
             return "the board is unsolvable by argument, which no separate checker confirms"
-        if self._rests_on_own_search():
+        if self.rests_on_own_search():
             return f"no separate checker confirms the plug-in's search of the {self.kind}"
         is_open = self.equivalent is None or self.source == "unknown"
         return "nothing was decided" if is_open else None
 
-    def _rests_on_own_search(self) -> bool:
+    def rests_on_own_search(self) -> bool:
         is_exhausted = self.source == "no" or self.source_count is not None
         return is_exhausted and self.kind not in BUILT_IN_KINDS
 
-    def _retracted(self) -> Self:
+    def retracted(self) -> Self:
         kept = replace(self, source="yes" if self.source == "yes" else "unknown", failures=())
         kept = replace(kept, source_count=None, target_count=None, parsimonious=None)
         return kept if self.target == "solvable" else replace(kept, target="unknown", method=None)

@@ -6,8 +6,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from gadgetry.puzzles.instance import Instance, Solution
-from gadgetry.puzzles.reading import load
+from gadgetry.boards.instance import Instance, Solution
+from gadgetry.boards.reading import load
 from gadgetry.reductions.construction import Built, StagedConstruction
 from gadgetry.reductions.counting import Census, count_source, in_words
 from gadgetry.reductions.report import (
@@ -85,9 +85,9 @@ class RoundTrip:
 
         if not reduced.lifts_after_reading:
             yield from self._carry_over(reduced, reduced.target, witness)
-        written = reduced.target._file()
+        written = reduced.target.file_text()
         target = _read_board(written)
-        self._is_misread = target._bare() != reduced.target._bare()
+        self._is_misread = target.bare() != reduced.target.bare()
         yield self._done("write and read the board", f"{len(written):,} bytes")
         if reduced.lifts_after_reading:
             yield from self._carry_over(reduced, target, witness)
@@ -149,8 +149,8 @@ class RoundTrip:
             solution = reduced.lift(witness)
         except LiftError as error:
             return self._fail("lift failed", str(error))
-        solved = target._with(solution)
-        if fault := next(solved._faults(), None):
+        solved = target.with_solution(solution)
+        if fault := next(solved.faults(), None):
             return self._fail("lift failed", f"{reduced.lift_fault} at {fault}")
         try:
             read = reduced.read_back(solution)
@@ -160,7 +160,7 @@ class RoundTrip:
             return self._fail("read-back failed", complaint)
         self.solution = solution
         self._note(target="solvable", method=LIFTED, **self._problem.fields(read))
-        moves = solved._moves()
+        moves = solved.listed_moves()
         return (
             "valid by the rules" if moves is None else f"{len(moves):,} moves, valid by the rules"
         )

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from gadgetry.boards.registry import GROUPS, entries, entry_named
 from gadgetry.gadgets.catalogue import load_set, shipped_names, shipped_set
 from gadgetry.gadgets.sets import SET_FILE, sets_folder
-from gadgetry.puzzles.registry import GROUPS, entries, entry_named
 from gadgetry.reductions.construction import GadgetConstruction, StagedConstruction
 from gadgetry.reductions.own_constructions import OwnConstruction, own_constructions
 from gadgetry.solvers.solver import PuzzleSolver

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, Self, TypeVar
 
+from gadgetry.boards.registry import entry_named
 from gadgetry.checker.faults import Rejected, TooLarge
 from gadgetry.checker.lrat import check_refutation
 from gadgetry.encoders.export import dimacs_text, variables_in
-from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends.ledger import LEDGER, Ledger, Refutation
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.supervision import last_report
@@ -45,7 +45,7 @@ class Certifiable(ABC):
             "reason": reason,
         }
 
-    def _trusting_encoder(self, puzzle: str) -> Self:
+    def trusting_encoder(self, puzzle: str) -> Self:
         """A solver's "no" is about the formula, and a proof cannot show that this is the puzzle."""
         encoder = f"the {puzzle} plug-in's encoder, which this run has not compared with its rules"
         if (entry := entry_named(puzzle)).plugin is None:
@@ -58,11 +58,11 @@ class Certifiable(ABC):
         return replace(self, assumptions=(*self.assumptions, encoder), certificate=certificate)
 
     @abstractmethod
-    def _gap(self) -> str | None:
+    def uncertifiable(self) -> str | None:
         """Why this result could not be certified, even if all that it relied on is confirmed."""
 
     @abstractmethod
-    def _retracted(self) -> Self:
+    def retracted(self) -> Self:
         """With no verdict that rests on a "no"."""
 
 
@@ -107,7 +107,7 @@ def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator
         try:
             yield _certified(report, ledger, subject, folder)
         except WrongAnswer as error:
-            yield replace(report._retracted(), certified=False, certificate=str(error))
+            yield replace(report.retracted(), certified=False, certificate=str(error))
             raise
     if stop:
         raise stop
@@ -117,7 +117,7 @@ def _certified(report: R, ledger: Ledger, subject: str, path: StrPath | None) ->
     """A folder gets what can be proved, even if that is not all."""
     folder = None if path is None else ProofFolder(path, subject)
     try:
-        if gap := report._gap():
+        if gap := report.uncertifiable():
             raise Uncertified(gap)
         report = replace(report, certified=True, certificate=_confirm(ledger, subject, folder))
     except Uncertified as error:

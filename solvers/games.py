@@ -6,8 +6,8 @@ from functools import partial
 from itertools import chain
 from typing import ClassVar
 
-from gadgetry.puzzles.games.game import parse_game
-from gadgetry.puzzles.games.level import Level
+from gadgetry.boards.games.game import parse_game
+from gadgetry.boards.games.level import Level
 from gadgetry.solvers.backends.ledger import note_check
 from gadgetry.solvers.engines.closed_set import (
     confirm_shortest,
@@ -34,7 +34,7 @@ class GameSolver(PuzzleSolver):
     ) -> Iterator[SolveResult]:
         _check_options(options)
         yield result
-        game = instance._game
+        game = instance.game
         for outcome in play(game, options.engine, options.limits, options.solver):
             result = replace(result, engine=outcome.engine, news=outcome.progress)
             if outcome.moves is not None:
@@ -53,7 +53,7 @@ class GameSolver(PuzzleSolver):
             yield result
 
     def decide(self, instance: Level, options: SolveOptions, on_stage: OnStage) -> Decision:
-        game, limits = instance._game, options.limits
+        game, limits = instance.game, options.limits
         outcomes = play(game, options.engine, limits, options.solver, options.hints, options.tries)
         if options.engine in ("bmc", "pdr"):  # they first speak when their encoding is built
             on_stage("encoding", {})

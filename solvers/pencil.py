@@ -8,13 +8,13 @@ from functools import cache
 from itertools import product
 from operator import ne
 
+from gadgetry.boards.grid import Grid, where
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding, encode_board
-from gadgetry.puzzles.grid import Grid, where
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.puzzle import Puzzle
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
 from gadgetry.solvers.options import DEFAULT_OPTIONS, Setup, SolveOptions
@@ -76,7 +76,7 @@ def decoded_models(
         return sorted({variable for variable, _, _ in encoding.marks()})
 
     with closing(
-        distinct_models(encoding.cnf.clauses, solver, variables, encoding._cuts)
+        distinct_models(encoding.cnf.clauses, solver, variables, encoding.broken_cuts)
     ) as models:
         yield from map(encoding.decode, models)
 
@@ -134,7 +134,7 @@ class PencilSolver(PuzzleSolver):
         if options.engine != "auto" or options.limits.by_length:
             raise InputError("only a game has an engine, a bound or a shortest solution")
         yield result
-        board = instance._board
+        board = instance.board
         answer = decide(board, options)
         if answer is None:
             yield replace(result, verdict="unsolvable", count=0)
@@ -144,11 +144,11 @@ class PencilSolver(PuzzleSolver):
             yield from _other_solutions(result, board, answer, options)
 
     def decide(self, instance: Puzzle, options: SolveOptions, on_stage: OnStage) -> Decision:
-        answer = decide(instance._board, options, on_stage)
+        answer = decide(instance.board, options, on_stage)
         return Decision(answer, "unsolvable" if answer is None else "solvable, valid by the rules")
 
     def solutions(self, instance: Puzzle, options: SolveOptions) -> Generator[Answer, None, None]:
-        board = instance._board
+        board = instance.board
         return solutions(board, options.sat_solver, encode_board(board, _with_cuts(options)))
 
     def setups(

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.registry import Part
 from gadgetry.encoders.games.actions import NoActions, TooManyActions
 from gadgetry.encoders.games.encoder import GameEncoder, system_of
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.registry import Part
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.backends.ledger import note_check
 from gadgetry.solvers.engines.bmc import bmc

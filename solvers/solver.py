@@ -5,10 +5,10 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.instance import Solution
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.registry import Part
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.instance import Solution
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.registry import Part
 from gadgetry.solvers.certification import Certifiable
 from gadgetry.solvers.options import Setup, SolveOptions
 from gadgetry.solvers.verdict import Verdict
@@ -44,8 +44,8 @@ class SolveResult(Certifiable):
         """The solved puzzle as pzprv3 text, or a level's moves."""
         if not self.solved:
             return None
-        moves = self.solved._moves()
-        return self.solved._file() if moves is None else list(moves)
+        moves = self.solved.listed_moves()
+        return self.solved.file_text() if moves is None else list(moves)
 
     def to_json(self) -> dict[str, object]:
         plain = (
@@ -65,10 +65,10 @@ class SolveResult(Certifiable):
         fields |= self._certification(self.reason)
         return fields | {"second_solution": self.second.pzprv3() if self.second else None}
 
-    def _gap(self) -> str | None:
+    def uncertifiable(self) -> str | None:
         return "nothing was decided" if self.verdict == "unknown" else None
 
-    def _retracted(self) -> Self:
+    def retracted(self) -> Self:
         verdict: Verdict = "solvable" if self.solved else "unknown"
         unique = False if self.second else None
         return replace(self, verdict=verdict, unique=unique, count=None, shortest=None, method=None)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from gadgetry.puzzles.registry import loaded_plugins
+from gadgetry.boards.registry import loaded_plugins
 from gadgetry.solvers.processes import become_worker_of, end_adopted, end_family
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError, InputWarning

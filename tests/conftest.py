@@ -122,7 +122,7 @@ def page():
 def load_plugin(monkeypatch):
     """Load plug-ins into this process, for one test alone."""
     from gadgetry import plugin
-    from gadgetry.puzzles import registry
+    from gadgetry.boards import registry
 
     monkeypatch.setattr(registry, "_ENTRIES", registry.entries())
     monkeypatch.setattr(registry, "_PLUGINS", registry.loaded_plugins())

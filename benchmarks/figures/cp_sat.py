@@ -6,10 +6,10 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from gadgetry.puzzles.grid import SIDES, Side
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.pencil.dosun_fuwari import DosunFuwari
-from gadgetry.puzzles.pencil.herugolf import Herugolf
+from gadgetry.boards.grid import SIDES, Side
+from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.pencil.dosun_fuwari import DosunFuwari
+from gadgetry.boards.pencil.herugolf import Herugolf
 
 
 def _dosun_fuwari(model: Any, board: DosunFuwari) -> None:

@@ -35,7 +35,7 @@ def main(count: int, first: int = 0) -> int:
             reports.append(report)
             if reason or not report.equivalent:
                 print(f"{gadgets.name}, seed {seed}: {reason or report.failures}")
-        agreed = sum(report._is_confirmed_whole() for report in reports)
+        agreed = sum(report.is_confirmed_whole() for report in reports)
         slowest = max(sum(stage.seconds for stage in report.stages) for report in reports)
         refused = sum(report.source == "no" for report in reports)
         row = f"{agreed} of {count} agree, {refused} no, slowest {slowest:.1f} s"

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from gadgetry.puzzles.games.game import parse_game
+from gadgetry.boards.games.game import parse_game
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.playing import play
 from gadgetry.solvers.solver import PuzzleSolver

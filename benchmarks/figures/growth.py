@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 
 from gadgetry.benchmarks.figures import PENCIL_PUZZLES
+from gadgetry.boards.pencil.formats import parse_pencil, to_pzprv3
 from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.gadgets.catalogue import shipped_set
-from gadgetry.puzzles.pencil.formats import parse_pencil, to_pzprv3
 from gadgetry.reductions.construction import build
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf
 from gadgetry.reductions.pencil.tiled_board import TiledBoard

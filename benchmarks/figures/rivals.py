@@ -18,11 +18,11 @@ import puzzlekit
 
 import gadgetry
 from gadgetry.benchmarks.figures.cp_sat import is_solvable
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.formats import parse_pencil
+from gadgetry.boards.pencil.makaro import Makaro
+from gadgetry.boards.pencil.pzpr import file_block
 from gadgetry.encoders.model.pattern import pattern_of
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
-from gadgetry.puzzles.pencil.formats import parse_pencil
-from gadgetry.puzzles.pencil.makaro import Makaro
-from gadgetry.puzzles.pencil.pzpr import file_block
 from gadgetry.support.files import Text
 
 _REPEATS = 5

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from gadgetry.puzzles.pencil.formats import to_link
+from gadgetry.boards.pencil.formats import to_link
 from gadgetry.reductions.generators.hard_boards import chessboards
 from gadgetry.solvers.backends.catalogue import SOLVERS
 

@@ -13,14 +13,14 @@ from pathlib import Path
 from statistics import median
 
 from gadgetry.benchmarks.figures import PENCIL_PUZZLES
+from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.pencil.formats import parse_pencil
 from gadgetry.encoders.model.pattern import pattern_of
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding, PencilEncoder, encode_with
 from gadgetry.encoders.pencil.model_encoding import Modelled, encoding_of
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.sets import constructions_of
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.pencil.formats import parse_pencil
 from gadgetry.reductions.construction import build
 from gadgetry.reductions.sources.formula import parse_dimacs
 from gadgetry.solvers.pencil import solutions
@@ -67,7 +67,7 @@ def main(paths: Sequence[str]) -> None:
         formula = parse_dimacs(read_text(path))
         for puzzle in PENCIL_PUZZLES:
             reduced = build(formula, shipped_set(puzzle, constructions_of(puzzle)[0]))
-            compare(path.name, [parse_pencil(Text("", reduced.target._file()))[0]])
+            compare(path.name, [parse_pencil(Text("", reduced.target.file_text()))[0]])
 
 
 if __name__ == "__main__":

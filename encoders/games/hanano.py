@@ -8,14 +8,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import combinations
 
+from gadgetry.boards.games.game import Fact
+from gadgetry.boards.games.hanano import Hanano, move_text
+from gadgetry.boards.grid import SIDES, Side, moved
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.hanano_actions import hanano_actions
 from gadgetry.encoders.games.hanano_bodies import HERE, Body, Cell
 from gadgetry.encoders.games.system import System
-from gadgetry.puzzles.games.game import Fact
-from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.grid import SIDES, Side, moved
 from gadgetry.support.limits import MAX_SYMBOLIC_PIECES, refuse_above
 
 # A literal for each piece.

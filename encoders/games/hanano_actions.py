@@ -11,12 +11,12 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from gadgetry.boards.games.game import IllegalMove
+from gadgetry.boards.games.hanano import Hanano, move_text
+from gadgetry.boards.games.hanano_rules import Piece, beside
+from gadgetry.boards.games.hanano_tracing import TracedSimulation
+from gadgetry.boards.grid import SIDES, Position, Side
 from gadgetry.encoders.games.actions import Action, Actions, TooManyActions
-from gadgetry.puzzles.games.game import IllegalMove
-from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.games.hanano_rules import Piece, beside
-from gadgetry.puzzles.games.hanano_tracing import TracedSimulation
-from gadgetry.puzzles.grid import SIDES, Position, Side
 
 _NEAR = 2  # zones
 _MOST_CASES_FOR_A_CELL = 30

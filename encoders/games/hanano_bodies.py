@@ -4,10 +4,10 @@ from collections.abc import Callable, Container, Iterable
 from itertools import product
 from typing import NamedTuple
 
+from gadgetry.boards.games.hanano_rules import Piece, Terrain
+from gadgetry.boards.grid import SIDES, Position, Side, moved
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.games.system import System
-from gadgetry.puzzles.games.hanano_rules import Piece, Terrain
-from gadgetry.puzzles.grid import SIDES, Position, Side, moved
 
 HERE = (0, 0)
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from itertools import islice, product
 from typing import Any, NamedTuple
 
+from gadgetry.boards.games.game import Fact, Game
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.games.actions import Action, Actions, NoActions
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.system import System
-from gadgetry.puzzles.games.game import Fact, Game
 from gadgetry.support.errors import quoted, shortened
 from gadgetry.support.limits import refuse_above
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from gadgetry.boards.games.game import Fact
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.ncl_actions import ncl_actions
 from gadgetry.encoders.games.system import AndGraph, System
-from gadgetry.puzzles.games.game import Fact
-from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.encoders.games.actions import Action, Actions, TooManyActions
-from gadgetry.puzzles.games.ncl import Ncl
 
 _MOST_EDGES_AT_A_VERTEX = 10
 

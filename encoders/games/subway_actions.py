@@ -9,9 +9,9 @@ facts that can hold in pairs, and each rotation adds facts and pairs, until noth
 from collections import defaultdict
 from collections.abc import Iterator
 
+from gadgetry.boards.games.subway_shuffle import SPECIAL, SubwayShuffle
 from gadgetry.encoders.games.actions import Action, Actions, Passage, TooManyActions
 from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
-from gadgetry.puzzles.games.subway_shuffle import SPECIAL, SubwayShuffle
 
 _FEW_PATHS = 20_000
 _MOST_PATHS_FOR_A_NODE = 2000

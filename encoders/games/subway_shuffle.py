@@ -3,13 +3,13 @@
 from collections import defaultdict
 from functools import partial
 
+from gadgetry.boards.games.game import Fact
+from gadgetry.boards.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.encoders.cnf import FALSE
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.subway_actions import subway_actions
 from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
 from gadgetry.encoders.games.system import System
-from gadgetry.puzzles.games.game import Fact
-from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 
 
 def subway_system(level: SubwayShuffle) -> System:

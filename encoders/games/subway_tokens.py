@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 
-from gadgetry.puzzles.games.subway_shuffle import SPECIAL, SubwayShuffle
+from gadgetry.boards.games.subway_shuffle import SPECIAL, SubwayShuffle
 
 
 def distances_along(level: SubwayShuffle, colour: str, sources: list[str]) -> dict[str, int]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from operator import neg
 
+from gadgetry.boards.games.game import Fact
 from gadgetry.encoders.cnf import FALSE, TRUE
-from gadgetry.puzzles.games.game import Fact
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 _PAIRWISE_UP_TO = 40

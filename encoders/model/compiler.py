@@ -37,11 +37,11 @@ class Compiler(Facts):
         self, model: Model, scene: Scene, at_most_one: str = AT_MOST_ONE[0], largest: int = 0
     ) -> None:
         super().__init__(model, scene, at_most_one, largest)
-        self.dialect = Dialect(self.all_marks, model._kind is Marks.NUMBERS, at_most_one)
+        self.dialect = Dialect(self.all_marks, model.kind is Marks.NUMBERS, at_most_one)
         self.graphs: list[Graph] = []  # each must be connected, which the clauses do not yet say
         self.pieces = Pieces(self)
         self._slots: dict[Pattern, list[Slot]] = {}
-        self._rules = {s: [rule for rule in model._rules if rule.scope is s] for s in Scope}
+        self._rules = {s: [rule for rule in model.rules if rule.scope is s] for s in Scope}
         # As constants, the marks that clues decide keep lines of sight short.
         decided: dict[str, dict[int, bool]] = {clue: {} for clue in scene.clues.values()}
         for clue, marks in decided.items():
@@ -65,7 +65,7 @@ class Compiler(Facts):
     def placements(self) -> Iterator[tuple[Pattern, Iterable[int]]]:
         """Patterns, each with some of the spots that it is stamped on."""
         scene = self.scene
-        for rule in self.model._rules:
+        for rule in self.model.rules:
             if rule.scope is Scope.BOARD:
                 columns = range(scene.grid.columns)
                 rows = [[Cell(spot_at(r, c)) for c in columns] for r in range(scene.grid.rows)]

@@ -3,11 +3,11 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from gadgetry.boards.grid import Side
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause, Cnf
 from gadgetry.encoders.model.facts import Facts, label
 from gadgetry.encoders.model.language import STEPS, spot_at
 from gadgetry.encoders.model.model import Marks
-from gadgetry.puzzles.grid import Side
 
 _AROUND = spot_at(-2, -2)  # the node for all that lies round the board
 
@@ -29,12 +29,12 @@ def cell_graph(members: Mapping[int, int]) -> Graph:
 def loop_graphs(facts: Facts) -> list[Graph]:
     """Lines are one loop just if they part the plane into a connected inside and a connected
     outside. Cuts between such faces end a search much sooner than cuts between lines do."""
-    if not facts.model._has_lines:
+    if not facts.model.has_lines:
         raise TypeError("one_loop needs a model whose marks are lines")
     cnf, grid = facts.cnf, facts.scene.grid
     east, south = STEPS[Side.E], STEPS[Side.S]
     # A face is a cell, or for lines through the cells, the lower right corner of one.
-    if facts.model._kind is Marks.EDGES:
+    if facts.model.kind is Marks.EDGES:
         rows, columns, what = grid.rows, grid.columns, "is inside the loop"
         between = {east: facts.lines_on[Side.E], south: facts.lines_on[Side.S]}
     else:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self, cast
 
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.pencil.board import Board
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause, Cnf, Label, Mark
 from gadgetry.encoders.model import language as words
 from gadgetry.encoders.model.language import STEPS, Kind, Sight, position_of, spot_at
 from gadgetry.encoders.model.model import Marks, Model
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.pencil.board import Board
 
 # Looking a member up on an enum takes as long as making a fact does.
 _EXISTS, _MARK, _CLUE, _LINE, _AND = Kind.EXISTS, Kind.MARK, Kind.CLUE, Kind.LINE, Kind.GATE
@@ -28,8 +28,8 @@ class Scene(NamedTuple):
     def of(cls, model: Model, board: Board) -> Self:
         starts = (spot_at(row, 0) for row in range(board.rows))
         spots = [spot for start in starts for spot in range(start, start + board.columns)]
-        clues = {spots[cell]: clue for cell, clue in sorted(model._clues(board).items())}
-        rooms = model._rooms(board)
+        clues = {spots[cell]: clue for cell, clue in sorted(model.clues_of(board).items())}
+        rooms = model.rooms_of(board)
         members = [[spots[cell] for cell in cells] for cells in rooms.members] if rooms else []
         cells = dict(zip(spots, range(board.size), strict=True))
         return cls(Grid(board.rows, board.columns), cells, clues, members)
@@ -54,11 +54,11 @@ class Facts:
         self.cnf = Cnf.with_constants(at_most_one)
         self.room_of = {spot: room for room in scene.rooms for spot in room}
         numbers = range(1, max([largest, *map(len, scene.rooms)]) + 1)
-        self.all_marks: Sequence[int] = numbers if model._kind is Marks.NUMBERS else model._marks
+        self.all_marks: Sequence[int] = numbers if model.kind is Marks.NUMBERS else model.marks
         self.given: dict[int, dict[int, bool]] = {}  # the marks that a cell's clue decides
         self._tables: dict[tuple[Kind, Hashable], _Table] = {}
         self._marks: dict[int, dict[int, int]] = {}
-        self._is_numbers, self._has_lines = model._kind is Marks.NUMBERS, model._has_lines
+        self._is_numbers, self._has_lines = model.kind is Marks.NUMBERS, model.has_lines
         self.exists = self.table(Kind.EXISTS)
         # For each side of a cell, the table of its lines and the offset to look them up with.
         east, south = self.table(Kind.LINE, Side.E), self.table(Kind.LINE, Side.S)
@@ -161,7 +161,7 @@ class Facts:
         if spot in self._marks:
             return self._marks[spot]
         literals = self._marks[spot] = {}
-        given, cnf, names = self.given.get(spot, {}), self.cnf, self.model._names
+        given, cnf, names = self.given.get(spot, {}), self.cnf, self.model.mark_names
         if True in given.values():
             literals.update({mark: TRUE for mark in self.possible_marks(spot) if given.get(mark)})
         else:
@@ -183,7 +183,7 @@ class Facts:
         near, far = self.exists[spot], self.exists[spot + STEPS[side]]
         needs: list[Clause] = []
         if near != TRUE or far != TRUE:
-            needs = [[near, far]] if self.model._kind is Marks.EDGES else [[near], [far]]
+            needs = [[near, far]] if self.model.kind is Marks.EDGES else [[near], [far]]
             if any(set(clause) == {FALSE} for clause in needs):
                 return FALSE
         line = self.cnf.variable((_line_label, spot, side))

@@ -10,7 +10,7 @@ from enum import IntEnum, auto
 from operator import eq, le
 from typing import NamedTuple, NoReturn
 
-from gadgetry.puzzles.grid import SIDES, Position, Side
+from gadgetry.boards.grid import SIDES, Position, Side
 
 # A spot is a position as one number, so that a step is an addition. It may lie off the board.
 _STRIDE = 100_003_621

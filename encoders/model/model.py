@@ -6,8 +6,8 @@ from enum import Enum, IntEnum, auto
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
+from gadgetry.boards.pencil.rooms import Rooms
 from gadgetry.encoders.model.language import Cell, Constraint
-from gadgetry.puzzles.pencil.rooms import Rooms
 from gadgetry.support.errors import InputError
 
 Constraints = Iterable[Constraint]
@@ -82,23 +82,23 @@ class Model:
         clues: Callable[[Any], Mapping[int, str]] = attrgetter("clues"),
         rooms: Callable[[Any], Rooms | None] = attrgetter("rooms"),
     ) -> None:
-        self._kind = marks if isinstance(marks, Marks) else None
-        self._marks = () if isinstance(marks, Marks) else tuple(sorted(set(marks)))
-        if self._kind is None and min(self._marks, default=0) < 1:
+        self.kind = marks if isinstance(marks, Marks) else None
+        self.marks = () if isinstance(marks, Marks) else tuple(sorted(set(marks)))
+        if self.kind is None and min(self.marks, default=0) < 1:
             raise ValueError("a model needs marks, and each must be 1 or more")
-        self._names = dict(marks) if isinstance(marks, Mapping) else {}
-        self._clues, self._rooms = clues, rooms
-        self._rules: list[Rule] = []
-        self._implied: set[Callable[..., Constraints]] = set()
+        self.mark_names = dict(marks) if isinstance(marks, Mapping) else {}
+        self.clues_of, self.rooms_of = clues, rooms
+        self.rules: list[Rule] = []
+        self.implied_rules: set[Callable[..., Constraints]] = set()
 
     @property
-    def _has_lines(self) -> bool:
-        return self._kind in (Marks.LINES, Marks.EDGES, Marks.PIECES)
+    def has_lines(self) -> bool:
+        return self.kind in (Marks.LINES, Marks.EDGES, Marks.PIECES)
 
     def _enter(self, scope: Scope, function: _Function) -> _Function:
         if not hasattr(function, "__code__"):
             raise TypeError(f"a rule must be a function, and {function!r} is not")
-        self._rules.append(Rule(scope, function))
+        self.rules.append(Rule(scope, function))
         return function
 
     def each_cell(self, rule: Callable[[Cell], Constraints]) -> Callable[[Cell], Constraints]:
@@ -132,5 +132,5 @@ class Model:
     def implied(self, rule: _Function) -> _Function:
         """Marks a rule that follows from the others, and is stated only to help a solver. The
         check of a gadget as drawn may then leave it out."""
-        self._implied.add(rule)
+        self.implied_rules.add(rule)
         return rule

@@ -39,7 +39,7 @@ class OpenBoard(Compiler):
 
     def compile(self) -> None:
         super().compile()
-        for rule in self.model._rules:
+        for rule in self.model.rules:
             for pattern in self.cell_patterns(rule):
                 self._stamp_outside(pattern)
 
@@ -48,7 +48,7 @@ class OpenBoard(Compiler):
         return [*self.cnf.clauses, *self.clashes, *self.axioms]
 
     def features(self) -> Iterator[Feature]:
-        for rule in self.model._rules:
+        for rule in self.model.rules:
             if rule.scope is Scope.BOARD:
                 raise BeyondPiece(
                     f"the rule '{rule.name}' is about the whole board, so whether a gadget keeps"

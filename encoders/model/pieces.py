@@ -60,7 +60,7 @@ class Pieces:
         clauses: list[Clause] = []
         for side, (table, offset) in self._facts.lines_on.items():
             step = STEPS[side]
-            is_bare = step > 0 and self._facts.model._kind is Marks.PIECES
+            is_bare = step > 0 and self._facts.model.kind is Marks.PIECES
             for spot, own in cells.items():
                 if (line := table[spot + offset]) == FALSE:
                     continue
@@ -92,7 +92,7 @@ class Pieces:
         for line, pieces in self._drawing.items():
             if line != FALSE:  # a wall along the board's edge is no part of an answer
                 clauses += [(-piece, line) for piece in pieces]
-        if facts.model._kind is Marks.PIECES:
+        if facts.model.kind is Marks.PIECES:
             self._bar_stray_lines()
 
     def _bar_stray_lines(self) -> None:

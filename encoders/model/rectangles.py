@@ -6,10 +6,10 @@ Listing the rectangles would take the sixth power of their side, and this takes 
 from collections.abc import Callable
 from itertools import groupby, product
 
+from gadgetry.boards.grid import SIDES, Side
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause
 from gadgetry.encoders.model.facts import Facts, label
 from gadgetry.encoders.model.language import STEPS
-from gadgetry.puzzles.grid import SIDES, Side
 
 
 class Extent:

@@ -7,6 +7,7 @@ from itertools import starmap
 from operator import eq
 from typing import Any
 
+from gadgetry.boards.pencil.board import Board
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.model.compiler import HELPER, Compiler, Feature
 from gadgetry.encoders.model.facts import Scene
@@ -14,7 +15,6 @@ from gadgetry.encoders.model.language import Different, Kind
 from gadgetry.encoders.model.model import Marks, Model, Rule, Scope
 from gadgetry.encoders.model.pattern import Pattern, different, forbidden
 from gadgetry.encoders.options import EncodingOptions
-from gadgetry.puzzles.pencil.board import Board
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import (
     MAX_MODEL_CELLS,
@@ -30,9 +30,9 @@ _NOWHERE = -1  # a spot off the board, for a conflict that no one cell is to bla
 class WholeBoard(Compiler):
     def __init__(self, model: Model, board: Board, options: EncodingOptions) -> None:
         refuse_above(MAX_MODEL_CELLS, board.size, f"cells for the model of {board.puzzle}")
-        marks = board.size * len(model._marks)
-        if model._kind is Marks.NUMBERS:
-            if (rooms := model._rooms(board)) is None:
+        marks = board.size * len(model.marks)
+        if model.kind is Marks.NUMBERS:
+            if (rooms := model.rooms_of(board)) is None:
                 raise InputError(f"the model of {board.puzzle} has Marks.NUMBERS, which need rooms")
             sizes = list(map(len, rooms.members))
             refuse_above(MAX_NUMBERED_ROOM, max(sizes, default=0), "cells in a room of numbers")
@@ -96,7 +96,7 @@ class WholeBoard(Compiler):
             )
             self._strike_givens([cells for cells, _ in distinct], pairs)
         marks = defaultdict(dict, {spot: self.marks_on(spot) for spot in self.scene.cells})
-        for mark in self.model._marks:
+        for mark in self.model.marks:
             self.table(Kind.MARK, mark).update({s: x.get(mark, FALSE) for s, x in marks.items()})
         for cells, is_numbered in distinct:
             self.add(different(self.cnf, [marks[c] for c in cells], is_numbered), (), cells[0])

@@ -4,11 +4,11 @@ from collections.abc import Container, Iterable, Iterator
 from functools import partial
 from operator import not_
 
+from gadgetry.boards.grid import where
+from gadgetry.boards.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
+from gadgetry.boards.pencil.rooms import BLACK
 from gadgetry.encoders.cnf import Mark
 from gadgetry.encoders.pencil.encoding import Encoding
-from gadgetry.puzzles.grid import where
-from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
-from gadgetry.puzzles.pencil.rooms import BLACK
 
 
 class DosunFuwariEncoding(Encoding):

@@ -1,9 +1,9 @@
 """Dosun-Fuwari's rules as a model. The only clue is a black cell."""
 
+from gadgetry.boards.grid import Side
+from gadgetry.boards.pencil.dosun_fuwari import BALLOON, IRON
 from gadgetry.encoders.model.language import Cell, exactly
 from gadgetry.encoders.model.model import Constraints, Model, Room
-from gadgetry.puzzles.grid import Side
-from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON
 
 MODEL = Model([BALLOON, IRON], clues=lambda board: dict.fromkeys(board.rooms.black_cells(), "#"))
 

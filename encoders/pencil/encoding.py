@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
+from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.encoders.cnf import Clause, Cnf, Mark
 from gadgetry.encoders.encoder import Encoder
 from gadgetry.encoders.options import DEFAULT_ENCODING, EncodingOptions, at_most_one_named
-from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
-from gadgetry.puzzles.pencil.puzzle import Puzzle
 from gadgetry.support.errors import InputError
 
 
@@ -44,11 +44,11 @@ class Encoding(ABC):
         """Fill in what a relaxed encoding leaves out, and tell whether that was possible."""
         return True
 
-    def _omitted(self) -> Iterable[int]:
+    def omitted_cells(self) -> Iterable[int]:
         """The cells whose own rules a relaxed encoding leaves out."""
         return ()
 
-    def _cuts(self, true: Container[int]) -> list[Clause]:
+    def broken_cuts(self, true: Container[int]) -> list[Clause]:
         """Clauses that were held back, as ``takes_cuts`` allows, and that this model breaks."""
         return []
 
@@ -72,7 +72,7 @@ class PencilEncoder(Encoder):
         if sweeps is not None:
             raise InputError("only a level is unrolled in sweeps")
         options = EncodingOptions(at_most_one_named(at_most_one))
-        return exported(encode_board(instance._board, options).cnf, ending)
+        return exported(encode_board(instance.board, options).cnf, ending)
 
 
 def encode_board(

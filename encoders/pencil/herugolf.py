@@ -9,13 +9,13 @@ from collections.abc import Collection, Container, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 
+from gadgetry.boards.grid import SIDES
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.herugolf import Herugolf
 from gadgetry.encoders.cnf import Mark, negated
 from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.encoders.pencil.herugolf_strokes import Stroke, strokes_of
 from gadgetry.encoders.pencil.matching import match_all
-from gadgetry.puzzles.grid import SIDES
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.herugolf import Herugolf
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES
 
 _SMALLEST_PATCH = 12

@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from gadgetry.boards.grid import SIDES
+from gadgetry.boards.pencil.herugolf import Herugolf
 from gadgetry.encoders.model.language import Cell, May, Piece, one_piece
 from gadgetry.encoders.model.model import Constraints, Marks, Model
-from gadgetry.puzzles.grid import SIDES
-from gadgetry.puzzles.pencil.herugolf import Herugolf
 
 HOLE, _WATER = "H", "~"
 

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from gadgetry.puzzles.pencil.herugolf import Herugolf
+from gadgetry.boards.pencil.herugolf import Herugolf
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import MAX_STROKE_CELLS, MAX_STROKE_OVERLAP, SHORT_STROKE, refuse_above
 

@@ -4,13 +4,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import count, islice, repeat
 
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.makaro import Makaro
 from gadgetry.encoders.cnf import Mark
 from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.encoders.pencil.makaro_parts import aimless_arrows, encode_part, part_of
 from gadgetry.encoders.pencil.makaro_windows import Windows
 from gadgetry.encoders.pencil.matching import match_all
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.makaro import Makaro
 
 # For each cell of a room, the offsets from the room's first cell to its neighbours in other rooms.
 Outline = tuple[tuple[int, ...], ...]
@@ -54,7 +54,7 @@ class MakaroEncoding(Encoding):
         holds = self._holds.items()
         return ((x, cell, x - own.start + 1) for cell, own in holds for x in own if x in true)
 
-    def _omitted(self) -> Iterable[int]:
+    def omitted_cells(self) -> Iterable[int]:
         return (cell for room in self._filler for cell in self._board.rooms.members[room])
 
     def complete(self, answer: Answer) -> bool:

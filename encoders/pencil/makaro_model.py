@@ -1,9 +1,9 @@
 """Makaro's rules as a model. A black cell's clue is the side that its arrow points to, or #."""
 
+from gadgetry.boards.grid import Side
+from gadgetry.boards.pencil.makaro import Makaro
 from gadgetry.encoders.model.language import Cell, differ, greater, numbered
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Room
-from gadgetry.puzzles.grid import Side
-from gadgetry.puzzles.pencil.makaro import Makaro
 
 
 def _clues(board: Makaro) -> dict[int, str]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from gadgetry.boards.pencil.makaro import Makaro
 from gadgetry.encoders.cnf import Cnf
-from gadgetry.puzzles.pencil.makaro import Makaro
 
 # By cell, and then by number less one, the literal that the cell holds the number.
 Holds = dict[int, Sequence[int]]

@@ -11,11 +11,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.encoders.cnf import Clause, Cnf
 from gadgetry.encoders.options import Tabulate
 from gadgetry.encoders.pencil.makaro_parts import Holds, Part, encode_part
 from gadgetry.encoders.tables import clauses_allowing
-from gadgetry.puzzles.pencil.board import Answer
 
 _MOST_DOMINOES = 10
 _MOST_VARIABLES = 2000

@@ -5,13 +5,13 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import ClassVar
 
+from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.registry import Part
 from gadgetry.encoders.cnf import Clause, Mark
 from gadgetry.encoders.model.connectivity import cuts, require_connected
 from gadgetry.encoders.model.model import Model
 from gadgetry.encoders.model.whole_board import WholeBoard
 from gadgetry.encoders.pencil.encoding import Encoding
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.registry import Part
 
 
 class Modelled(Part):
@@ -52,7 +52,7 @@ class ModelEncoding(Encoding):
     def marks(self) -> Iterator[Mark]:
         return iter(self._marks)
 
-    def _cuts(self, true: Container[int]) -> list[Clause]:
+    def broken_cuts(self, true: Container[int]) -> list[Clause]:
         return [cut for graph in self._graphs for cut in cuts(graph, true)]
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from gadgetry.boards.grid import Position, Side
 from gadgetry.encoders.model.facts import label
 from gadgetry.encoders.model.language import Fact, Kind, position_of
 from gadgetry.gadgets.drawn.fillings import Fillings
 from gadgetry.gadgets.drawn.gadget import DrawnGadget, States
 from gadgetry.gadgets.drawn.open_gadget import OpenDrawing
 from gadgetry.gadgets.drawn.pictures import View
-from gadgetry.puzzles.grid import Position, Side
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.options import SolveOptions
 
@@ -73,5 +73,5 @@ def _in_words(board: OpenDrawing, fact: Fact, holds: bool) -> str:
         return label(fact.spot, "is in a line of sight to", "a target" if holds else "no target")
     detail = fact.detail.name if isinstance(fact.detail, Side) else fact.detail
     if fact.kind is Kind.MARK:
-        detail = board.model._names.get(detail, detail) if isinstance(detail, int) else "a mark"
+        detail = board.model.mark_names.get(detail, detail) if isinstance(detail, int) else "a mark"
     return label(fact.spot, _WORDS[fact.kind][not holds].format(detail or "a clue"))

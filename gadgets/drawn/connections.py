@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Container, Hashable, Iterator
 from itertools import combinations
 
+from gadgetry.boards.grid import SIDES, Side
 from gadgetry.encoders.cnf import FALSE, Clause
 from gadgetry.encoders.model.language import STEPS, Cell, Kind, spot_at
 from gadgetry.gadgets.drawn.gadget import Partition
 from gadgetry.gadgets.drawn.open_gadget import OpenDrawing
 from gadgetry.gadgets.drawn.open_graphs import ends_of
-from gadgetry.puzzles.grid import SIDES, Side
 
 
 class Connections:
@@ -19,7 +19,7 @@ class Connections:
     def __init__(self, board: OpenDrawing) -> None:
         self._names = [port.name for port in board.gadget.ports]
         self._links: defaultdict[Hashable, list[tuple[Hashable, int]]] = defaultdict(list)
-        for one, other, literal in _lines(board) if board.model._has_lines else _cells(board):
+        for one, other, literal in _lines(board) if board.model.has_lines else _cells(board):
             if literal != FALSE:
                 self._links[one].append((other, literal))
                 self._links[other].append((one, literal))

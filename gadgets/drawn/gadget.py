@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
+from gadgetry.boards.grid import Grid, Position, Side
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import Cell, Proposition, spot_at
 from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.gadgets.pencil.model_kit import ModelKit
 from gadgetry.gadgets.sets import AnyGadget
-from gadgetry.puzzles.grid import Grid, Position, Side
 
 EVERY, SOME, EMPTY = SURROUNDINGS = ("every", "some", "empty")
 

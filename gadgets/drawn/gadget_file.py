@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from gadgetry.boards.grid import Grid, Position
 from gadgetry.gadgets.drawn import claim
 from gadgetry.gadgets.drawn.gadget import EVERY, SURROUNDINGS, DrawnGadget, DrawnPort
 from gadgetry.gadgets.drawn.grids import Cells, read_cells
@@ -13,7 +14,6 @@ from gadgetry.gadgets.drawn.ports import with_ports
 from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.gadgets.pencil.model_kit import ModelKit
 from gadgetry.gadgets.sets import puzzle_of
-from gadgetry.puzzles.grid import Grid, Position
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import Text, read_text
 from gadgetry.support.limits import refuse_above

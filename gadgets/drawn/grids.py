@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from gadgetry.boards.grid import Grid, Position
+from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.pencil.formats import parse_pencil, starts_like_a_puzzle
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import position_of
 from gadgetry.gadgets.drawn.gadget import DrawnCell
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.gadget_file import MOST_CELLS, checked_rows
 from gadgetry.gadgets.pencil.model_kit import ModelKit
-from gadgetry.puzzles.grid import Grid, Position
-from gadgetry.puzzles.pencil.board import Board
-from gadgetry.puzzles.pencil.formats import parse_pencil, starts_like_a_puzzle
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import Text
 from gadgetry.support.limits import refuse_above
@@ -58,7 +58,7 @@ def read_cells(
             raise table.error("map", f"the outline cuts the room at {place}; draw rooms whole")
     if not cells:
         raise table.error("grid", "every cell is outside")
-    if any(cell.is_marked for cell in cells.values()) and len(kit.model._marks) != 1:
+    if any(cell.is_marked for cell in cells.values()) and len(kit.model.marks) != 1:
         key = "map" if "map" in table.entries else "grid"
         raise table.error(
             key, f"{MARKED} needs a puzzle with one kind of mark, and {puzzle} is not"
@@ -100,7 +100,7 @@ def _read_grid(
     overlay = {grid.position(i): t for i, t in enumerate(tokens) if not is_plain(t)}
     filled = tuple(token if is_plain(token) else kit.blank_token for token in tokens)
     board = kit.alone(Gadget(grid.rows, grid.columns, table.text.name, puzzle, filled))
-    if MARKED in overlay.values() and kit.model._rooms(board):
+    if MARKED in overlay.values() and kit.model.rooms_of(board):
         raise table.error("grid", f"a cell needs its room, so put {MARKED} in a map")
     return board, overlay
 

@@ -29,7 +29,7 @@ class OpenDrawing(OpenBoard):
     def __init__(self, gadget: DrawnGadget, at_most_one: str, has_switches: bool = False) -> None:
         model, scene = gadget.kit.model, gadget.scene
         self.gadget = gadget
-        self.has_pieces = model._kind is Marks.PIECES
+        self.has_pieces = model.kind is Marks.PIECES
         # The numbers outside go one higher than those inside, so as to exceed them all.
         largest = max(map(len, scene.rooms), default=0) + 1
         super().__init__(model, scene, at_most_one, largest, empty_ground=self.has_pieces)
@@ -70,7 +70,7 @@ class OpenDrawing(OpenBoard):
                 yield feature._replace(unless=(-switches[feature.spot],))
 
     def _is_kept(self, rule: Rule, pattern: Pattern) -> bool:
-        if rule.function in self.model._implied:
+        if rule.function in self.model.implied_rules:
             return False
         kinds = (words.Connected, words.OneLoop)
         if pattern.cnf.clauses or not all(isinstance(each, kinds) for each, _ in pattern.deferred):
@@ -121,7 +121,7 @@ class OpenDrawing(OpenBoard):
     @cached_property
     def _reach(self) -> int:
         """How far out a rule can look that also looks at the gadget."""
-        patterns = [pattern for rule in self.model._rules for pattern in self.cell_patterns(rule)]
+        patterns = [pattern for rule in self.model.rules for pattern in self.cell_patterns(rule)]
         clues = set(self.scene.clues.values())
         patterns += [feature.pattern for clue in clues for feature in self.clue_features(0, clue)]
         spots = {s for pattern in patterns for key in pattern.facts for s in spots_of(Fact(*key))}
@@ -152,7 +152,7 @@ class OpenDrawing(OpenBoard):
         """The facts outside. A line that goes on from a port on the outline is the filling's."""
         lines = [site.line for port in self.gadget.ports for site in port.sites if site.side]
         own = set(map(self.literal, lines))
-        if self.model._kind is Marks.EDGES:
+        if self.model.kind is Marks.EDGES:
             own.update(literal for literal, _, _ in self.marks)
         within = ends_within(self.model, self.scene.cells)
         pairs = (ends_of(self.model, line) for line in lines)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 
+from gadgetry.boards.grid import SIDES, Side
 from gadgetry.encoders.cnf import FALSE
 from gadgetry.encoders.model.connectivity import Graph
 from gadgetry.encoders.model.facts import Facts
 from gadgetry.encoders.model.language import STEPS, Cell, Fact, Proposition, spot_at
 from gadgetry.encoders.model.model import Marks, Model
-from gadgetry.puzzles.grid import SIDES, Side
 
 _BEYOND = spot_at(-(10**6), 0)  # the node for all that lies further out
 _EAST, _SOUTH = STEPS[Side.E], STEPS[Side.S]
@@ -28,13 +28,13 @@ def open_cell_graph(facts: Facts, member: Proposition) -> Graph:
 def ends_of(model: Model, line: Proposition) -> tuple[int, int]:
     """The cells that a line joins. For a line along an edge, each stands for its SE corner."""
     assert isinstance(line, Fact)
-    if model._kind is Marks.EDGES:
+    if model.kind is Marks.EDGES:
         return line.spot, line.spot - (_SOUTH if line.detail is Side.E else _EAST)
     return line.spot, line.spot + (_EAST if line.detail is Side.E else _SOUTH)
 
 
 def _lines_at(model: Model, end: int) -> list[Proposition]:
-    if model._kind is Marks.EDGES:
+    if model.kind is Marks.EDGES:
         across = Cell(end + _EAST + _SOUTH)
         return [*map(Cell(end).line, (Side.E, Side.S)), *map(across.line, (Side.N, Side.W))]
     return list(map(Cell(end).line, SIDES))
@@ -42,7 +42,7 @@ def _lines_at(model: Model, end: int) -> list[Proposition]:
 
 def ends_within(model: Model, cells: Iterable[int]) -> set[int]:
     """Where lines meet on these cells."""
-    steps = (0, _EAST, _SOUTH, _EAST + _SOUTH) if model._kind is Marks.EDGES else (0,)
+    steps = (0, _EAST, _SOUTH, _EAST + _SOUTH) if model.kind is Marks.EDGES else (0,)
     return {spot - step for spot in cells for step in steps}
 
 

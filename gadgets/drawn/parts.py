@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from networkx.utils import UnionFind
 
+from gadgetry.boards.grid import Grid, Position, moved
 from gadgetry.gadgets.drawn.gadget import DrawnCell, DrawnGadget, DrawnPort, Site
 from gadgetry.gadgets.drawn.grids import Cells
 from gadgetry.gadgets.pencil.gadget import Symmetry
 from gadgetry.gadgets.pencil.gadget_file import MOST_CELLS
-from gadgetry.puzzles.grid import Grid, Position, moved
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable

@@ -6,15 +6,15 @@ from functools import cached_property
 from math import ceil, sqrt
 from typing import Self
 
+from gadgetry.boards.grid import SIDES, Grid, Position, Side, moved
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.pictures import paint_board
+from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.cnf import FALSE
 from gadgetry.encoders.model.language import Kind, position_of, spot_at
 from gadgetry.gadgets.drawn.gadget import DrawnGadget
 from gadgetry.gadgets.drawn.open_gadget import OpenDrawing
-from gadgetry.puzzles.grid import SIDES, Grid, Position, Side, moved
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.pictures import paint_board
-from gadgetry.puzzles.pencil.rooms import Walls
 from gadgetry.support.canvas import HIGHLIGHT, INK, PAPER, Canvas, Picture
 
 _PORT_COLOURS = ("#1f6fd6", "#d67c1f", "#8e44ad", "#0f9d9d", "#b8a000")
@@ -34,13 +34,13 @@ class View:
 
     @classmethod
     def blank(cls, gadget: DrawnGadget, blamed: Collection[Position] = ()) -> Self:
-        first = min(gadget.kit.model._marks, default=1)
+        first = min(gadget.kit.model.marks, default=1)
         marked = (position for position, cell in gadget.cells.items() if cell.is_marked)
         return cls(gadget, dict.fromkeys(marked, first), blamed)
 
     @classmethod
     def of(cls, board: OpenDrawing, true: Container[int]) -> Self:
-        written = _lines(board, true) if board.model._has_lines else _marks(board, true)
+        written = _lines(board, true) if board.model.has_lines else _marks(board, true)
         marks: dict[Position, int] = {}
         for spot, mark in written:
             marks[position_of(spot)] = marks.get(position_of(spot), 0) | mark
@@ -53,7 +53,7 @@ class View:
         cells = self.gadget.cells
         shown = [*cells, *(site.position for port in self.gadget.ports for site in port.sites)]
         for position, mark in self.marks.items():
-            if self.gadget.kit.model._has_lines:  # a line along the outline needs no more room
+            if self.gadget.kit.model.has_lines:  # a line along the outline needs no more room
                 mark &= ~sum(side for side in SIDES if moved(position, side.step) in cells)
             row, column = position
             if mark and top - 1 <= row <= bottom + 1 and left - 1 <= column <= right + 1:

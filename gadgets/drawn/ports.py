@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, product
 
+from gadgetry.boards.grid import SIDES, Position, Side
 from gadgetry.encoders.model.compiler import Compiler
 from gadgetry.encoders.model.language import Kind, spot_at
 from gadgetry.encoders.model.model import Marks
@@ -19,7 +20,6 @@ from gadgetry.gadgets.drawn.gadget import (
     matches,
 )
 from gadgetry.gadgets.drawn.open_graphs import ends_of, ends_within
-from gadgetry.puzzles.grid import SIDES, Position, Side
 from gadgetry.support.errors import InputError, blaming, counted, quoted
 from gadgetry.support.limits import natural, refuse_above
 from gadgetry.support.toml_files import TomlTable
@@ -80,7 +80,7 @@ def _located(
     if listed and isinstance(listed[0], int):  # one cell may stand for a list
         listed = [listed]
     given = [Site(position) for position in mapped] if mapped else [*map(_site, listed or ())]
-    has_lines = gadget.kit.model._kind in (Marks.LINES, Marks.EDGES)
+    has_lines = gadget.kit.model.kind in (Marks.LINES, Marks.EDGES)
     sites = []
     for site in given:
         (row, column), grid = site.position, gadget.grid
@@ -112,12 +112,12 @@ def _site(entry: object) -> Site:
 
 def _options(rules: Compiler, site: Site) -> Sequence[int]:
     """They do not depend on the clues, or a clue that spoils a state would also excuse it."""
-    if rules.model._has_lines:
+    if rules.model.has_lines:
         return range(2)
     spot = spot_at(*site.position)
     room = rules.room_of.get(spot, [])
-    marks = rules.model._marks or range(1, max(2, len(room)) + 1)
-    stated = [(p, 0) for rule in rules.model._rules for p in rules.cell_patterns(rule)]
+    marks = rules.model.marks or range(1, max(2, len(room)) + 1)
+    stated = [(p, 0) for rule in rules.model.rules for p in rules.cell_patterns(rule)]
     if room:
         stated += [(feature.pattern, spot - feature.spot) for feature in rules.room_features(room)]
     return marks if any(_wants_a_mark(*each) for each in stated) else (0, *marks)

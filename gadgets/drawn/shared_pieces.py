@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
+from gadgetry.boards.grid import Side
 from gadgetry.encoders.cnf import FALSE
 from gadgetry.encoders.model.facts import Facts, label
 from gadgetry.encoders.model.language import STEPS, Fact, Kind, spot_at
 from gadgetry.encoders.model.pieces import Pieces
 from gadgetry.gadgets.drawn.gadget import DrawnGadget
-from gadgetry.puzzles.grid import Side
 
 
 class SharedPieces(Pieces):

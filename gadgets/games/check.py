@@ -57,7 +57,7 @@ def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
 def counterexample_of(gadget: GameGadget, harness: Harness, finding: Finding) -> Counterexample:
     kind, message, moves, reading = finding
     about = (kind, gadget.name, message, harness.orientation, _named(gadget, reading or ()))
-    return Counterexample(*about, moves=tuple(moves), _game=harness.level)
+    return Counterexample(*about, moves=tuple(moves), game=harness.level)
 
 
 def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:

@@ -8,13 +8,13 @@ from itertools import islice
 from math import prod
 from typing import ClassVar, NamedTuple
 
+from gadgetry.boards.games.game import Line
 from gadgetry.gadgets.claims import Field
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Machine, Reading
 from gadgetry.gadgets.games.state_machine import StateMachine
 from gadgetry.gadgets.sets import AnyGadget
-from gadgetry.puzzles.games.game import Line
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable

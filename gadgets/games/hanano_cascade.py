@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
+from gadgetry.boards.games.hanano import Hanano, Pieces
+from gadgetry.boards.games.hanano_rules import Piece, Simulation, Terrain
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.gadget import Finding
-from gadgetry.puzzles.games.hanano import Hanano, Pieces
-from gadgetry.puzzles.games.hanano_rules import Piece, Simulation, Terrain
 from gadgetry.solvers.verdict import Undecided
 
 _MOST_RIVALS = 7

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, permutations, product
 
+from gadgetry.boards.games.hanano import Hanano, Pieces, move_text
+from gadgetry.boards.grid import Position, Side
 from gadgetry.gadgets.claims import Field, combinations_of, parse_claim
 from gadgetry.gadgets.games.exploration import Exploration, Way
 from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget
@@ -12,8 +14,6 @@ from gadgetry.gadgets.games.hanano_cascade import cascade_faults
 from gadgetry.gadgets.games.hanano_tile import Rows, insist_on_walls, level_of, parse_rows
 from gadgetry.gadgets.games.harness import Harness, Leak, holding
 from gadgetry.gadgets.games.machine import Machine, Reading
-from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
-from gadgetry.puzzles.grid import Position, Side
 from gadgetry.support.toml_files import TomlTable
 
 STONE = "R^"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gadgetry.boards.games.hanano import Hanano
 from gadgetry.gadgets.games import roles
 from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget
 from gadgetry.gadgets.games.hanano_gate import STONE, GateTile, parse_gate
@@ -9,7 +10,6 @@ from gadgetry.gadgets.games.hanano_vertex import Vertex, parse_vertex
 from gadgetry.gadgets.games.hanano_wiring import Wiring, parse_wiring, parts_of
 from gadgetry.gadgets.games.kind import GameGadgets
 from gadgetry.gadgets.games.roles import Role, Rule, Scheme, always, freely, on_each
-from gadgetry.puzzles.games.hanano import Hanano
 
 
 def _gate(inputs: int, outputs: int, rule: Rule, may_have_parts: bool = True) -> Role:

@@ -10,10 +10,10 @@ those stretches. We call such a pair of rows even.
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from gadgetry.boards.games.hanano import Hanano
+from gadgetry.boards.games.hanano_rules import Element, Piece
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.hanano_cascade import Cascade, count_buds
-from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.puzzles.games.hanano_rules import Element, Piece
 
 
 def even_rows(found: Exploration, rows: Iterable[int]) -> set[int]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from gadgetry.boards.games.game import Line
+from gadgetry.boards.games.hanano import Hanano, move_text
+from gadgetry.boards.grid import SIDES, Position, moved
 from gadgetry.gadgets.games.gadget import listing
-from gadgetry.puzzles.games.game import Line
-from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.grid import SIDES, Position, moved
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable
 

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import chain, pairwise, permutations, product
 from typing import NamedTuple
 
+from gadgetry.boards.games.hanano import Hanano
+from gadgetry.boards.grid import Position, Side
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget
 from gadgetry.gadgets.games.hanano_cascade import cascade_faults
@@ -14,8 +16,6 @@ from gadgetry.gadgets.games.hanano_tile import Rows, insist_on_walls, level_of, 
 from gadgetry.gadgets.games.harness import Harness, Leak, holding
 from gadgetry.gadgets.games.machine import CLAIM_KEYS, parse_machine
 from gadgetry.gadgets.games.state_machine import parse_state_machine
-from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.puzzles.grid import Position, Side
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.toml_files import TomlTable
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gadgetry.boards.games.game import Fact, Game
 from gadgetry.gadgets.games.machine import Reading
-from gadgetry.puzzles.games.game import Fact, Game
 
 
 class Predicate(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from gadgetry.boards.registry import game_named
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
 from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget
@@ -15,7 +16,6 @@ from gadgetry.gadgets.games.roles import Scheme
 from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.gadgets.report import GadgetReport
 from gadgetry.gadgets.sets import LIBRARY, constructions_of, gadget_files
-from gadgetry.puzzles.registry import game_named
 from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.support.canvas import Picture
@@ -117,8 +117,8 @@ class GameGadgets(GadgetKind):
         return claim_game_gadget(folder, gadget)
 
     def figure(self, gadget: GameGadget, report: GadgetReport) -> Picture:
-        if (traced := report._traced()) and traced._game:
-            return traced._game.picture(traced._game.replay(traced.moves or ())[0])
+        if (traced := report.traced()) and traced.game:
+            return traced.game.picture(traced.game.replay(traced.moves or ())[0])
         if (harness := next(gadget.harnesses(), None)) is None:
             raise InputError("a gate that is made of parts has no figure", source=gadget.name)
         return harness.level.picture(harness.level.start)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gadgetry.boards.games.game import Line
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget, listing
 from gadgetry.gadgets.games.harness import Harness, holding
 from gadgetry.gadgets.games.machine import parse_machine
 from gadgetry.gadgets.games.state_machine import parse_state_machine
-from gadgetry.puzzles.games.game import Line
-from gadgetry.puzzles.games.ncl import Ncl
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.support.errors import InputError, quoted, shortened
 
 RED, BLUE = 1, 2

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gadgetry.boards.games.game import Fact, Game
 from gadgetry.gadgets.claims import Field
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget
@@ -12,7 +13,6 @@ from gadgetry.gadgets.games.harness import Harness, Leak, Predicate, View
 from gadgetry.gadgets.games.machine import parse_machine
 from gadgetry.gadgets.games.runs import is_walk_outside
 from gadgetry.gadgets.games.state_machine import parse_state_machine
-from gadgetry.puzzles.games.game import Fact, Game
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import refuse_above

@@ -11,13 +11,13 @@ from functools import cached_property
 
 import networkx as nx
 
+from gadgetry.boards.games.game import Line, by_keyword
+from gadgetry.boards.games.subway_shuffle import EMPTY, FORMS, SPECIAL, SubwayShuffle, Tokens
 from gadgetry.gadgets.games.exploration import Exploration, Way
 from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget, listing
 from gadgetry.gadgets.games.harness import NEVER, Harness, Leak, Predicate, holding
 from gadgetry.gadgets.games.machine import CLAIM_KEYS, Machine, parse_machine
 from gadgetry.gadgets.games.state_machine import parse_state_machine
-from gadgetry.puzzles.games.game import Line, by_keyword
-from gadgetry.puzzles.games.subway_shuffle import EMPTY, FORMS, SPECIAL, SubwayShuffle, Tokens
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import refuse_above
 

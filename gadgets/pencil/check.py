@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 from math import prod
 
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.gadgets.claims import Combination, combinations_of
 from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.pencil.filling import conflicting_cells, fillings, first_filling
@@ -14,7 +15,6 @@ from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.gadgets.pencil.setting import Setting
 from gadgetry.gadgets.pencil.surroundings import TooExposed, spoiled
 from gadgetry.gadgets.report import GadgetReport, RelationRow
-from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.options import SolveOptions
 
 

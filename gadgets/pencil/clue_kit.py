@@ -4,6 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar, cast
 
+from gadgetry.boards.grid import Grid, Side
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.rooms import Rooms, Walls
 from gadgetry.encoders.model.language import Cell, spot_at
 from gadgetry.encoders.model.model import Model
 from gadgetry.encoders.model.open_board import OpenBoard
@@ -20,10 +24,6 @@ from gadgetry.gadgets.pencil.gadget import JOINT, UNKNOWN, Gadget, Port, Symmetr
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.model_kit import FieldLiterals, ModelKit
 from gadgetry.gadgets.pencil.room_cells import RoomCell, room_cells, walls_of
-from gadgetry.puzzles.grid import Grid, Side
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
-from gadgetry.puzzles.pencil.rooms import Rooms, Walls
 
 EMPTY = "."
 _ROOM_AND_CLUE = re.compile(r"([A-Za-z]+):?(.*)")
@@ -37,7 +37,7 @@ class ClueKit(ModelKit[RoomCell]):
 
     @property
     def signal_mark(self) -> int:
-        return min(self.model._marks, default=1)
+        return min(self.model.marks, default=1)
 
     def split(self, token: str) -> tuple[str, str]:
         """A cell's room and its clue. Either may be empty."""

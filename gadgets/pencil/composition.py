@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from gadgetry.boards.grid import Side
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.encoders.cnf import FALSE, TRUE, Cnf, folded
 from gadgetry.encoders.model.language import Cell, spot_at
 from gadgetry.encoders.model.open_board import OpenBoard
@@ -16,8 +18,6 @@ from gadgetry.gadgets.pencil.model_kit import ModelKit, OpenGadget, compiled
 from gadgetry.gadgets.pencil.roles import demands, needs
 from gadgetry.gadgets.pencil.seams import Seams
 from gadgetry.gadgets.pencil.setting import insist_on, true_literals
-from gadgetry.puzzles.grid import Side
-from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.backends.backend import Backend
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
 from gadgetry.solvers.verdict import Undecided
@@ -59,7 +59,7 @@ def largest_room(kit: ModelKit[Any], tiles: Iterable[Gadget]) -> int:
 
 
 def open_tile(kit: ModelKit[Any], tile: Gadget, largest: int) -> OpenGadget:
-    if kit.model._has_lines:
+    if kit.model.has_lines:
         raise Undecided("tiles are only known to compose if the answer's marks lie in cells")
     board = OpenBoard(kit.model, kit.scene(tile), AT_MOST_ONE[0], largest)
     return OpenGadget(kit, tile, board, compiled(kit, tile, board), has_filler=False)
@@ -134,7 +134,7 @@ def composition_condition(kit: ModelKit[Any], tile_set: TileSet) -> Condition:
         message = f"no filling of {_describe(clash[0])} fits both itself and the board's edge"
     else:
         message = "these have no fillings that fit each other: " + "; ".join(map(_describe, clash))
-    fault = Counterexample(_NAME, tile.name, message, str(tile.orientation), _board=kit.alone(tile))
+    fault = Counterexample(_NAME, tile.name, message, str(tile.orientation), board=kit.alone(tile))
     return Condition(_NAME, _STATEMENT, fault)
 
 

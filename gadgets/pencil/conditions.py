@@ -15,7 +15,7 @@ def condition_on_cells(
         if cells := set(offenders(gadget)):
             message = f"the bracketed cells break the condition that {statement}"
             board = tile_set.kit.alone(gadget)
-            found = Counterexample(name, gadget.name, message, _board=board, _blamed=cells)
+            found = Counterexample(name, gadget.name, message, board=board, blamed=cells)
             return Condition(name, statement, found)
     return Condition(name, statement)
 

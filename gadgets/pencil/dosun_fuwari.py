@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
+from gadgetry.boards.pencil.rooms import Rooms, Walls
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import Cell, any_of, spot_at
 from gadgetry.encoders.model.open_board import OpenBoard
@@ -14,10 +18,6 @@ from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.model_kit import FieldLiterals, ModelKit
 from gadgetry.gadgets.pencil.room_cells import RoomCell, room_cells, room_of, walls_of
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
-from gadgetry.puzzles.pencil.rooms import Rooms, Walls
 from gadgetry.support.errors import InputError
 
 BLACK_TOKEN = "#"

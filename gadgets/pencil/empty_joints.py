@@ -7,6 +7,7 @@ and fills both so that neither holds. What a tile's rules say of the other tile 
 from collections.abc import Sequence
 from typing import Any
 
+from gadgetry.boards.grid import SIDES, Side
 from gadgetry.encoders.cnf import TRUE, Cnf, folded
 from gadgetry.encoders.model.language import Fact, position_of, spot_at
 from gadgetry.gadgets.findings import Condition, Counterexample
@@ -15,7 +16,6 @@ from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.model_kit import ModelKit, OpenGadget
 from gadgetry.gadgets.pencil.roles import needs
-from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
 
 _NAME = "full joints"
@@ -44,8 +44,8 @@ def full_joints_condition(kit: ModelKit[Any], tile_set: TileSet) -> Condition:
                 first.name,
                 message,
                 str(first.orientation),
-                _board=kit.alone(first),
-                _blamed=[first.cell_of(port)],
+                board=kit.alone(first),
+                blamed=[first.cell_of(port)],
             )
             return Condition(_NAME, _STATEMENT, fault)
     return Condition(_NAME, _STATEMENT)

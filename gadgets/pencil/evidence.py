@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from gadgetry.boards.grid import moved
+from gadgetry.boards.pencil.formats import to_pzprv3
+from gadgetry.boards.registry import entry_named
 from gadgetry.checker.faults import Rejected
 from gadgetry.checker.folder import Fields
 from gadgetry.checker.pencil.boards import read_board
@@ -11,9 +14,6 @@ from gadgetry.checker.pencil.tiles import departures, unlisted_filling
 from gadgetry.gadgets.claims import Combination
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.kit import kit_for
-from gadgetry.puzzles.grid import moved
-from gadgetry.puzzles.pencil.formats import to_pzprv3
-from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.proofs import Satisfiable, prove

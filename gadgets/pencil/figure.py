@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil, sqrt
 from typing import NamedTuple
 
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.pictures import paint_board
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.gadgets.report import GadgetReport
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.board import Answer
-from gadgetry.puzzles.pencil.pictures import paint_board
 from gadgetry.support.canvas import HIGHLIGHT, INK, Canvas, Picture
 
 _PORT_COLOUR = "#1f6fd6"
@@ -37,11 +37,11 @@ def _panels(gadget: Gadget, report: GadgetReport) -> Iterator[_Panel]:
     yield _Panel(gadget, None, [])
     for row in report.relation:
         if row.possible and row.claimed is not False:
-            yield _Panel(gadget, row._filling, _caption(row.ports))
+            yield _Panel(gadget, row.filling, _caption(row.ports))
     tiles = {str(tile.orientation): tile for tile in kit_for(gadget.puzzle).orientations(gadget)}
     for fault in report.counterexamples:
         caption = [*_caption(fault.ports), f"{fault.kind}, {fault.orientation}"]
-        yield _Panel(tiles[fault.orientation], fault._answer, caption, True, [*fault._blamed])
+        yield _Panel(tiles[fault.orientation], fault.answer, caption, True, [*fault.blamed])
 
 
 def gadget_figure(gadget: Gadget, report: GadgetReport) -> Picture:

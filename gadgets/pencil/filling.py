@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 
+from gadgetry.boards.grid import Side, where
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.encoders.options import DEFAULT_ENCODING
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.setting import Setting
-from gadgetry.puzzles.grid import Side, where
-from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
 from gadgetry.solvers.pencil import distinct_models
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from gadgetry.boards.grid import SIDES, Grid, Position, Side, moved
 from gadgetry.gadgets.claims import Combination
 from gadgetry.gadgets.sets import AnyGadget
-from gadgetry.puzzles.grid import SIDES, Grid, Position, Side, moved
 
 UNKNOWN = "?"  # a cell of a template
 JOINT = "joint"

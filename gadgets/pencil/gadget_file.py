@@ -5,13 +5,13 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
+from gadgetry.boards.grid import SIDES, Grid, Position, Side
+from gadgetry.boards.pencil.board import Board
 from gadgetry.gadgets.claims import parse_claim, refuse_clashing_names
 from gadgetry.gadgets.pencil.gadget import SURROUNDINGS, SYMMETRIES, UNKNOWN, Gadget, Port
 from gadgetry.gadgets.pencil.kit import AnyKit, kit_for
 from gadgetry.gadgets.pencil.two_valued import SHAPES
 from gadgetry.gadgets.sets import puzzle_of
-from gadgetry.puzzles.grid import SIDES, Grid, Position, Side
-from gadgetry.puzzles.pencil.board import Board
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import MAX_CELLS, refuse_above
 from gadgetry.support.toml_files import TomlTable

@@ -7,6 +7,10 @@ on; its value is 1 when this gadget may claim it.
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.herugolf import Herugolf
+from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.model.language import Cell, Kind, spot_at
 from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.encoders.pencil.herugolf import match_to_holes
@@ -18,10 +22,6 @@ from gadgetry.gadgets.pencil.herugolf_conditions import herugolf_conditions
 from gadgetry.gadgets.pencil.herugolf_routes import EMPTY, HOLE, is_output
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.model_kit import FieldLiterals, ModelKit
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.herugolf import Herugolf
-from gadgetry.puzzles.pencil.rooms import Walls
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import natural
 

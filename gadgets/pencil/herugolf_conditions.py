@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, combinations, pairwise, product
 
+from gadgetry.boards.grid import SIDES, Grid, Position, heading
+from gadgetry.boards.pencil.herugolf import Herugolf
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.conditions import condition_on_cells, condition_on_gadgets
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.herugolf_routes import EMPTY, Stray, is_output, pieces_of, stray_routes
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.terminator import Terminator
-from gadgetry.puzzles.grid import SIDES, Grid, Position, heading
-from gadgetry.puzzles.pencil.herugolf import Herugolf
 from gadgetry.solvers.verdict import Undecided
 
 _MOST_DRAINS = 4
@@ -109,7 +109,7 @@ def _terminator_fault(tile_set: TileSet, terminator: Terminator) -> Counterexamp
         tile_set.kit.finish(board, answer)
         if next(board.faults(answer), None):
             message = f"with {len(used)} rows it cannot take the bracketed balls"
-            return Counterexample("terminator", tile_set.name, message, _board=board, _blamed=used)
+            return Counterexample("terminator", tile_set.name, message, board=board, blamed=used)
     if not terminator.alternates:
         raise Undecided("only a terminator that alternates H and 1 is known to work at every size")
     return None

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from gadgetry.boards.grid import SIDES, Position, Side
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.kit import TileSet, kit_for
-from gadgetry.puzzles.grid import SIDES, Position, Side
 
 HOLE = "H"
 EMPTY = "."

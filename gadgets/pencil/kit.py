@@ -7,6 +7,9 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, ClassVar, Generic, TypeVar
 
+from gadgetry.boards.grid import Grid, Side
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.registry import Part
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.gadgets.claims import Combination, Field
 from gadgetry.gadgets.findings import Condition
@@ -15,9 +18,6 @@ from gadgetry.gadgets.pencil.setting import Setting
 from gadgetry.gadgets.pencil.terminator import Terminator
 from gadgetry.gadgets.pencil.trial import Trial
 from gadgetry.gadgets.sets import GadgetSet
-from gadgetry.puzzles.grid import Grid, Side
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.registry import Part
 from gadgetry.support.errors import InputError
 
 Cell = TypeVar("Cell")

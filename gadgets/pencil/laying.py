@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 
+from gadgetry.boards.grid import Grid, Position, Side, moved
+from gadgetry.boards.pencil.board import Board
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.kit import TileSet
-from gadgetry.puzzles.grid import Grid, Position, Side, moved
-from gadgetry.puzzles.pencil.board import Board
 from gadgetry.support.limits import MAX_CELLS, refuse_above
 
 

@@ -5,6 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.makaro import Makaro
+from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.model.language import Cell, spot_at
 from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.encoders.pencil.makaro import Outline, fill_filler, filler_rooms, meets_filler_lemma
@@ -16,10 +20,6 @@ from gadgetry.gadgets.pencil.gadget import Gadget, Port, Symmetry
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.model_kit import FieldLiterals, ModelKit
 from gadgetry.gadgets.pencil.room_cells import RoomCell, room_cells, room_of, walls_of
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.makaro import Makaro
-from gadgetry.puzzles.pencil.rooms import Walls
 from gadgetry.support.errors import InputError
 
 ARROWS = {"^": Side.N, ">": Side.E, "v": Side.S, "<": Side.W}

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import STEPS, Kind, spot_at, spots_of
@@ -16,9 +19,6 @@ from gadgetry.encoders.options import EncodingOptions
 from gadgetry.gadgets.pencil.gadget import Gadget, Symmetry
 from gadgetry.gadgets.pencil.kit import AnyKit, Cell, PortValues
 from gadgetry.gadgets.pencil.setting import Adversary, Setting, insist_on, true_literals
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
-from gadgetry.puzzles.pencil.rooms import Walls
 from gadgetry.solvers.backends.backend import Model as SatModel
 from gadgetry.solvers.verdict import Undecided
 

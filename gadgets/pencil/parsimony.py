@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.filling import fillings
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet, kit_for
 from gadgetry.gadgets.report import PARSIMONY
-from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.options import SolveOptions
 
 _STATEMENT = "in any surroundings, no tile has two fillings with the same signals at its ports"

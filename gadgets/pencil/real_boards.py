@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, product
 
+from gadgetry.boards.grid import Position, Side, moved
+from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil import sample_layouts as samples
 from gadgetry.gadgets.pencil.filling import lifted_marks
@@ -19,8 +21,6 @@ from gadgetry.gadgets.pencil.roles import demands, needs
 from gadgetry.gadgets.pencil.sample_layouts import ONWARD, POINTS, Layout, TileSide, across
 from gadgetry.gadgets.pencil.signals import Lessons, Signal, SignalSearch
 from gadgetry.gadgets.pencil.two_valued import holdings
-from gadgetry.puzzles.grid import Position, Side, moved
-from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.backends.catalogue import open_backend
 
@@ -144,7 +144,7 @@ class _Sample:
             search = SignalSearch(self.tile_set.kit, self.board, backend, lessons)
             if not search.is_solvable():
                 message = "the encoding has no model for a board that the rules can solve"
-                yield Counterexample(_NAME, self.tile_set.name, message, _board=self.board)
+                yield Counterexample(_NAME, self.tile_set.name, message, board=self.board)
             elif found := search.find([signals for _, _, signals in cases]):
                 index, answer = found
                 point, message, signals = cases[index]

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, combinations, permutations, product
 
+from gadgetry.boards.grid import SIDES, Side
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil import two_valued
 from gadgetry.gadgets.pencil.conditions import condition_on_gadgets
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.kit import Need, TileSet, describe, kit_for, need
-from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.support.errors import with_article
 
 Group = frozenset[Port]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.pencil.rooms import Walls
 
 
 class RoomCell(NamedTuple):

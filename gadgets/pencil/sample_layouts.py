@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import cycle, islice, product, starmap
 
+from gadgetry.boards.grid import SIDES, Grid, Position, Side, moved
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.gadgets.pencil.kit import Need
 from gadgetry.gadgets.pencil.two_valued import holdings
-from gadgetry.puzzles.grid import SIDES, Grid, Position, Side, moved
 from gadgetry.solvers.backends.backend import Backend
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import OverBudget

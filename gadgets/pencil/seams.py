@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from gadgetry.boards.grid import Position, Side
 from gadgetry.encoders.cnf import Clause, Cnf
 from gadgetry.encoders.model.language import Fact, position_of, spot_at
 from gadgetry.encoders.model.open_board import OpenBoard
-from gadgetry.puzzles.grid import Position, Side
 
 
 class Part(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.encoders.cnf import Clause, Mark
-from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.verdict import WrongAnswer
 

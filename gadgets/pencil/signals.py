@@ -8,10 +8,10 @@ from collections import UserList, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.kit import AnyKit
-from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.solvers.backends.backend import Backend
 from gadgetry.solvers.pencil import checked
 from gadgetry.solvers.verdict import Undecided, WrongAnswer

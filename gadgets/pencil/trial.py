@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.encoders.cnf import Clause
 from gadgetry.encoders.options import DEFAULT_ENCODING, EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding, encode_board
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.setting import Adversary, Setting
-from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.pencil import checked
 from gadgetry.solvers.verdict import Undecided

@@ -6,9 +6,9 @@ A joint's value is true if the input port there holds the signal, and false if t
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import combinations
 
+from gadgetry.boards.grid import Side
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
-from gadgetry.puzzles.grid import Side
 
 GATES: dict[str, Callable[[bool, bool], bool]] = {
     "and": lambda a, b: a and b,

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import cast
 
+from gadgetry.boards.grid import Grid, Side
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause, folded
 from gadgetry.encoders.model.compiler import Feature
 from gadgetry.encoders.model.facts import Scene
@@ -14,7 +15,6 @@ from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.gadgets.pencil.clue_kit import ClueKit
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.synthesis.rooms import polyominoes
-from gadgetry.puzzles.grid import Grid, Side
 
 
 def candidate_rooms(kit: ClueKit, template: Gadget, limit: int) -> list[list[int]]:
@@ -124,7 +124,7 @@ class Candidates(OpenBoard):
                 given = [mark for each in patterns for mark, has in each.given_marks.items() if has]
                 if len(given) == sum(len(each.cnf.clauses) for each in patterns) == 1:
                     found[self.literal(Cell(spot).has(given[0]))] = chosen
-        return {} if any(rule.scope is Scope.ROOM_CLUE for rule in self.model._rules) else found
+        return {} if any(rule.scope is Scope.ROOM_CLUE for rule in self.model.rules) else found
 
     def _bound_numbers(self) -> None:
         for room, chosen in self.rooms.items():

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from itertools import chain, combinations
 from string import ascii_lowercase
 
+from gadgetry.boards.grid import SIDES, Side
 from gadgetry.encoders.cnf import FALSE
 from gadgetry.gadgets.pencil.dosun_fuwari import BLACK_TOKEN
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
 from gadgetry.gadgets.synthesis.rooms import OpenRooms, known_rooms, name_rooms, polyominoes
-from gadgetry.puzzles.grid import SIDES, Side
 from gadgetry.solvers.backends.backend import Model
 
 _MIDDLE = 5

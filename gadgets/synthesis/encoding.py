@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import ClassVar
 
+from gadgetry.boards.registry import Part
 from gadgetry.encoders.cnf import FALSE, Clause, Cnf, folded
 from gadgetry.gadgets.claims import Combination
 from gadgetry.gadgets.pencil.check import check_gadget
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet, kit_for
-from gadgetry.puzzles.registry import Part
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.options import SolveOptions
 

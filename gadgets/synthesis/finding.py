@@ -3,13 +3,13 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from gadgetry.boards.grid import Grid
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
 from gadgetry.gadgets.synthesis.search import Search
 from gadgetry.gadgets.synthesis.templates import reopened
-from gadgetry.puzzles.grid import Grid
 from gadgetry.solvers.verdict import OverBudget
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import refuse_above

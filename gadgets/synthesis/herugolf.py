@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
+from gadgetry.boards.grid import SIDES, Position, Side
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause, folded
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.herugolf_routes import EMPTY, HOLE, stray_routes
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
-from gadgetry.puzzles.grid import SIDES, Position, Side
 from gadgetry.solvers.backends.backend import Model
 
 

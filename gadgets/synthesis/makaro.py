@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from itertools import chain, combinations
 from string import ascii_uppercase
 
+from gadgetry.boards.grid import SIDES
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.makaro import ARROWS, ONE_CELL_ROOM
 from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
 from gadgetry.gadgets.synthesis.rooms import OpenRooms, Room, known_rooms, name_rooms, polyominoes
-from gadgetry.puzzles.grid import SIDES
 from gadgetry.solvers.backends.backend import Model
 
 _NEW_FILLER_ROOMS = 4

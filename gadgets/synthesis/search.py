@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from itertools import chain, count, zip_longest
 from typing import Self
 
+from gadgetry.boards.grid import where
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.synthesis.critic import Critic
 from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
-from gadgetry.puzzles.grid import where
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import OverBudget

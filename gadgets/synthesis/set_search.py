@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from itertools import count, product
 
+from gadgetry.boards.grid import SIDES, Grid, Side
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.gadgets.claims import Combination
 from gadgetry.gadgets.pencil.check import Case
@@ -18,7 +19,6 @@ from gadgetry.gadgets.pencil.kit import Need, TileSet
 from gadgetry.gadgets.pencil.roles import all_needs, demands
 from gadgetry.gadgets.synthesis.derived import DerivedTemplate, fit_together
 from gadgetry.gadgets.synthesis.search import Search
-from gadgetry.puzzles.grid import SIDES, Grid, Side
 from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.verdict import OverBudget
 

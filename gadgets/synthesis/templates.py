@@ -4,9 +4,9 @@ import json
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
+from gadgetry.boards.grid import Grid
 from gadgetry.gadgets.claims import without_comment
 from gadgetry.gadgets.pencil.gadget import SURROUNDINGS, SYMMETRIES, UNKNOWN, Gadget, Port
-from gadgetry.puzzles.grid import Grid
 from gadgetry.support.toml_files import FORMAT_VERSION
 
 

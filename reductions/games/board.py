@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.games.check import findings
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.gadget import GameGadget
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.report import StructureError
 
 TINTS = {"variable": "#1f6fd6", "output": "#d9432b", "final": "#d9432b", "and": "#c2701a"}

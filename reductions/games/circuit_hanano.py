@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.games.hanano import Hanano, move_text
+from gadgetry.boards.grid import Grid, Position, Side
+from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.hanano_gate import GateTile
 from gadgetry.gadgets.games.hanano_tile import moved_move
 from gadgetry.gadgets.games.hanano_wiring import Wiring, parts_of, plans_of
 from gadgetry.gadgets.games.machine import Reading
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.grid import Grid, Position, Side
-from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.games import hanano_cells
 from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
 from gadgetry.reductions.games.hanano_cells import Passage, Tile, assemble, passages_of

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.games.ncl import Ncl
+from gadgetry.boards.instance import Instance
+from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.kind import GadgetKind
-from gadgetry.puzzles.games.level import Level
-from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.instance import Instance
-from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.construction import BuildStage, Built, Disproof, Scheme
 from gadgetry.reductions.games.board import GameBoard, check_placed
 from gadgetry.reductions.ncl.normal_form import normal_form
@@ -85,7 +85,7 @@ class GameReduction(Built):
                 return Disproof(
                     stage, self.check_structure(target, options.sat_solver), BY_STRUCTURE
                 )
-            list(play(target._game, "invariant", Limits(), options.solver, self.hints()))
+            list(play(target.game, "invariant", Limits(), options.solver, self.hints()))
         except (StructureError, Undecided) as error:
             reason = str(error) if options.engine == "invariant" else None
             return Disproof(stage, f"proves nothing: {error}", reason=reason)
@@ -100,7 +100,7 @@ class GameReduction(Built):
         for step in substitutions:
             step.check_structure()
         check_placed((p.gadget, p.gadget.drawn) for step in substitutions for p in step.patches)
-        return self.board.check_structure(target._game, solver)
+        return self.board.check_structure(target.game, solver)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gadgetry.puzzles.games.hanano import Hanano, Pieces
-from gadgetry.puzzles.games.hanano_rules import Terrain, beside
-from gadgetry.puzzles.grid import SIDES, Grid, Position, moved
+from gadgetry.boards.games.hanano import Hanano, Pieces
+from gadgetry.boards.games.hanano_rules import Terrain, beside
+from gadgetry.boards.grid import SIDES, Grid, Position, moved
 from gadgetry.reductions.report import StructureError
 from gadgetry.support.limits import MAX_CELLS, MAX_OPEN_CELLS, refuse_above
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.gadgets.games.game_set import GameSet
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.games.board import GameBoard
 from gadgetry.reductions.games.construction import GameScheme
 from gadgetry.reductions.report import StructureError

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.games.hanano import Hanano, move_text
+from gadgetry.boards.games.hanano_rules import beside
+from gadgetry.boards.games.ncl import Ncl
+from gadgetry.boards.grid import Grid, Position, Side, moved
+from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.claims import with_value
 from gadgetry.gadgets.games.exploration import Exploration, Way
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.hanano_tile import level_of, moved_move
 from gadgetry.gadgets.games.hanano_vertex import TUNNEL, PlacedBand, Vertex
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.games.hanano_rules import beside
-from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.grid import Grid, Position, Side, moved
-from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
 from gadgetry.reductions.games.hanano_cells import Tile, assemble, passages_of, refuse_too_large
 from gadgetry.reductions.games.network import Network, Seen, Site, check_graph

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
+from gadgetry.boards.games.game import Game
+from gadgetry.boards.games.ncl import Ncl
+from gadgetry.boards.games.subway_shuffle import SubwayShuffle, Tokens
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.claims import with_value
 from gadgetry.gadgets.games.exploration import Way
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
 from gadgetry.gadgets.games.subway_piece import BEYOND, IN, LOCKED, TRACK_COLOUR, SubwayPiece
-from gadgetry.puzzles.games.game import Game
-from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle, Tokens
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.painting import Tint
 from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard
 from gadgetry.reductions.games.construction import GameScheme
 from gadgetry.reductions.games.network import Network, Site

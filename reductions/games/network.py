@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import NamedTuple
 
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.ncl_vertices import End, ends_by_vertex, kinds_of
-from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.ncl.steps import Names, connected_to_target
 from gadgetry.reductions.report import StructureError
 

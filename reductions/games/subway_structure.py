@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from gadgetry.boards.games.ncl import Ncl
+from gadgetry.boards.games.subway_shuffle import SubwayShuffle
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.subway_piece import TRACK_COLOUR, SubwayPiece
-from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.games.subway_shuffle import SubwayShuffle
 from gadgetry.reductions.games.board import check_placed
 from gadgetry.reductions.games.network import Seen, check_graph
 from gadgetry.reductions.report import StructureError

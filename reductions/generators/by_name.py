@@ -6,9 +6,9 @@ from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
+from gadgetry.boards.games.ncl import Ncl
+from gadgetry.boards.pencil.formats import to_pzprv3
 from gadgetry.encoders.export import dimacs_text
-from gadgetry.puzzles.games.ncl import Ncl
-from gadgetry.puzzles.pencil.formats import to_pzprv3
 from gadgetry.reductions.generators.deep_graph import deep_answer, deep_graphs
 from gadgetry.reductions.generators.exponential import exponential_level
 from gadgetry.reductions.generators.hard_boards import chessboards, pigeonholes

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, combinations
 from random import Random
 
-from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.reductions.generators.random_graph import random_graph
 from gadgetry.reductions.sources.flips import find_flips
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend

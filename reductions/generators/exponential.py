@@ -4,8 +4,8 @@ Each bar must cross its room. At some places it rests only on a prop, and a prop
 on the bar below, at one end of its room or the other. So each trip of a bar takes two of the next.
 """
 
+from gadgetry.boards.games.hanano import Hanano
 from gadgetry.gadgets.games.hanano_tile import level_of
-from gadgetry.puzzles.games.hanano import Hanano
 
 _TOP = ("#################.######", "################*.^#####")
 # A bar with its knob and feet, above two props.

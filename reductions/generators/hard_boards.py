@@ -1,9 +1,9 @@
 """Small unsolvable boards whose refutations by clause learning grow exponentially."""
 
-from gadgetry.puzzles.grid import Grid, Side
-from gadgetry.puzzles.pencil.herugolf import Herugolf
-from gadgetry.puzzles.pencil.makaro import Makaro
-from gadgetry.puzzles.pencil.rooms import Walls
+from gadgetry.boards.grid import Grid, Side
+from gadgetry.boards.pencil.herugolf import Herugolf
+from gadgetry.boards.pencil.makaro import Makaro
+from gadgetry.boards.pencil.rooms import Walls
 
 
 def chessboards(half: int) -> Herugolf:

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
+from gadgetry.boards.games.ncl import Arc, Ncl
 from gadgetry.gadgets.games.ncl_vertices import BLUE, RED
-from gadgetry.puzzles.games.ncl import Arc, Ncl
 
 # An edge's number, and whether a face's walk follows it from its first end to its second.
 Dart = tuple[int, bool]

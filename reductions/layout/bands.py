@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from gadgetry.puzzles.grid import Grid, Position
+from gadgetry.boards.grid import Grid, Position
 
 _APART = 2  # wires have a wall between them, and a jog has a floor
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gadgetry.puzzles.grid import Position
+from gadgetry.boards.grid import Position
 from gadgetry.reductions.layout.drawing import Drawing
 
 _MOST_ROUNDS = 6

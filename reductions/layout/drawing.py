@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from gadgetry.puzzles.grid import Grid, Position, Side, heading
+from gadgetry.boards.grid import Grid, Position, Side, heading
 
 
 class Node(NamedTuple):

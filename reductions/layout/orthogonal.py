@@ -10,7 +10,7 @@ from math import isqrt
 
 import networkx as nx
 
-from gadgetry.puzzles.grid import Position
+from gadgetry.boards.grid import Position
 from gadgetry.reductions.layout.compaction import compacted
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node, corners_only
 from gadgetry.reductions.layout.faces import embedding_of, faces_of

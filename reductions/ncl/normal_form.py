@@ -6,10 +6,10 @@ from itertools import chain, count, pairwise
 
 import networkx as nx
 
+from gadgetry.boards.games.ncl import Arc, Ncl
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.ncl_piece import NclPiece
 from gadgetry.gadgets.games.ncl_vertices import BLUE, RED, End, ends_by_vertex, kinds_of, vertex_at
-from gadgetry.puzzles.games.ncl import Arc, Ncl
 from gadgetry.reductions.layout.crossings import TooManyCrossings, find_crossings
 from gadgetry.reductions.ncl import steps
 from gadgetry.reductions.ncl.plane import Plane

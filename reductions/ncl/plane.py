@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import networkx as nx
 
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.gadgets.games.ncl_vertices import End
-from gadgetry.puzzles.games.ncl import Ncl
 from gadgetry.reductions.layout.faces import embedding_of, faces_of
 
 Node = str | End

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from gadgetry.boards.games.ncl import Arc, Ncl
 from gadgetry.gadgets.claims import combinations_of, with_value
 from gadgetry.gadgets.games.ncl_piece import NclPiece
 from gadgetry.gadgets.games.ncl_vertices import End, ends_by_vertex, vertex_at
-from gadgetry.puzzles.games.ncl import Arc, Ncl
 from gadgetry.reductions.placing import flip_way, state_reading
 from gadgetry.reductions.report import StructureError
 

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 
 import networkx as nx
 
-from gadgetry.puzzles.grid import Position
+from gadgetry.boards.grid import Position
 from gadgetry.reductions.layout.compaction import compacted
 from gadgetry.reductions.layout.drawing import Drawing, Node, corners_only
 from gadgetry.reductions.pencil.planarity import incidence_edges

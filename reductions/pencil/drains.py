@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from gadgetry.puzzles.grid import SIDES, Side, heading
+from gadgetry.boards.grid import SIDES, Side, heading
 from gadgetry.reductions.layout.compaction import compacted
 from gadgetry.reductions.layout.drawing import Drawing, Node, corners_only
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from gadgetry.boards.grid import Position
 from gadgetry.checker.faults import Rejected
 from gadgetry.checker.folder import Fields
 from gadgetry.checker.pencil.constraints import Cell, Literal, no
@@ -13,7 +14,6 @@ from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.model_kit import ModelKit
 from gadgetry.gadgets.pencil.roles import demands
-from gadgetry.puzzles.grid import Position
 from gadgetry.reductions.pencil.tiling import PlacedTile, literal_of
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.solvers.proofs import Satisfiable, prove

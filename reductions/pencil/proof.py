@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from gadgetry.boards.grid import Position
+from gadgetry.boards.pencil.board import Board
 from gadgetry.checker import formulas
 from gadgetry.checker.faults import Rejected
 from gadgetry.checker.folder import Fields
@@ -11,8 +13,6 @@ from gadgetry.checker.lrat import check_refutation
 from gadgetry.checker.pencil.tiling import check_tiles
 from gadgetry.encoders.export import dimacs_text
 from gadgetry.gadgets.pencil.kit import TileSet
-from gadgetry.puzzles.grid import Position
-from gadgetry.puzzles.pencil.board import Board
 from gadgetry.reductions.pencil.lemmas import tiling_fields
 from gadgetry.reductions.pencil.tiling import PlacedTile
 from gadgetry.reductions.sources.formula import Formula

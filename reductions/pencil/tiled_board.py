@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from gadgetry.boards.grid import Grid, Position
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.gadgets.pencil.filling import lifted_marks
 from gadgetry.gadgets.pencil.gadget import Port
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.laying import cells_under, signal_source
-from gadgetry.puzzles.grid import Grid, Position
-from gadgetry.puzzles.painting import Tint
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.puzzle import Puzzle
 from gadgetry.reductions.construction import Built, Disproof
 from gadgetry.reductions.layout.drawing import Edge
 from gadgetry.reductions.pencil.tiling import PlacedTile

@@ -6,11 +6,11 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from gadgetry.boards.grid import Position, Side
+from gadgetry.boards.pencil.board import Board
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet, need
 from gadgetry.gadgets.pencil.laying import lay_tiles
-from gadgetry.puzzles.grid import Position, Side
-from gadgetry.puzzles.pencil.board import Board
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
 from gadgetry.reductions.sources.formula import Formula
 

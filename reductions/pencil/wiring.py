@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from gadgetry.puzzles.grid import Position
+from gadgetry.boards.grid import Position
 from gadgetry.reductions.layout.compaction import compacted
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node, corners_only
 from gadgetry.reductions.layout.faces import embedding_of

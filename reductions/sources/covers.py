@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gadgetry.puzzles.games.game import Line
+from gadgetry.boards.games.game import Line
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Netlist, Pin, Use, negation
 from gadgetry.support.errors import InputError, quoted, warn_about
 from gadgetry.support.files import Text

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gadgetry.puzzles.games.ncl import Arc, Ncl
+from gadgetry.boards.games.ncl import Arc, Ncl
 from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
 from gadgetry.solvers.playing import play
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from operator import not_
 
-from gadgetry.puzzles.grid import where
+from gadgetry.boards.grid import where
 from gadgetry.support.errors import InputError, blaming, quoted, shortened, warn_about
 from gadgetry.support.files import Text
 from gadgetry.support.limits import MAX_FORMULA_VARIABLES, refuse_above

@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any, ClassVar, Self
 
-from gadgetry.puzzles.registry import entries, loaded_plugins
+from gadgetry.boards.registry import entries, loaded_plugins
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import Text
 from gadgetry.support.plugin_errors import calling

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
-from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment, Formula
 from gadgetry.reductions.sources.own_problems import SourceProblem
@@ -49,7 +49,7 @@ class Problem(ABC, Generic[Witness]):
             raise WrongAnswer(f"the solver gave {objection}")
         return found
 
-    def _all(self, solver: str) -> Generator[Witness, None, None]:
+    def all_witnesses(self, solver: str) -> Generator[Witness, None, None]:
         """Every solution, once."""
         raise InputError(f"the solutions of a {self.kind} cannot be counted")
 
@@ -84,7 +84,7 @@ class FormulaProblem(Problem[Assignment]):
     def _search(self, solver: str) -> Assignment | None:
         return _model(self.source, solver)
 
-    def _all(self, solver: str) -> Generator[Assignment, None, None]:
+    def all_witnesses(self, solver: str) -> Generator[Assignment, None, None]:
         return _assignments(self, self.source, self.source.variables, solver)
 
     def objection(self, witness: Assignment) -> str | None:
@@ -110,7 +110,7 @@ class CircuitProblem(Problem[Assignment]):
         model = _model(self.source.formula(), solver)
         return None if model is None else model.intersection(range(len(self.source.inputs) + 1))
 
-    def _all(self, solver: str) -> Generator[Assignment, None, None]:
+    def all_witnesses(self, solver: str) -> Generator[Assignment, None, None]:
         return _assignments(self, self.source.formula(), len(self.source.inputs), solver)
 
     def objection(self, witness: Assignment) -> str | None:
@@ -164,9 +164,9 @@ class OwnProblem(Problem[Any]):
         self.source, self.kind = source, source.kind
 
     def _search(self, solver: str) -> Any:
-        return next(self._all(solver), None)
+        return next(self.all_witnesses(solver), None)
 
-    def _all(self, solver: str) -> Generator[Any, None, None]:
+    def all_witnesses(self, solver: str) -> Generator[Any, None, None]:
         seen = set()
         for candidate in self._candidates():
             if candidate not in seen and self.objection(candidate) is None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from gadgetry.puzzles.games.game import named_game, parse_game
-from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.boards.games.game import named_game, parse_game
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.reductions.sources import aiger, bench, covers, expressions
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula, is_dimacs, parse_dimacs

@@ -7,12 +7,12 @@ from math import prod
 from operator import xor
 from random import Random
 
+from gadgetry.boards.grid import SIDES, Side
+from gadgetry.boards.pencil import edges
+from gadgetry.boards.pencil.answer_kinds import OnEdges
+from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.model import Marks, Model
-from gadgetry.puzzles.grid import SIDES, Side
-from gadgetry.puzzles.pencil import edges
-from gadgetry.puzzles.pencil.answer_kinds import OnEdges
-from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
 
 
 class Answers(ABC):
@@ -88,6 +88,6 @@ def answers_on(board: Board, model: Model | None, marks: Collection[int]) -> Ans
     if isinstance(board, ClueBoard):
         options = board.cell_options()
         return _InCells(board, options) if options else _OnEdges(board, board.answer_kind == "loop")
-    if model and model._has_lines:
-        return _OnEdges(board, model._kind is Marks.EDGES)
+    if model and model.has_lines:
+        return _OnEdges(board, model.kind is Marks.EDGES)
     return _InCells(board, [sorted({UNMARKED, *marks})] * board.size)

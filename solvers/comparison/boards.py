@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.pencil.board import UNMARKED, Answer, Board
-from gadgetry.puzzles.pencil.drafts import Draft, Drafter
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.drafts import Draft, Drafter
 from gadgetry.solvers.comparison.comparison import Comparison
 from gadgetry.solvers.comparison.difference import Differs
 

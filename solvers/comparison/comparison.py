@@ -5,13 +5,13 @@ from contextlib import ExitStack
 from functools import partial
 from random import Random
 
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.model import Rule
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding, PencilEncoder, encode_with
 from gadgetry.encoders.pencil.model_encoding import Modelled, encoding_of
-from gadgetry.puzzles.fault import Fault
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.clue_board import ClueBoard
 from gadgetry.solvers.comparison import exhaustive, model_rules
 from gadgetry.solvers.comparison.answers import Answers, answers_on
 from gadgetry.solvers.comparison.difference import Differs
@@ -50,9 +50,9 @@ class Comparison:
             for subject, kind in self.subjects.items()
         }
         self.boards = self.solvable = self.answers = self.windows = 0
-        self.unapplied: list[Rule] = list(self.model._rules) if self.model else []
+        self.unapplied: list[Rule] = list(self.model.rules) if self.model else []
         self.broken: set[str] = set()
-        self._marks = set(self.model._marks if self.model else ())
+        self._marks = set(self.model.marks if self.model else ())
 
     def _judges(self, stack: ExitStack, board: Board, *names: str) -> dict[str, EncodingJudge]:
         encodings = {name: self._encoders[name](board, False) for name in names}
@@ -176,7 +176,7 @@ class Comparison:
 
     def _near_misses(self, board: Board) -> Iterator[Answer]:
         """Solutions of the model without one of its rules, in case that one forbids too much."""
-        if self.model and (rules := self.model._rules):
+        if self.model and (rules := self.model.rules):
             dropped = rules[self.boards % len(rules)]
             kept = (rule for rule in rules if rule is not dropped)
             with model_rules.judge_by(self.model, kept, board) as judge:

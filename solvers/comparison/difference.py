@@ -1,6 +1,6 @@
 """How a comparison ends when the two sides disagree."""
 
-from gadgetry.puzzles.pencil.board import Answer, Board
+from gadgetry.boards.pencil.board import Answer, Board
 
 _COMPLAINTS = {
     "too lax": "{} admits this answer, and the rules do not",

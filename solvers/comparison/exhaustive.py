@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import closing
 
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.formats import parse_pencil, to_link, to_pzprv3
 from gadgetry.encoders.pencil.encoding import Encoding
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.formats import parse_pencil, to_link, to_pzprv3
 from gadgetry.solvers.comparison.difference import Differs
 from gadgetry.solvers.pencil import decoded_models
 from gadgetry.support.errors import InputError

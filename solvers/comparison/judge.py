@@ -6,10 +6,10 @@ from contextlib import suppress
 from random import Random
 from typing import Self
 
+from gadgetry.boards.pencil.board import Answer
 from gadgetry.encoders.cnf import Clause, Cnf, Mark
 from gadgetry.encoders.export import variables_in
 from gadgetry.encoders.pencil.encoding import Encoding
-from gadgetry.puzzles.pencil.board import Answer
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import OverBudget
@@ -100,7 +100,7 @@ class Judge:
 
 class EncodingJudge(Judge):
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding.cnf, encoding.marks(), encoding._cuts)
+        super().__init__(encoding.cnf, encoding.marks(), encoding.broken_cuts)
         self._decode = encoding.decode
         self._fixed = encoding.decode(frozenset())  # a plug-in may write givens with no variable
         self.marks = {mark for _, _, mark in self._marks}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from copy import copy
 from random import Random
 
+from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.encoders.model.compiler import Compiler
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import OnePiece, spot_at
@@ -14,7 +15,6 @@ from gadgetry.encoders.model.pattern import Pattern
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_with
 from gadgetry.encoders.pencil.model_encoding import encoding_of
-from gadgetry.puzzles.pencil.board import Answer, Board
 from gadgetry.solvers.comparison.difference import Differs
 from gadgetry.solvers.comparison.judge import EncodingJudge, Judge
 
@@ -26,7 +26,7 @@ def _patterns(model: Model, board: Board) -> set[Pattern]:
 def _choosing_rules(model: Model, board: Board) -> list[Rule]:
     deferred = ((p.rule, each) for p in _patterns(model, board) for each, _ in p.deferred)
     choosing = {rule for rule, each in deferred if isinstance(each, OnePiece)}
-    return [rule for rule in model._rules if rule in choosing]
+    return [rule for rule in model.rules if rule in choosing]
 
 
 def applied_rules(model: Model, board: Board) -> set[Rule]:
@@ -36,14 +36,14 @@ def applied_rules(model: Model, board: Board) -> set[Rule]:
 def judge_by(model: Model, rules: Iterable[Rule], board: Board) -> EncodingJudge:
     """As if the model had only these rules."""
     part = copy(model)
-    part._rules = list(rules)
+    part.rules = list(rules)
     return EncodingJudge(encode_with(encoding_of(part), board, EncodingOptions(takes_cuts=True)))
 
 
 def objecting_rule(model: Model, board: Board, answer: Answer) -> str | None:
     """The rules that choose pieces are always kept, since no line is drawn without them."""
     kept = _choosing_rules(model, board)
-    for suspects in (kept, *([rule] for rule in model._rules)):
+    for suspects in (kept, *([rule] for rule in model.rules)):
         with judge_by(model, dict.fromkeys([*kept, *suspects]), board) as judge:
             if judge.admits(answer) is False:
                 return ", or ".join(rule.name for rule in suspects) or None
@@ -52,7 +52,7 @@ def objecting_rule(model: Model, board: Board, answer: Answer) -> str | None:
 
 def is_local(model: Model, board: Board) -> bool:
     """Whether a gadget check judges this board's rules from a piece of it."""
-    is_global = model._kind is Marks.PIECES or any(r.scope is Scope.BOARD for r in model._rules)
+    is_global = model.kind is Marks.PIECES or any(r.scope is Scope.BOARD for r in model.rules)
     return not is_global and not _choosing_rules(model, board)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gadgetry.boards.games.game import Game
 from gadgetry.checker import levels
 from gadgetry.checker.faults import Rejected, TooLarge
-from gadgetry.puzzles.games.game import Game
 from gadgetry.solvers.verdict import Uncertified, WrongAnswer
 
 FEW_STEPS = 1_000_000

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from math import inf
 from typing import Any
 
+from gadgetry.boards.games.game import Game
 from gadgetry.encoders.games.actions import Actions
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.plans import moves_of
 from gadgetry.encoders.games.sweeps import Sweeps, solved_in_sweeps
-from gadgetry.puzzles.games.game import Game
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
 from gadgetry.solvers.verdict import OverBudget, WrongAnswer

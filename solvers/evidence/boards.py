@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.formats import to_pzprv3
+from gadgetry.boards.registry import entry_named
 from gadgetry.checker.faults import Rejected, TooLarge
 from gadgetry.checker.folder import Fields
 from gadgetry.checker.pencil.boards import another_solution, checked_solution, read_board
@@ -10,9 +13,6 @@ from gadgetry.checker.pencil.constraints import Literal
 from gadgetry.checker.pencil.rules import Rules
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_board
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.formats import to_pzprv3
-from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.evidence.encoded import AnotherSolution, origin_of
 from gadgetry.solvers.proof_folder import ProofFolder
@@ -72,7 +72,7 @@ def _refuted_by_rules(
 
 
 def _omitted_cells(board: Board) -> list[int]:
-    return sorted(encode_board(board, EncodingOptions(infers=False), relaxed=True)._omitted())
+    return sorted(encode_board(board, EncodingOptions(infers=False), relaxed=True).omitted_cells())
 
 
 def _refuted_by_encoder(folder: ProofFolder, board: Board, known: Sequence[Answer]) -> Fields:

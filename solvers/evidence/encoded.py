@@ -5,15 +5,15 @@ Its plain rules judge solutions, and its encoder writes the formula again. This 
 
 from collections.abc import Container, Iterable, Sequence
 
+from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.formats import parse_pencil
+from gadgetry.boards.registry import entry_named
 from gadgetry.checker.faults import Rejected, demand, numbers, typed
 from gadgetry.checker.folder import Fields, Findings, Folder
 from gadgetry.checker.lrat import Clause, check_refutation
 from gadgetry.checker.pencil.boards import note_solutions
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_board
-from gadgetry.puzzles.pencil.board import Answer, Board
-from gadgetry.puzzles.pencil.formats import parse_pencil
-from gadgetry.puzzles.registry import entry_named
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import Text
 
@@ -42,7 +42,7 @@ class AnotherSolution:
 
     def add_cuts(self, true: Container[int]) -> Sequence[Clause]:
         """Every solution keeps these, whichever variables are said to be true."""
-        cuts = self._encoding._cuts(true)
+        cuts = self._encoding.broken_cuts(true)
         self.clauses += cuts
         return cuts
 

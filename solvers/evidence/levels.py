@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from gadgetry.boards.games.game import Game
 from gadgetry.checker.faults import Rejected, TooLarge
 from gadgetry.checker.invariant import remaining_formula
 from gadgetry.checker.levels import MOST_STEPS, unsolved_states
 from gadgetry.checker.lrat import Clause
-from gadgetry.puzzles.games.game import Game
 from gadgetry.solvers.engines.closed_set import FEW_STEPS
 from gadgetry.solvers.invariants.abstraction import InvariantBuilder
 from gadgetry.solvers.invariants.certificate import certificate_of

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gadgetry.boards.registry import Part
 from gadgetry.encoders.games.actions import Action, Actions
-from gadgetry.puzzles.registry import Part
 
 # The facts that an action removes and adds.
 Effect = tuple[frozenset[int], frozenset[int]]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from gadgetry.boards.games.game import Game
 from gadgetry.checker.faults import Rejected
 from gadgetry.checker.invariant import remaining_formula
 from gadgetry.encoders.games.actions import TooManyActions
-from gadgetry.puzzles.games.game import Game
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
 from gadgetry.solvers.backends.ledger import LEDGER, Invariant
 from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT, Outcome

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from gadgetry.boards.games.hanano import Hanano
+from gadgetry.boards.games.hanano_rules import Piece, beside
+from gadgetry.boards.grid import SIDES, Position, Side
 from gadgetry.encoders.games.actions import Action, Actions
 from gadgetry.encoders.games.hanano_actions import HananoActions, derived, hanano_actions
-from gadgetry.puzzles.games.hanano import Hanano
-from gadgetry.puzzles.games.hanano_rules import Piece, beside
-from gadgetry.puzzles.grid import SIDES, Position, Side
 from gadgetry.solvers.invariants.abstraction import (
     Abstraction,
     InvariantBuilder,

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from gadgetry.boards.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.encoders.games.actions import Action
 from gadgetry.encoders.games.subway_tokens import token_kinds
-from gadgetry.puzzles.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.solvers.invariants.abstraction import (
     Abstraction,
     Effect,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gadgetry.puzzles.games.hanano import Hanano
+from gadgetry.boards.games.hanano import Hanano
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.playing import GameSearch
 from gadgetry.solvers.search.hanano_layer_search import layer_search

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise, product
 
-from gadgetry.puzzles.games.hanano import Pieces
+from gadgetry.boards.games.hanano import Pieces
 from gadgetry.solvers.search.hanano_layers import Drop, Layer, Layers
 
 # What falls through one cut in one play, sorted.

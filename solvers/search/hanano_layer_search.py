@@ -11,7 +11,7 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from gadgetry.puzzles.games.hanano import Hanano, Pieces
+from gadgetry.boards.games.hanano import Hanano, Pieces
 from gadgetry.solvers.engines.outcome import Limits, Meter, Outcome
 from gadgetry.solvers.search.hanano_cuts import STEPS_FOR_A_NODE, Check, confirm_cuts, steps_for
 from gadgetry.solvers.search.hanano_layers import BadCut, Drop, Layer, Layers, TooTangled

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gadgetry.puzzles.games.game import IllegalMove
-from gadgetry.puzzles.games.hanano import Hanano, Pieces, move_text
-from gadgetry.puzzles.games.hanano_rules import Element, Piece, Simulation, Terrain, beside
-from gadgetry.puzzles.grid import SIDES, Side
+from gadgetry.boards.games.game import IllegalMove
+from gadgetry.boards.games.hanano import Hanano, Pieces, move_text
+from gadgetry.boards.games.hanano_rules import Element, Piece, Simulation, Terrain, beside
+from gadgetry.boards.grid import SIDES, Side
 
 _MOST_STATES_OF_A_LAYER = 3_000  # layers run on the plain rules, which are slow
 _PIT = 3

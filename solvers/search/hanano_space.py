@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgetry.puzzles.games.hanano import Hanano, move_text
-from gadgetry.puzzles.games.hanano_rules import Piece
-from gadgetry.puzzles.grid import Position, Side
+from gadgetry.boards.games.hanano import Hanano, move_text
+from gadgetry.boards.games.hanano_rules import Piece
+from gadgetry.boards.grid import Position, Side
 from gadgetry.solvers.engines.rows import Flags, Ints
 from gadgetry.solvers.engines.space import RowSpace
 from gadgetry.solvers.search import hanano_footholds as footholds, hanano_kernel as kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gadgetry.puzzles.games.ncl import Ncl
+from gadgetry.boards.games.ncl import Ncl
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
 from gadgetry.solvers.engines.space import Space

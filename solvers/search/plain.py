@@ -4,7 +4,7 @@ import sys
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from gadgetry.puzzles.games.game import Game
+from gadgetry.boards.games.game import Game
 from gadgetry.solvers.engines.search import search
 from gadgetry.solvers.engines.space import Space
 from gadgetry.solvers.playing import GameSearch

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from gadgetry.boards.games.subway_shuffle import SPECIAL, SubwayShuffle
 from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
-from gadgetry.puzzles.games.subway_shuffle import SPECIAL, SubwayShuffle
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
 from gadgetry.solvers.engines.space import Space

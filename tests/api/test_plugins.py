@@ -9,10 +9,10 @@ from conftest import ROOT
 
 import gadgetry
 from gadgetry import plugin
+from gadgetry.boards.pencil.formats import PencilFormat
 from gadgetry.encoders.pencil.encoding import PencilEncoder
 from gadgetry.encoders.pencil.model_encoding import Modelled
 from gadgetry.gadgets.pencil.kit import TileKit
-from gadgetry.puzzles.pencil.formats import PencilFormat
 
 AKARI = ROOT / "examples" / "akari"
 PLUGIN = ("--plugin", AKARI / "akari.py")
@@ -152,9 +152,9 @@ from gadgetry.reductions.targets import targets
 def test_a_plug_in_takes_the_place_of_a_built_in_that_was_used(name, pzpr_name, tmp_path):
     script = f"""
 file = "pzprv3/{pzpr_name}/1/1/./"
-built_in = type(gadgetry.load(file)._board)
+built_in = type(gadgetry.load(file).board)
 mine = gadgetry.plugin.load("mine.py").BOARD
-assert type(gadgetry.load(file)._board) is mine is not built_in
+assert type(gadgetry.load(file).board) is mine is not built_in
 assert constructions_of("{name}") == ["walled"]
 assert ("{name}", "walled") in targets("all", None, None, "formula")
 """
@@ -177,7 +177,7 @@ def test_only_the_extra_puzzles_look_for_entry_points(tmp_path):
     script = """
 import sys, gadgetry
 gadgetry.solve(gadgetry.example("makaro"))
-assert not {"gadgetry._plugins", "gadgetry.puzzles.pencil.clue_board"} & set(sys.modules)
+assert not {"gadgetry._plugins", "gadgetry.boards.pencil.clue_board"} & set(sys.modules)
 gadgetry.load("akari/1/1/g")
 assert "gadgetry._plugins" in sys.modules
 """

@@ -2,6 +2,10 @@
 
 import pytest
 
+from gadgetry.boards import registry
+from gadgetry.boards.games.game import LevelFormat
+from gadgetry.boards.pencil.formats import PencilFormat
+from gadgetry.boards.registry import GROUPS, Entry, registered
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.pencil.encoding import PencilEncoder
 from gadgetry.gadgets.games.kind import GameGadgets
@@ -9,10 +13,6 @@ from gadgetry.gadgets.pencil.kind import PencilGadgets
 from gadgetry.gadgets.pencil.kit import TileKit
 from gadgetry.gadgets.sets import LIBRARY
 from gadgetry.gadgets.synthesis.encoding import Synthesis
-from gadgetry.puzzles import registry
-from gadgetry.puzzles.games.game import LevelFormat
-from gadgetry.puzzles.pencil.formats import PencilFormat
-from gadgetry.puzzles.registry import GROUPS, Entry, registered
 from gadgetry.reductions.construction import Scheme
 from gadgetry.reductions.targets import targets
 from gadgetry.solvers.games import GameSolver

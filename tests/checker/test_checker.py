@@ -23,7 +23,7 @@ YES = "ncl\nedge t A B 2\nedge e A B 2\nedge f B A 2\ntarget t\n"
 
 def built(source, to):
     made = gadgetry.reduce(source, to)._made
-    game = made.target._game
+    game = made.target.game
     return game, InvariantBuilder.of(to).abstraction(game, made.hints())
 
 
@@ -104,7 +104,7 @@ def test_a_solvable_board_gets_no_invariant_and_no_cubes_can_forge_one(to, monke
 
 @pytest.mark.parametrize("to", GAMES)
 def test_another_boards_certificate_proves_nothing(to):
-    assert not is_accepted(gadgetry.reduce(YES, to).puzzle._game, honest(to)[1])
+    assert not is_accepted(gadgetry.reduce(YES, to).puzzle.game, honest(to)[1])
 
 
 def test_a_lost_row_cannot_lead_back():

@@ -4,17 +4,17 @@ import random
 from itertools import islice, product
 
 import pytest
-from boards import MAKERS, brute_force, candidates, is_solution, random_board, scribbled
 from clue_boards import GENRES, clue_board, scribble
 from hypothesis import given, settings, strategies as st
 from pysat.solvers import Solver
 
+from boards import MAKERS, brute_force, candidates, is_solution, random_board, scribbled
+from gadgetry.boards.pencil.formats import to_pzprv3
 from gadgetry.checker.faults import Rejected
 from gadgetry.checker.pencil.boards import RULES, another_solution, checked_solution, read_board
 from gadgetry.checker.pencil.constraints import Clauses, has, holds
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.encoders.model.counting import require_at_most
-from gadgetry.puzzles.pencil.formats import to_pzprv3
 from gadgetry.solvers.pencil import solutions
 
 SEEDED = st.integers(0, 2**32).map(random.Random)

@@ -4,19 +4,19 @@ from unittest import mock
 
 import pytest
 import z3
-from boards import MAKERS, boards, brute_force, is_solution, random_board
 from circuits import aiger_is_satisfiable
 from hypothesis import given, settings, strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
 import gadgetry
+from boards import MAKERS, boards, brute_force, is_solution, random_board
+from gadgetry.boards.pencil.herugolf import Herugolf
 from gadgetry.encoders.cnf import Cnf
 from gadgetry.encoders.pencil import herugolf, herugolf_strokes
 from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.encoders.pencil.makaro import filler_rooms, meets_filler_lemma
 from gadgetry.encoders.pencil.matching import match_all
-from gadgetry.puzzles.pencil.herugolf import Herugolf
 from gadgetry.solvers.pencil import decide, solutions
 
 

@@ -4,19 +4,19 @@ from itertools import product
 from random import Random
 
 import pytest
-from boards import brute_force, is_solution, random_rooms
 from hypothesis import given, settings, strategies as st
 
 import gadgetry
+from boards import brute_force, is_solution, random_rooms
+from gadgetry.boards.grid import SIDES, Grid
+from gadgetry.boards.pencil.makaro import Makaro
+from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil import makaro, makaro_windows
 from gadgetry.encoders.pencil.encoding import encode_board, encode_with
 from gadgetry.encoders.pencil.makaro_model import MODEL
 from gadgetry.encoders.pencil.model_encoding import encoding_of
 from gadgetry.encoders.tables import clauses_allowing
-from gadgetry.puzzles.grid import SIDES, Grid
-from gadgetry.puzzles.pencil.makaro import Makaro
-from gadgetry.puzzles.pencil.rooms import Walls
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.pencil import decide, solutions
 from gadgetry.solvers.tabulation import tabulate

@@ -6,11 +6,11 @@ import pytest
 
 import gadgetry
 from gadgetry import plugin
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.boards.pencil.rooms import Rooms, Walls
 from gadgetry.encoders.pencil.model_encoding import encoding_of
 from gadgetry.genres import akari, cojun, norinori, tatamibari
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.pencil.puzzle import Puzzle
-from gadgetry.puzzles.pencil.rooms import Rooms, Walls
 
 
 @pytest.mark.parametrize(

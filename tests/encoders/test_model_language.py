@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings, strategies as st
 
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.pencil import edges
 from gadgetry.encoders.model import pattern
 from gadgetry.encoders.model.language import (
     Cell,
@@ -30,8 +32,6 @@ from gadgetry.encoders.model.model import Marks, Model
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_with
 from gadgetry.encoders.pencil.model_encoding import encoding_of
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.pencil import edges
 from gadgetry.solvers.pencil import decoded_models
 
 few = settings(max_examples=25)

@@ -7,10 +7,10 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
+from gadgetry.boards.grid import Side
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.pencil.composition import compose
 from gadgetry.gadgets.pencil.laying import cells_under, lay_tiles
-from gadgetry.puzzles.grid import Side
 
 SETS = ["akari/walled", "cojun/no-givens", "minesweeper/planar"]
 

@@ -8,6 +8,7 @@ from real_surroundings import trial_of
 from test_gadget_check import gadget
 
 import gadgetry
+from gadgetry.boards.grid import Grid, Side
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import STEPS
 from gadgetry.encoders.model.open_board import OpenBoard
@@ -16,7 +17,6 @@ from gadgetry.gadgets.catalogue import find_subject
 from gadgetry.gadgets.pencil.filling import first_filling
 from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.genres import cojun
-from gadgetry.puzzles.grid import Grid, Side
 
 
 def grid_of(tokens, columns):

@@ -6,18 +6,18 @@ from random import Random
 
 import networkx as nx
 import pytest
-from boards import random_board
 from clue_boards import GENRES, clue_board
 from hypothesis import given, settings, strategies as st
 
 import gadgetry
+from boards import random_board
+from gadgetry.boards.grid import SIDES, Grid
+from gadgetry.boards.pencil.edges import walls_of
+from gadgetry.boards.pencil.formats import to_link
+from gadgetry.boards.pencil.rooms import Rooms
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.genres import minesweeper
-from gadgetry.puzzles.grid import SIDES, Grid
-from gadgetry.puzzles.pencil.edges import walls_of
-from gadgetry.puzzles.pencil.formats import to_link
-from gadgetry.puzzles.pencil.rooms import Rooms
 from gadgetry.solvers.pencil import solutions
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import assume, given, settings, strategies as st
 
 import gadgetry
+from gadgetry.boards.registry import entry_named
 from gadgetry.gadgets.catalogue import shipped_names, shipped_set
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.gadgets.pencil.makaro import KIT
-from gadgetry.puzzles.registry import entry_named
 from gadgetry.solvers.backends import pysat_backend
 from gadgetry.support.files import Text
 from gadgetry.support.toml_files import TomlTable

@@ -4,8 +4,8 @@ import pytest
 from published_gadgets import minesweeper, tatamibari, yin_yang, yin_yang_rows
 
 import gadgetry
+from gadgetry.boards.pencil.formats import to_pzprv3
 from gadgetry.genres.yin_yang import BLACK, WHITE, YinYang
-from gadgetry.puzzles.pencil.formats import to_pzprv3
 
 SOME = 'surroundings = "some"\n'
 EMPTY = 'surroundings = "empty"\n'

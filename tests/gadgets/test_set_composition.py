@@ -8,11 +8,11 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
+from gadgetry.boards.grid import SIDES, Side, moved
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.pencil.real_boards import real_boards_condition
 from gadgetry.gadgets.pencil.roles import needs
 from gadgetry.gadgets.pencil.sample_layouts import ONWARD, across, sample_layouts
-from gadgetry.puzzles.grid import SIDES, Side, moved
 
 FAULTS = ROOT / "tests" / "faults"
 AKARI = ROOT / "examples" / "akari"

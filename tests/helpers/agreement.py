@@ -12,12 +12,12 @@ from functools import partial
 import numpy as np
 from levels import fewest_moves, random_level, successors
 
+from gadgetry.boards.games.game import IllegalMove
+from gadgetry.boards.games.hanano_rules import Simulation
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.games.encoder import system_of
 from gadgetry.encoders.games.hanano import HananoSystem
 from gadgetry.encoders.games.unrolling import concrete_frame
-from gadgetry.puzzles.games.game import IllegalMove
-from gadgetry.puzzles.games.hanano_rules import Simulation
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.playing import play
 from gadgetry.solvers.search.hanano_pruning import MOVES

@@ -4,11 +4,11 @@ from itertools import permutations, product
 
 from hypothesis import strategies as st
 
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
-from gadgetry.puzzles.pencil.herugolf import Herugolf
-from gadgetry.puzzles.pencil.makaro import Makaro
-from gadgetry.puzzles.pencil.rooms import Rooms, Walls
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
+from gadgetry.boards.pencil.herugolf import Herugolf
+from gadgetry.boards.pencil.makaro import Makaro
+from gadgetry.boards.pencil.rooms import Rooms, Walls
 
 
 def random_rooms(rng, grid, black, largest):

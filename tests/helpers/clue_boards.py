@@ -1,9 +1,9 @@
 """Seeded boards and answers of any ClueBoard."""
 
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.pencil import edges
+from gadgetry.boards.pencil.rooms import Rooms, Walls
 from gadgetry.genres import akari, cojun, minesweeper, norinori, slitherlink, tatamibari, yin_yang
-from gadgetry.puzzles.grid import Grid
-from gadgetry.puzzles.pencil import edges
-from gadgetry.puzzles.pencil.rooms import Rooms, Walls
 
 _MODULES = (akari, cojun, minesweeper, norinori, slitherlink, tatamibari, yin_yang)
 GENRES = {module.BOARD.puzzle: module.BOARD for module in _MODULES}

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from gadgetry import InputError
-from gadgetry.puzzles.games.game import IllegalMove, parse_game
+from gadgetry.boards.games.game import IllegalMove, parse_game
 from gadgetry.support.files import Text
 
 

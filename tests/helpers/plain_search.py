@@ -3,8 +3,7 @@
 from collections import Counter
 
 from boards import walks
-
-from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON
+from gadgetry.boards.pencil.dosun_fuwari import BALLOON, IRON
 
 
 def makaro_parts(board):

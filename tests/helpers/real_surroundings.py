@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from gadgetry.boards.grid import SIDES, Grid, Side
+from gadgetry.boards.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
+from gadgetry.boards.pencil.rooms import BLACK, Rooms
 from gadgetry.gadgets.pencil.herugolf_routes import HOLE, is_output
 from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.gadgets.pencil.trial import Trial
-from gadgetry.puzzles.grid import SIDES, Grid, Side
-from gadgetry.puzzles.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
-from gadgetry.puzzles.pencil.rooms import BLACK, Rooms
 
 
 def makaro(kit, gadget, values, hostile):

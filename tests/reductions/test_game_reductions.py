@@ -11,8 +11,8 @@ from levels import CROSSED_GRAPH, fewest_moves, level
 
 import gadgetry
 from gadgetry.benchmarks.figures import game_trips
+from gadgetry.boards.games.hanano import Hanano
 from gadgetry.gadgets.games.ncl_vertices import kinds_of
-from gadgetry.puzzles.games.hanano import Hanano
 from gadgetry.reductions.report import StructureError
 
 WHOLE = "whole-board solve"
@@ -47,7 +47,7 @@ def test_seeded_instances_agree_with_their_whole_boards():
 def test_the_normal_form_is_planar_and_or_with_the_same_answer(seed):
     graph = untidy_graph(random.Random(seed))
     reduction = gadgetry.reduce(graph.source(), "ncl")
-    made = reduction.puzzle._game
+    made = reduction.puzzle.game
     assert set(kinds_of(made).values()) <= {"and", "or"}
     assert nx.is_planar(nx.Graph([arc[:2] for arc in made.edges.values()]))
     flips = gadgetry.solve(graph.source()).solution

@@ -5,8 +5,8 @@ import pytest
 from formulas import FORMULAS, SEEDS
 from hypothesis import given, settings
 
+from gadgetry.boards.grid import Side
 from gadgetry.gadgets.catalogue import shipped_set
-from gadgetry.puzzles.grid import Side
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf
 from gadgetry.reductions.layout.drawing import Node
 from gadgetry.reductions.layout.orthogonal import draw_planar

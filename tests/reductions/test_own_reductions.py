@@ -9,7 +9,7 @@ from conftest import ROOT
 
 import gadgetry
 from gadgetry import plugin
-from gadgetry.puzzles import registry
+from gadgetry.boards import registry
 
 FOLDER = ROOT / "examples" / "exact-cover"
 TWO_WAYS = FOLDER / "two-ways.cover"

@@ -207,8 +207,10 @@ def test_a_solver_that_falsely_says_no_is_not_blamed_on_the_reduction(liar, monk
 
 def test_the_solver_gets_only_what_was_written(monkeypatch):
     """If writing loses a hole, the solver finds no solution, though one has been lifted."""
-    write = gadgetry.Puzzle._file
-    monkeypatch.setattr(gadgetry.Puzzle, "_file", lambda board: write(board).replace("H", ".", 1))
+    write = gadgetry.Puzzle.file_text
+    monkeypatch.setattr(
+        gadgetry.Puzzle, "file_text", lambda board: write(board).replace("H", ".", 1)
+    )
     result = gadgetry.verify(dimacs(PAPER), "herugolf")
     assert (result.equivalent, result.target) == (None, "unknown")
     assert result.reason.startswith("the board did not read back")
@@ -220,20 +222,20 @@ def test_a_misread_level_is_not_blamed_on_the_reduction(graph, inflow, monkeypat
     """In the file, each vertex needs all the inflow that it starts with, or none."""
 
     def write(level):
-        game = level._game
+        game = level.game
         minimum = {
             v: min(inflow, sum(e.weight for e in game.edges.values() if e.head == v))
             for v in game.minimum
         }
         return replace(game, minimum=minimum).source()
 
-    monkeypatch.setattr(gadgetry.Level, "_file", write)
+    monkeypatch.setattr(gadgetry.Level, "file_text", write)
     result = gadgetry.verify(gadgetry.example(graph), "ncl")
     assert (result.equivalent, result.target, result.failures) == (None, "unknown", ())
     assert result.reason.startswith("the board did not read back")
 
 
 def test_a_board_whose_file_cannot_be_read_says_so(monkeypatch):
-    monkeypatch.setattr(gadgetry.Level, "_file", lambda _: "ncl\nnonsense\n")
+    monkeypatch.setattr(gadgetry.Level, "file_text", lambda _: "ncl\nnonsense\n")
     with pytest.raises(gadgetry.InputError, match=":2: the board did not read back: unknown key"):
         gadgetry.verify(gadgetry.example("solvable-graph"), "ncl")

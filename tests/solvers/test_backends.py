@@ -13,13 +13,13 @@ from types import SimpleNamespace
 import psutil
 import pysolvers
 import pytest
-from boards import MAKERS
 from conftest import COMMAND, wait_until
 from hypothesis import given, settings, strategies as st
 from offered import BACK_ENDS
 from pysat.examples.genhard import PHP
 
 import gadgetry
+from boards import MAKERS
 from gadgetry.benchmarks.figures.stopping import hard_link
 from gadgetry.solvers import pencil, supervision
 from gadgetry.solvers.backends import pysat_backend

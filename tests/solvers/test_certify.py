@@ -5,17 +5,17 @@ import sys
 from pathlib import Path
 
 import pytest
-from boards import MAKERS, boards, brute_force
 from conftest import ROOT, program
 from hypothesis import given, settings, strategies as st
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
 import gadgetry
+from boards import MAKERS, boards, brute_force
+from gadgetry.boards.pencil.formats import to_pzprv3
 from gadgetry.checker import levels
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_board
-from gadgetry.puzzles.pencil.formats import to_pzprv3
 from gadgetry.solvers import certification, playing, proofs
 from gadgetry.solvers.backends import pysat_backend
 from gadgetry.solvers.engines.outcome import Outcome
@@ -206,7 +206,7 @@ def test_a_trivial_invariant_is_confirmed_on_the_plain_rules(tmp_path, monkeypat
     assert (result.verdict, result.certified) == ("unsolvable", True)
     assert "closed set" in result.certificate
     assert (tmp_path / "refutation-1.drat").exists()
-    wrong_system = playing.system_of(gadgetry.load(GOAL_FALSE)._game)
+    wrong_system = playing.system_of(gadgetry.load(GOAL_FALSE).game)
     monkeypatch.setattr(playing, "system_of", lambda _: wrong_system)
     result = gadgetry.solve(TWO_WAYS, engine="pdr", certify=True)
     assert (result.verdict, result.certified) == ("unknown", False)

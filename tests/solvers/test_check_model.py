@@ -7,9 +7,9 @@ import pytest
 from conftest import ROOT
 
 import gadgetry
+from gadgetry.boards.registry import entries
 from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.genres import akari
-from gadgetry.puzzles.registry import entries
 
 PUZZLES = [entry.name for entry in entries() if not entry.is_game and not entry.plugin]
 RELEASED = ROOT / "examples" / "akari" / "akari.py"
@@ -36,7 +36,7 @@ def spoil(monkeypatch):
         source, names = Path(module.__file__).read_text(), {"__name__": module.__name__}
         assert old in source
         exec(source.replace(old, new) if old else source + new, names)
-        monkeypatch.setattr(module.MODEL, "_rules", names["MODEL"]._rules)
+        monkeypatch.setattr(module.MODEL, "rules", names["MODEL"].rules)
 
     return change
 

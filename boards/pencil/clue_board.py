@@ -1,0 +1,242 @@
+"""A board of clues and rooms, whose files, links and pictures follow from a few declarations."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Self
+
+from gadgetry.boards import painting
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.grid import Grid, where
+from gadgetry.boards.pencil import answer_kinds, clue_kinds, edges, pictures, pzpr, terminal
+from gadgetry.boards.pencil.answer_kinds import LOOP, SHADING, InCells
+from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.rooms import Rooms, Walls
+from gadgetry.support.canvas import INK, PAPER, Canvas
+from gadgetry.support.errors import InputError
+
+
+@dataclass(frozen=True)
+class ClueBoard(Board):
+    """A subclass gives ``puzzle``, ``rules`` and ``faults``, and declares what it is made of.
+
+    ``clues`` has a token for each cell with a clue. ``clue_kind`` says which tokens there are:
+
+    - "none"
+    - "numbers": those in ``clue_numbers``, and ``?`` for a hidden one
+    - "room-numbers": the same, but one at most in each room
+    - "small-numbers": ``0`` to ``4``, and ``?``
+    - "black-cells": ``#``, or ``0`` to ``4``
+    - "circles": ``o`` for white, and ``x`` for black
+    - "symbols": the keys of ``clue_symbols``, and ``?``
+
+    ``answer_kind`` says what an answer holds for each cell, where it is not 0:
+
+    - "shading", "lamps" or "mines": 1
+    - "numbers": the number
+    - "circles": 1 for white, and 2 for black
+    - "loop": the sum of its sides that lie on the loop
+    - "walls": the sum of its sides that have a wall, the board's edge aside
+
+    If the two kinds are the same, the clues are givens: they are in the answer, and never hidden.
+    """
+
+    clue_kind: ClassVar[str] = "none"
+    answer_kind: ClassVar[str] = "shading"
+    has_rooms: ClassVar[bool] = False
+    clue_numbers: ClassVar[range] = range(10_000)
+    # Each symbol's token in a file. A link numbers them from 1.
+    clue_symbols: ClassVar[Mapping[str, str]] = {}
+    # The clues that become others in a quarter turn clockwise, and in a left-right mirror.
+    turned_clues: ClassVar[Mapping[str, str]] = {}
+    mirrored_clues: ClassVar[Mapping[str, str]] = {}
+    # Two ways in which some of puzz.link's files differ from the rest.
+    file_has_walls: ClassVar[bool] = False  # in place of a label for each cell's room
+    file_has_one_block: ClassVar[bool] = False  # for the clues and the answer together
+
+    _clue_kind: ClassVar[clue_kinds.Numbers]
+    _answer_kind: ClassVar[answer_kinds.AnswerKind]
+
+    clues: Mapping[int, str] = field(repr=False)
+    rooms: Rooms | None = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        declared = (cls.clue_numbers, cls.clue_symbols, cls.clue_kind == cls.answer_kind)
+        cls._clue_kind = clue_kinds.clue_kind(cls.clue_kind, *declared)
+        cls._answer_kind = answer_kinds.answer_kind(cls.answer_kind)
+        if cls.clue_kind == "room-numbers" and not cls.has_rooms:
+            raise InputError("room-numbers need has_rooms")
+        if cls.file_has_one_block and cls.answer_kind not in ("shading", "lamps", "mines"):
+            raise InputError("file_has_one_block needs shading, lamps or mines")
+
+    def __post_init__(self) -> None:
+        if self.has_rooms and self.rooms is None:
+            raise ValueError(f"a board of {self.puzzle} needs rooms")
+
+    @classmethod
+    def is_clue(cls, token: str) -> bool:
+        return cls._clue_kind.is_clue(token)
+
+    @classmethod
+    def clue_choices(cls, largest: int) -> list[str]:
+        """The clues for a random board or a search: numbers up to ``largest``, and never ``?``."""
+        return cls._clue_kind.choices(largest)
+
+    def room_cells(self) -> list[list[int]]:
+        """The cells of each room. A board without rooms counts as one."""
+        return list(self.rooms.members) if self.rooms else [list(range(self.size))]
+
+    def areas(self, answer: Answer, mark: int) -> list[list[int]]:
+        """The cells with this mark, in groups that are joined side to side."""
+        marked = [own == mark for own in answer]
+        return list(Rooms.enclosed(self, Walls.between(self, marked), marked).members)
+
+    def malformed(self, answer: Answer) -> Iterator[Fault]:
+        """The faults of an answer that no file or picture of this board can hold."""
+        for cell in self._answer_kind.malformed(self, answer):
+            yield Fault("malformed", self.place(cell), "the cell cannot be marked in this way")
+        for cell, given in self._givens().items():
+            if answer[cell] != given:
+                yield Fault("given", self.place(cell), "the cell does not hold what is given")
+
+    def answers(self) -> Iterator[Answer]:
+        """All that a user could write on the board, with numbers up to its largest room plus 1."""
+        return self._answer_kind.answers(self, self._givens(), max(map(len, self.room_cells())))
+
+    def answer_count(self) -> int:
+        """How many ``answers`` there are."""
+        return self._answer_kind.count(self, self._givens(), max(map(len, self.room_cells())))
+
+    def cell_options(self) -> list[Sequence[int]]:
+        """What each cell holds in some of the ``answers``. Empty if they are drawn on edges."""
+        kind, room = self._answer_kind, max(map(len, self.room_cells()))
+        return kind.options(self, self._givens(), room) if isinstance(kind, InCells) else []
+
+    def blank_answer(self) -> Answer:
+        return self._with_givens(super().blank_answer())
+
+    def _givens(self) -> dict[int, int]:
+        if self.clue_kind != self.answer_kind:
+            return {}
+        return {cell: int(self._clue_kind.token(clue)) for cell, clue in self.clues.items()}
+
+    def _with_givens(self, answer: Answer) -> Answer:
+        for cell, given in self._givens().items():
+            answer[cell] = given
+        return answer
+
+    def _without_givens(self, answer: Answer) -> Answer:
+        givens = self._givens()
+        return [UNMARKED if cell in givens else mark for cell, mark in enumerate(answer)]
+
+    @classmethod
+    def from_link(cls, grid: Grid, body: pzpr.LinkBody) -> Self:
+        rooms = Rooms.within(grid, body.walls(grid)) if cls.has_rooms else None
+        clues = {} if cls.clue_kind == "none" else cls._clue_kind.from_link(grid, rooms, body)
+        return cls(grid.rows, grid.columns, clues, rooms)
+
+    def link_body(self) -> str:
+        walls = pzpr.link_walls(self, self._walls()) if self.has_rooms else ""
+        if self.clue_kind == "none":
+            return walls
+        return walls + self._clue_kind.link(self, self.rooms, self.clues)
+
+    def _walls(self) -> Walls:
+        return Walls.between(self, self.rooms.of_cell if self.rooms else bytes(self.size))
+
+    @classmethod
+    def from_file(cls, grid: Grid, body: pzpr.FileBody) -> tuple[Self, Answer]:
+        rooms = Rooms.within(grid, cls._file_walls(grid, body)) if cls.has_rooms else None
+        tokens: Sequence[str] = ()
+        if cls.file_has_one_block:
+            tokens, marks = zip(*body.block(grid, "board", cls._clue_and_mark), strict=True)
+        elif cls.clue_kind != "none":
+            tokens = body.block(grid, "clues", cls._clue_kind.from_token)
+        board = cls(grid.rows, grid.columns, {cell: tokens[cell] for cell in where(tokens)}, rooms)
+        if cls.file_has_one_block:
+            return board, list(marks)
+        if body.finished:
+            return board, board.blank_answer()
+        return board, board._with_givens(cls._answer_kind.from_file(grid, body))
+
+    @classmethod
+    def _file_walls(cls, grid: Grid, body: pzpr.FileBody) -> Walls:
+        if not cls.file_has_walls:
+            return Walls.between(grid, body.room_labels(grid))
+        sides = edges.read_edges(grid, body, "walls", False, {"0": False, "1": True})
+        return edges.walls_of(grid, sides)
+
+    @classmethod
+    def _clue_and_mark(cls, token: str) -> tuple[str, int] | None:
+        if (mark := SHADING.from_token(token)) is not None:
+            return "", mark
+        clue = cls._clue_kind.from_token(token)
+        return None if clue is None else (clue, UNMARKED)
+
+    def file_lines(self, answer: Answer) -> list[str]:
+        lines = []
+        if self.rooms and self.file_has_walls:
+            lines += edges.edge_lines(self, edges.sides_of(self._walls()), outer=False)
+        elif self.rooms:
+            lines.append(str(len(self.rooms.members)))
+            lines += pzpr.file_block(self.rooms.tokens(black="."), self.rows, self.columns)
+        tokens = list(map(SHADING.token, answer)) if self.file_has_one_block else ["."] * self.size
+        for cell, clue in self.clues.items():
+            tokens[cell] = self._clue_kind.token(clue)
+        if self.file_has_one_block or self.clue_kind != "none":
+            lines += pzpr.file_block(tokens, self.rows, self.columns)
+        if not self.file_has_one_block:
+            lines += self._answer_kind.file_lines(self, self._without_givens(answer))
+        return lines
+
+    def paint(self, canvas: Canvas, answer: Answer) -> None:
+        kind = self._answer_kind
+        if isinstance(kind, InCells):  # under the grid, so that shaded cells can be counted
+            kind.paint(canvas, self, self._without_givens(answer))
+        if self.rooms:
+            pictures.paint_rooms(canvas, self, self.rooms)
+        elif kind is LOOP:
+            painting.paint_dots(canvas, self)
+        else:
+            painting.paint_grid(canvas, self)
+        for cell, clue in sorted(self.clues.items()):
+            row, column = self.position(cell)
+            ink = PAPER if kind is SHADING and answer[cell] else INK
+            self._clue_kind.paint(canvas, (column + 0.5, row + 0.5), clue, ink)
+        if not isinstance(kind, InCells):
+            kind.paint(canvas, self, answer)
+        if kind is not LOOP and not self.rooms:
+            painting.paint_frame(canvas, self)
+
+    def text(self, answer: Answer, bracketed: Collection[int] = ()) -> str:
+        return self._text(answer, bracketed, ())
+
+    def _text(self, answer: Answer, bracketed: Collection[int], outside: Collection[int]) -> str:
+        """Cells that are outside a gadget are hatched, unless they hold a mark."""
+        kind = self._answer_kind
+        clues = {} if self._givens() else self.clues
+        black = clues if self.clue_kind == "black-cells" else {}
+        entries = [clues.get(cell, "") for cell in range(self.size)]
+        for cell, clue in black.items():
+            entries[cell] = clue.replace("#", "█")
+        for cell in outside:
+            entries[cell] = "" if isinstance(kind, InCells) and answer[cell] else "░"
+        if kind is LOOP:
+            return terminal.loop_text(self, answer, [entry or " " for entry in entries], bracketed)
+        if isinstance(kind, InCells):
+            entries = [clue + kind.entry(mark) for clue, mark in zip(entries, answer, strict=True)]
+        walls = self._walls() if isinstance(kind, InCells) else edges.walls_of(self, answer)
+        return terminal.walls_text(self, walls, [x or "·" for x in entries], bracketed, black)
+
+    def answer_in(self, lines: Sequence[str]) -> Answer:
+        kind = self._answer_kind
+        if not isinstance(kind, InCells):
+            found = terminal.drawn_sides(self, lines, is_framed=kind is LOOP)
+            free = edges.all_edges(self, outer=kind is LOOP)
+            return edges.drawn(self, (edge for edge in free if edge in found))
+        entries = terminal.rooms_entries(self, lines)
+        for cell, clue in self.clues.items():
+            if self.clue_kind == "black-cells":
+                entries[cell] = entries[cell].strip("█#")
+            entries[cell] = entries[cell].removeprefix(clue)
+        return self._with_givens(list(map(kind.from_entry, entries)))

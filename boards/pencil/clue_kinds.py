@@ -1,0 +1,182 @@
+"""The kinds of clue that a ClueBoard can declare, each with its link, its file and its picture."""
+
+import re
+from collections.abc import Mapping
+
+from gadgetry.boards.grid import Grid
+from gadgetry.boards.pencil import pzpr
+from gadgetry.boards.pencil.rooms import Rooms
+from gadgetry.support.canvas import INK, PAPER, Canvas, Point
+from gadgetry.support.errors import InputError, quoted
+from gadgetry.support.limits import natural
+
+Clues = Mapping[int, str]
+
+HIDDEN = "?"
+_FIRST_GAP = "g"
+_HEX = re.compile(r"[-+]?[0-9a-f]+")
+# Half the width and height of each stroke, for symbols that a font draws too small.
+_STROKES = {"-": [(0.26, 0.0)], "|": [(0.0, 0.26)], "+": [(0.26, 0.0), (0.0, 0.26)]}
+
+
+class Numbers:
+    """Numbers in cells, in hexadecimal in a link. The other kinds vary this one."""
+
+    def __init__(self, numbers: range, symbols: Mapping[str, str], blank: str | None) -> None:
+        """``symbols`` have their tokens in a file. ``blank`` is the clue that shows no number."""
+        self.numbers, self.symbols, self.blank = numbers, symbols, blank
+        self._in_file = {**symbols, blank: "-"} if blank else dict(symbols)
+        self._of_file = {written.lower(): clue for clue, written in self._in_file.items()}
+
+    def is_clue(self, token: str) -> bool:
+        number = natural(token)
+        if number is None or token in self._in_file:
+            return token in self._in_file
+        return number in self.numbers and token == str(number)
+
+    def choices(self, largest: int) -> list[str]:
+        numbers = range(self.numbers.start, min(self.numbers.stop, largest + 1))
+        return [clue for clue in self._in_file if clue != HIDDEN] + list(map(str, numbers))
+
+    def from_token(self, token: str) -> str | None:
+        """The clue for a token of a file: empty if there is none, and None if it is wrong."""
+        if token == "." or token in self._of_file:
+            return self._of_file.get(token, "")
+        if self.numbers and not self.blank:
+            pzpr.refuse_hidden_number(token)
+        number = natural(token)
+        return str(number) if number is not None and number in self.numbers else None
+
+    def token(self, clue: str) -> str:
+        return self._in_file.get(clue, clue)
+
+    def from_link(self, grid: Grid, rooms: Rooms | None, body: pzpr.LinkBody) -> Clues:
+        return {cell: self._clue(code) for cell, code in body.codes(grid.size, _FIRST_GAP)}
+
+    def link(self, grid: Grid, rooms: Rooms | None, clues: Clues) -> str:
+        codes = {cell: self._code(clue) for cell, clue in clues.items()}
+        return pzpr.link_codes(grid.size, codes, _FIRST_GAP)
+
+    def _clue(self, code: str) -> str:
+        if code == "." and self.blank:
+            return self.blank
+        if _HEX.fullmatch(code):
+            number = abs(int(code, 16))
+            if 0 < number <= len(self.symbols):
+                return list(self.symbols)[number - 1]
+            if number in self.numbers:
+                return str(number)
+        raise pzpr.unexpected(code)
+
+    def _code(self, clue: str) -> str:
+        if clue == self.blank:
+            return "."
+        number = list(self.symbols).index(clue) + 1 if clue in self.symbols else int(clue)
+        if number > 0xFFF:
+            raise InputError(f"a link cannot hold the clue {clue}; write a pzprv3 file")
+        return pzpr.link_number(number)
+
+    def paint(self, canvas: Canvas, centre: Point, clue: str, ink: str) -> None:
+        x, y = centre
+        for dx, dy in _STROKES.get(clue, ()):
+            canvas.line((x - dx, y - dy), (x + dx, y + dy), 0.08, ink)
+        if clue not in _STROKES:
+            canvas.text(centre, clue, 0.62, ink)
+
+
+class RoomNumbers(Numbers):
+    """At most one number in each room. A link lists them by room."""
+
+    def from_link(self, grid: Grid, rooms: Rooms | None, body: pzpr.LinkBody) -> Clues:
+        assert rooms is not None
+        by_room = super().from_link(Grid(1, len(rooms.members)), None, body)
+        # puzz.link shows the number at the top of the room's first column.
+        return {
+            min(rooms.members[room], key=lambda cell: cell % grid.columns): clue
+            for room, clue in by_room.items()
+        }
+
+    def link(self, grid: Grid, rooms: Rooms | None, clues: Clues) -> str:
+        assert rooms is not None
+        by_room = {rooms.of_cell[cell]: clue for cell, clue in clues.items()}
+        if len(by_room) < len(clues):
+            raise InputError("a link cannot hold two clues in one room; write a pzprv3 file")
+        return super().link(Grid(1, len(rooms.members)), None, by_room)
+
+
+class SmallNumbers(Numbers):
+    """Numbers up to 4. In a link, one digit is a number and up to two empty cells after it."""
+
+    def from_link(self, grid: Grid, rooms: Rooms | None, body: pzpr.LinkBody) -> Clues:
+        clues = {}
+        cell = 0
+        while cell < grid.size:
+            code = body.take(1)
+            if _FIRST_GAP <= code <= "z":
+                cell += ord(code) - ord(_FIRST_GAP) + 1
+                if cell > grid.size:
+                    raise pzpr.too_many_cells()
+            elif code in pzpr.DIGITS[:15]:
+                empty, number = divmod(int(code, 16), 5)
+                clues[cell] = self._clue(str(number))
+                cell += 1 + empty
+            else:
+                clues[cell] = self._clue(code)
+                cell += 1
+        return clues
+
+    def link(self, grid: Grid, rooms: Rooms | None, clues: Clues) -> str:
+        parts = []
+        start = 0
+        for cell, clue in sorted(clues.items()):
+            parts.append(pzpr.link_gap(cell - start, _FIRST_GAP))
+            empty = next((n for n in (0, 1) if clue == self.blank or cell + n + 1 in clues), 2)
+            parts.append("." if clue == self.blank else pzpr.DIGITS[int(clue) + 5 * empty])
+            start = cell + 1 + empty
+        return "".join(parts) + pzpr.link_gap(max(0, grid.size - start), _FIRST_GAP)
+
+
+class BlackCells(SmallNumbers):
+    """Black cells, plain or with a number."""
+
+    def paint(self, canvas: Canvas, centre: Point, clue: str, ink: str) -> None:
+        canvas.rectangle((centre[0] - 0.5, centre[1] - 0.5), (1, 1), INK)
+        if clue != self.blank:
+            canvas.text(centre, clue, 0.62, PAPER)
+
+
+class Circles(Numbers):
+    """White and black circles. In a link, one digit holds three cells."""
+
+    def from_link(self, grid: Grid, rooms: Rooms | None, body: pzpr.LinkBody) -> Clues:
+        colours: list[int] = []
+        for code in body.take(-(-grid.size // 3)):
+            if code not in pzpr.DIGITS[:27]:
+                raise pzpr.unexpected(code)
+            colours += (int(code, 27) // weight % 3 for weight in (9, 3, 1))
+        return {cell: ".ox"[colour] for cell, colour in enumerate(colours[: grid.size]) if colour}
+
+    def link(self, grid: Grid, rooms: Rooms | None, clues: Clues) -> str:
+        colours = "".join(self.token(clues.get(cell, "0")) for cell in range(grid.size + 2))
+        return "".join(pzpr.DIGITS[int(colours[at : at + 3], 3)] for at in range(0, grid.size, 3))
+
+    def paint(self, canvas: Canvas, centre: Point, clue: str, ink: str) -> None:
+        canvas.circle(centre, 0.36, PAPER if clue == "o" else INK)
+
+
+def clue_kind(name: str, numbers: range, symbols: Mapping[str, str], are_givens: bool) -> Numbers:
+    small = range(numbers.start, min(numbers.stop, 5))
+    positive = range(max(numbers.start, 1), numbers.stop)
+    kinds = {
+        "none": Numbers(range(0), {}, None),
+        # A hidden given has no meaning: puzz.link leaves its cell unfilled.
+        "numbers": Numbers(positive, {}, None) if are_givens else Numbers(numbers, {}, HIDDEN),
+        "room-numbers": RoomNumbers(numbers, {}, HIDDEN),
+        "small-numbers": SmallNumbers(small, {}, HIDDEN),
+        "black-cells": BlackCells(small, {}, "#"),
+        "circles": Circles(range(0), {"o": "1", "x": "2"}, None),
+        "symbols": Numbers(range(0), symbols, HIDDEN),
+    }
+    if name not in kinds:
+        raise InputError(f"clue_kind is {quoted(name)}, and must be one of {', '.join(kinds)}")
+    return kinds[name]
