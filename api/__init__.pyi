@@ -38,12 +38,12 @@ from ._verifying import verify as verify
 from .benchmarks.analysis import BenchChange as BenchChange, BenchRow as BenchRow
 from .benchmarks.export import BenchFile as BenchFile
 from .benchmarks.results import BenchRecord as BenchRecord
+from .boards.fault import Fault as Fault
+from .boards.games.level import Level as Level
+from .boards.pencil.puzzle import Puzzle as Puzzle
+from .boards.reading import load as load
 from .gadgets.findings import Condition as Condition, Counterexample as Counterexample
 from .gadgets.report import GadgetReport as GadgetReport, RelationRow as RelationRow
-from .puzzles.fault import Fault as Fault
-from .puzzles.games.level import Level as Level
-from .puzzles.pencil.puzzle import Puzzle as Puzzle
-from .puzzles.reading import load as load
 from .reductions.layout.planar_grid import PlanarGrid as PlanarGrid
 from .reductions.report import Failure as Failure, Stage as Stage, Verification as Verification
 from .solvers.backends.catalogue import SolverInfo as SolverInfo
