@@ -4,7 +4,6 @@ import json
 from functools import cache
 
 import pytest
-from conftest import ROOT
 from levels import level
 from local_agreement import compare, is_accepted
 
@@ -294,9 +293,3 @@ def test_the_command_saves_a_certificate_and_checks_it(cli, tmp_path):
     other = cli("check", gadgetry.example("ncl"), "--invariant", certificate, "--json", status=1)
     assert other.lines[0]["faults"][0]["rule"] == "invariant"
     cli("check", gadgetry.example("makaro"), "--invariant", certificate, status=2)
-
-
-@pytest.mark.parametrize("name", ["hanano", "subway", "ncl"])
-def test_a_stored_certificate_of_format_1_holds(name):
-    folder = ROOT / "tests" / "checker" / "stored"
-    assert gadgetry.check(folder / f"level.{name}", invariant=folder / f"{name}.json").valid

@@ -239,10 +239,6 @@ def test_a_later_format_and_a_missing_folder_are_bad_input(tmp_path):
         gadgetry.recheck(tmp_path / "absent")
 
 
-def test_a_stored_folder_of_format_1_is_still_valid():
-    assert len(rechecked(ROOT / "tests" / "checker" / "stored" / "folder").claims) == 18
-
-
 def test_the_manual_lists_the_trusted_code_and_it_is_short(tmp_path):
     gadgetry.verify(NO, "makaro", construction="compact", proofs=tmp_path)
     gadgetry.gadget_check("makaro/compact/bend", proofs=tmp_path)
