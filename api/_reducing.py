@@ -14,6 +14,7 @@ from gadgetry.gadgets.kind import check_gadgets
 from gadgetry.reductions.construction import Built, StagedConstruction
 from gadgetry.reductions.layout.planar_grid import PlanarGrid, planar_grid_of
 from gadgetry.reductions.report import LiftError
+from gadgetry.reductions.sources.bench import with_mux
 from gadgetry.reductions.sources.reading import kind_of, parse_source
 from gadgetry.reductions.targets import chosen_construction, offers
 from gadgetry.solvers.options import DEFAULT_OPTIONS, SolveOptions
@@ -120,15 +121,17 @@ def reduce(
     force: bool = False,
     tint: bool = False,
     output_pin: str | None = None,
+    mux: str | None = None,
     progress: Callable[[str], object] | None = None,
 ) -> Reduction:
     """Turn a formula, circuit or constraint graph (a path, ``-`` or its text) into a puzzle.
 
     ``gadgets`` is a folder with a set of one's own, which must pass its check unless ``force`` is
     set. With ``tint``, pictures colour and label the gadgets. ``output_pin`` picks one of a
-    circuit's outputs. ``progress`` is given the name of each stage as it ends.
+    circuit's outputs, and ``mux`` ("abc" or "locking") says what its MUX gates mean. ``progress``
+    is given the name of each stage as it ends.
     """
-    text = read_text(source)
+    text = with_mux(read_text(source), mux)
     with blaming(text.name):
         chosen = chosen_construction(to, construction, gadgets, kind_of(text))
         parsed = parse_source(text, output_pin)

@@ -21,6 +21,7 @@ from gadgetry.reductions.construction import StagedConstruction
 from gadgetry.reductions.counting import checked_cap
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
 from gadgetry.reductions.round_trip import RoundTrip
+from gadgetry.reductions.sources.bench import with_mux
 from gadgetry.reductions.sources.reading import kind_of, parse_source
 from gadgetry.reductions.targets import chosen_construction, targets
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, solver_named
@@ -39,6 +40,7 @@ class _VerifyOptions(TypedDict, total=False):
     gadgets: StrPath | None
     force: bool
     output_pin: str | None
+    mux: str | None
     count: bool
     cap: int | None
     engine: str
@@ -64,6 +66,7 @@ def verify(
     gadgets: StrPath | None = None,
     force: bool = False,
     output_pin: str | None = None,
+    mux: str | None = None,
     count: bool = False,
     cap: int | None = None,
     engine: str = "auto",
@@ -78,8 +81,9 @@ def verify(
 
     So does ``to="all"``, but only for Makaro, Dosun-Fuwari, Herugolf, the games and plug-ins.
 
-    ``gadgets``, ``force`` and ``output_pin`` are as for ``reduce``. ``engine`` is for a game's
-    whole board; "auto" checks an invariant, or unrolls within a limit on its work. ``output`` saves
+    ``gadgets``, ``force``, ``output_pin`` and ``mux`` are as for ``reduce``.
+    ``engine`` is for a game's whole board; "auto" checks an invariant, or unrolls within a limit
+    on its work. ``output`` saves
     the board, with its solution and tinted gadgets; as ``.html`` or ``.tex``, it is a whole report.
     With a ``timeout`` in seconds, for each puzzle, the work runs in a child process. ``progress``
     is given each interim result. ``certify`` and ``proofs`` are as for ``solve``. ``count`` also
@@ -90,7 +94,7 @@ def verify(
     options = SolveOptions(solver, engine_named(engine), certify=certify or proofs is not None)
     cap = checked_cap(count, cap)
     targets(to, construction, gadgets, None, counting=count)
-    text = read_text(source)
+    text = with_mux(read_text(source), mux)
     everything, results = to.lower() in GROUPS, []
     with blaming(text.name):
         kind = kind_of(text)
@@ -125,7 +129,7 @@ def verify(
                 built_by = (
                     {"construction": chosen.name} if gadgets is None else {"gadgets": gadgets}
                 )
-                flags = {**built_by, "force": force, "output-pin": output_pin}
+                flags = {**built_by, "force": force, "output-pin": output_pin, "mux": mux}
                 commands = rechecking(result, {**flags, "count": count, "cap": cap}, proofs)
                 write_atomically(output, report_text(form, result, text, drawn, checked, commands))
     return results if everything else results[0]

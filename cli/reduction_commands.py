@@ -22,6 +22,7 @@ _MOST_LITERALS_SHOWN = 100
 
 Force = Annotated[bool, typer.Option("--force", help="Use your set without checking it.")]
 OutputPin = Annotated[str | None, option("NAME", "Circuits: the output to use.")]
+Mux = Annotated[str | None, option("abc|locking", "Circuits: what a MUX gate means.")]
 Cap = Annotated[int | None, option("N", "Count up to this many solutions (100).")]
 
 _SOURCES = "DIMACS, a circuit (.bench, AIGER, BLIF, ...) or .ncl, or - for standard input."
@@ -39,6 +40,7 @@ def reduce(
     gadgets: options.Gadgets = None,
     force: Force = False,
     output_pin: OutputPin = None,
+    mux: Mux = None,
     tint: Annotated[
         bool, typer.Option("--tint", help="Colour and label the gadgets in a picture.")
     ] = False,
@@ -61,6 +63,7 @@ def reduce(
             force=force,
             tint=tint,
             output_pin=output_pin,
+            mux=mux,
             progress=lambda stage: spinner(f"done: {stage}"),
         )
         puzzle = reduction.puzzle
@@ -81,6 +84,7 @@ def verify(
     gadgets: options.Gadgets = None,
     force: Force = False,
     output_pin: OutputPin = None,
+    mux: Mux = None,
     count: Annotated[
         bool, typer.Option("--count", help="Compare the numbers of solutions too.")
     ] = False,
@@ -121,6 +125,7 @@ def verify(
                 gadgets=gadgets,
                 force=force,
                 output_pin=output_pin,
+                mux=mux,
                 count=count,
                 cap=cap,
                 engine=engine,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Definition, Netlist, Pin, Use
-from gadgetry.support.errors import InputError, quoted, warn_about
+from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import Text
 from gadgetry.support.limits import MAX_FORMULA_VARIABLES, natural, refuse_above
 
@@ -56,7 +56,8 @@ def read_aiger(text: Text) -> Netlist:
         netlist.define(fresh(literal), Definition(number, "and", list(map(_use, operands))))
     ends_in_a_literal = number > text.content.count("\n") and text.content[-1].isdigit()
     if literals and ends_in_a_literal and 0 < 10 * literals[-1] <= 2 * largest + 1:
-        warn_about("the last line has no end, so the file may be cut short", number, text.name)
+        cause = "the last line has no end, so the file may be cut short"
+        raise InputError(f"{cause}; if it is whole, end the line", number)
 
     symbols = _symbols(lines)
     netlist.pins = [

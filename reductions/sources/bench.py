@@ -6,7 +6,7 @@ from functools import cache
 
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Definition, Netlist, Use, negation
-from gadgetry.support.errors import InputError, quoted, warn_about
+from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import Text
 from gadgetry.support.limits import MAX_LUT_INPUTS, refuse_above
 
@@ -32,10 +32,32 @@ _GATES = {
     **dict.fromkeys(("VDD", "CONST1", "1"), ("and", False, False, range(1))),
     **dict.fromkeys(("GND", "CONST0", "0"), ("and", False, True, range(1))),
 }
-_MUX_WARNING = (
-    "MUX(s, a, b) is read as ABC reads it, as a where s is 1;"
-    " logic-locking benchmarks mean a where s is 0"
-)
+# In MUX(s, a, b), ABC takes a where s is 1, and logic-locking benchmarks take a where s is 0.
+_MUX_CONVENTIONS = ("abc", "locking")
+_MUX_COMMENT = re.compile(r"^\s*#\s*MUX:\s*(abc|locking)\s*$", re.IGNORECASE | re.MULTILINE)
+_MUX_GATE = re.compile(r"^[^#\n]*=\s*MUX\s*\(", re.IGNORECASE | re.MULTILINE)
+
+
+def with_mux(text: Text, convention: str | None) -> Text:
+    """Add the comment that says what MUX means, so that it goes wherever the text does."""
+    if convention is None:
+        return text
+    if convention.lower() not in _MUX_CONVENTIONS:
+        raise InputError(f"--mux is abc or locking, not {quoted(convention)}")
+    if not _MUX_GATE.search(text.content):
+        raise InputError("--mux is for a .bench circuit with a MUX gate", source=text.name)
+    return Text(text.name, f"{text.content.rstrip()}\n# MUX: {convention.lower()}\n")
+
+
+def _mux_convention(text: Text, line: int) -> str:
+    stated = {word.lower() for word in _MUX_COMMENT.findall(text.content)}
+    if len(stated) != 1:
+        raise InputError(
+            "MUX(s, a, b) is a where s is 1 for ABC, and where s is 0 in logic-locking benchmarks;"
+            " say which, just once, with --mux abc or --mux locking, or a line such as '# MUX: abc'",
+            line,
+        )
+    return stated.pop()
 
 
 def is_bench(first_statement: str) -> bool:
@@ -44,7 +66,7 @@ def is_bench(first_statement: str) -> bool:
 
 def read_bench(text: Text) -> Netlist:
     netlist = Netlist()
-    multiplexers = []
+    convention = None
     for number, line in text.statements("#"):
         if declared := _DECLARATION.fullmatch(line):
             add = netlist.add_input if declared[1].upper() == "INPUT" else netlist.add_output
@@ -57,17 +79,19 @@ def read_bench(text: Text) -> Netlist:
         name, table, gate, arguments = defined.groups("")
         names = [name.strip() for name in arguments.split(",")] if arguments.strip() else []
         if table:
+            if defined[4] is None:
+                raise InputError("the LUT has no operands, so the file may be cut short", number)
             netlist.connect(name, _lookup_table(netlist, int(table, 16), names, number), number)
         elif gate.upper() == "MUX":
             if len(names) != 3:
                 raise InputError(f"MUX cannot take {len(names)} operands", number)
+            convention = convention or _mux_convention(text, number)
             selector, if_true, if_false = ((operand, False) for operand in names)
+            if convention == "locking":
+                if_true, if_false = if_false, if_true
             netlist.connect(name, netlist.choice(selector, if_true, if_false, number), number)
-            multiplexers.append(number)
         else:
             netlist.define(name, _definition(number, gate.upper(), names))
-    if multiplexers:
-        warn_about(_MUX_WARNING, multiplexers[0], text.name)
     return netlist
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gadgetry.boards.games.game import Line
 from gadgetry.reductions.sources.netlist import SEQUENTIAL, Netlist, Pin, Use, negation
-from gadgetry.support.errors import InputError, quoted, warn_about
+from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import Text
 from gadgetry.support.limits import MAX_FORMULA_VARIABLES, refuse_above
 
@@ -18,7 +18,7 @@ _BLIF_REFUSALS = {
     ".gate": "a mapped gate has no meaning without its library; in ABC, 'unmap' first",
     ".subckt": "subcircuits are not supported; reading and writing the file with ABC removes them",
 }
-_NO_END = "there is no '{}' line, so the file may be cut short"
+_NO_END = "there is no '{}' line, so the file may be cut short; if it is whole, add one"
 
 
 def is_blif(first_statement: str) -> bool:
@@ -66,8 +66,7 @@ def read_blif(text: Text) -> Netlist:
             raise line.error(_BLIF_REFUSALS.get(keyword, f"unexpected {quoted(keyword)}"))
         if rows:
             raise rows[0].error(f"expected a keyword, found {quoted(' '.join(rows[0].words))}")
-    warn_about(_NO_END.format(".end"), None, text.name)
-    return netlist
+    raise InputError(_NO_END.format(".end"))
 
 
 def _cover(netlist: Netlist, inputs: list[str], rows: list[Line], line: int) -> Use:
@@ -99,7 +98,7 @@ def read_pla(text: Text) -> Netlist:
         rows += following
     else:
         if ".p" not in stated:
-            warn_about(_NO_END.format(".e"), None, text.name)
+            raise InputError(_NO_END.format(".e"))
     if ".p" in stated and _count(stated, ".p") != len(rows):
         raise stated[".p"].error(f"there are {len(rows)} rows, and not as many as declared")
     inputs, outputs = _names(stated, ".i", ".ilb", "x"), _names(stated, ".o", ".ob", "z")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from operator import not_
 
 from gadgetry.boards.grid import where
-from gadgetry.support.errors import InputError, blaming, quoted, shortened, warn_about
+from gadgetry.support.errors import InputError, blaming, quoted, shortened
 from gadgetry.support.files import Text
 from gadgetry.support.limits import MAX_FORMULA_VARIABLES, refuse_above
 
@@ -75,7 +75,7 @@ def parse_dimacs(text: Text) -> Formula:
         with blaming(text.name, line):
             refuse_above(MAX_FORMULA_VARIABLES, int(header[1]), "variables")
         words = _Words.after(content, header.end())
-        return _as_declared(words, int(header[1]), int(header[2]), text.name)
+        return _as_declared(words, int(header[1]), int(header[2]))
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def _clauses(literals: list[int]) -> list[Clause]:
     return clauses
 
 
-def _as_declared(words: _Words, variables: int, declared: int, source: str) -> Formula:
+def _as_declared(words: _Words, variables: int, declared: int) -> Formula:
     literals = words.literals()
     last = len(literals) - 1
     if max(map(abs, literals), default=0) > variables:
@@ -144,10 +144,19 @@ def _as_declared(words: _Words, variables: int, declared: int, source: str) -> F
         # Some public files end in a stray 0, which is not an empty clause.
         if any(clauses[declared:]) or not declared or line != words.line_of(last):
             raise InputError(f"there are more than the {declared} declared clauses", line)
-    if literals and literals[-1]:
+    if literals and literals[-1] and not _is_a_clause_to_a_line(words):
         cause = "the last clause does not end in 0, so the file may be cut short"
-        warn_about(cause, words.line_of(last), source)
+        raise InputError(f"{cause}; if it is whole, add the 0", words.line_of(last))
     return Formula(variables, tuple(clauses[:declared]))
+
+
+def _is_a_clause_to_a_line(words: _Words) -> bool:
+    """Whether the last line is ended, and no clause goes on over a line's end."""
+    offset, run = next(each for each in reversed(words.runs) if each[1].strip())
+    if "\n" not in words.content[offset + len(run.rstrip()) :]:
+        return False
+    lines = [line.split() for _, run in words.runs for line in run.split("\n") if line.strip()]
+    return not any(int(line[-1]) and int(after[0]) for line, after in pairwise(lines))
 
 
 def _with_cubes(words: _Words) -> Formula:

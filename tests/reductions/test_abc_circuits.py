@@ -3,7 +3,6 @@
 import random
 import shutil
 import subprocess
-import warnings
 
 import pytest
 from circuits import truth_table
@@ -11,7 +10,6 @@ from circuits import truth_table
 import gadgetry
 from gadgetry.reductions.sources.bench import bench_text
 from gadgetry.reductions.sources.reading import parse_source
-from gadgetry.support.errors import InputWarning
 from gadgetry.support.files import Text, read_text
 
 WRITERS = {
@@ -62,7 +60,6 @@ def random_bench(rng):
     return "\n".join([*lines, "one = vdd", "zero = gnd", ""])
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("script", WRITERS)
 def test_what_abc_writes_keeps_its_function(script, abc, tmp_path):
     rng = random.Random(script)
@@ -79,17 +76,24 @@ def test_what_abc_writes_keeps_its_function(script, abc, tmp_path):
 @pytest.mark.parametrize(
     "gate", ["MUX(a, b, c)", "NXOR(a, b)", "BUF(c)", "LUT 0xB4 ( c, a, b )", "LUT 0x2 (b, b)"]
 )
-@pytest.mark.filterwarnings("ignore:.*MUX")
 def test_gates_mean_what_they_mean_to_abc(gate, abc, tmp_path):
-    source = f"INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\ny = {gate}\n"
+    source = f"INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\ny = {gate}\n# MUX: abc\n"
     (tmp_path / "source.bench").write_text(source)
     (tmp_path / "ours.bench").write_text(bench_text(parsed(source)))
     assert "Networks are equivalent" in abc("cec -n source.bench ours.bench")
 
 
-def test_the_two_meanings_of_mux_are_named():
-    with pytest.warns(InputWarning, match="f:3: MUX.* logic-locking"):
-        parsed("INPUT(a)\nOUTPUT(y)\ny = mux(a, a, a)\n")
+def test_a_mux_is_refused_until_its_meaning_is_given(cli):
+    text = "INPUT(s)\nOUTPUT(o)\nn = NOT(s)\no = mux(s, n, s)\n"
+    with pytest.raises(gadgetry.InputError, match=r"f:4: MUX.* logic-locking.* --mux"):
+        parsed(text)
+    assert truth_table(parsed(f"{text}# mux: ABC")) == [False, False]
+    for mux, answer in (("abc", "no"), ("locking", "yes")):
+        assert gadgetry.verify(text, "herugolf", mux=mux).source == answer
+    cli("verify", "-", "--to", "herugolf", "--mux", "locking", stdin=text, status=0)
+    for other, mux in ((f"{text}# MUX: abc\n", "locking"), ("p cnf 0 0\n", "abc"), (text, "a")):
+        with pytest.raises(gadgetry.InputError, match="--mux"):
+            gadgetry.reduce(other, "herugolf", mux=mux)
 
 
 def test_every_table_of_three_inputs():
@@ -98,7 +102,6 @@ def test_every_table_of_three_inputs():
         assert truth_table(circuit) == [bool(table >> row & 1) for row in range(8)]
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "text",
     [
@@ -133,16 +136,15 @@ def test_no_shortening_changes_a_circuit_in_silence(script, abc, tmp_path):
     data = (tmp_path / WRITERS[script]).read_bytes()
     for length in range(len(data)):
         (tmp_path / "cut").write_bytes(data[:length])
-        with warnings.catch_warnings(action="error"):
-            try:
-                circuit = parse_source(read_text(tmp_path / "cut"))
-            except (gadgetry.InputError, InputWarning):
-                continue
+        try:
+            circuit = parse_source(read_text(tmp_path / "cut"))
+        except gadgetry.InputError:
+            continue
         assert truth_table(circuit) == truth_table(parsed(source))
 
 
 def test_ascii_aiger_that_may_have_lost_a_digit():
-    with pytest.warns(InputWarning, match="f:5: .* cut short"):
+    with pytest.raises(gadgetry.InputError, match=r"f:5: .* cut short"):
         parsed("aag 10 2 0 1 1\n2\n20\n4\n4 2 2")
 
 

@@ -3,7 +3,7 @@
 import random
 import shutil
 import subprocess
-import warnings
+from contextlib import suppress
 
 import pytest
 
@@ -12,7 +12,6 @@ from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import FormulaProblem
 from gadgetry.reductions.sources.reading import parse_source
 from gadgetry.support import files
-from gadgetry.support.errors import InputWarning
 from gadgetry.support.files import Text, read_text
 
 COMMENTS = ["c", "c 1 0", "c = f(x) header", "c1 = AND(a, b)", "c\0\xff", "c p cnf 1 1", "c // %"]
@@ -107,23 +106,24 @@ def test_a_missing_7z_is_named(tmp_path, monkeypatch):
         read_text(tmp_path / "f.7z")
 
 
-def test_no_shortening_changes_a_formula_in_silence(recwarn):
-    whole = "c x\np cnf 120 3\n-1 0\n10 -120 0\n12 100 0\n"
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "c x\np cnf 120 3\n-1 0\n10 -120 0\n12 100 0\n",
+        "p cnf 120 3\n-1\n0\n10 -120\n0\n12 100\n0\n",
+        "p cnf 120 2\n-1 10\n-120 0\n12 100\n7 0\n",
+    ],
+)
+def test_no_shortening_changes_a_formula(whole):
     expected = parse_source(Text("f", whole))
-    warnings.simplefilter("always")
     for length in range(len(whole)):
-        recwarn.clear()
-        try:
-            formula = parse_source(Text("f", whole[:length]))
-        except gadgetry.InputError:
-            continue
-        assert bool(recwarn) == (length < len(whole) - 1)
-        assert recwarn or formula == expected
+        with suppress(gadgetry.InputError):
+            assert parse_source(Text("f", whole[:length])) == expected
 
 
-def test_the_warning_names_file_line_and_cause():
-    with pytest.warns(InputWarning, match="^cut.cnf:3: .* the file may be cut short$"):
-        assert parse_source(Text("cut.cnf", "p cnf 12 2\n-1 0\n1")) == Formula(12, ((-1,), (1,)))
+@pytest.mark.parametrize("ending", ["\n", " \n\n", "\nc end", " c end\n", "\n%\n0\n"])
+def test_a_whole_last_line_needs_no_zero(ending):
+    assert parse_source(Text("f", f"p cnf 12 2\n-1 0\n1{ending}")) == Formula(12, ((-1,), (1,)))
 
 
 def test_a_comment_like_a_gate_is_a_comment_and_a_gate_called_c_is_a_gate():
@@ -134,9 +134,7 @@ def test_a_comment_like_a_gate_is_a_comment_and_a_gate_called_c_is_a_gate():
 
 
 @pytest.mark.parametrize("options", [(), ("--timeout", 200), ("--json",)])
-def test_the_command_warns_of_a_file_cut_short(options, cli, tmp_path):
+def test_the_command_refuses_a_file_cut_short(options, cli, tmp_path):
     (tmp_path / "cut.cnf").write_text("p cnf 12 2\n-1 0\n1")
-    (tmp_path / "whole.cnf").write_text("p cnf 12 2\n-1 0\n12 0\n")
-    done = cli("verify", "cut.cnf", "whole.cnf", "--to", "herugolf", *options)
-    warning = "cut.cnf:3: the last clause does not end in 0, so the file may be cut short"
-    assert (done.returncode, done.stderr) == (0, f"warning: {warning}\n")
+    done = cli("verify", "cut.cnf", "--to", "herugolf", *options, status=2)
+    assert "cut.cnf:3: the last clause does not end in 0, so the file may be cut" in done.stderr
