@@ -8,7 +8,7 @@ import lazy_loader
 
 from gadgetry import _builtins
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # The names are listed in __init__.pyi. Solving a puzzle should not pay for importing networkx.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

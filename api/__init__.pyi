@@ -21,11 +21,7 @@ from ._gadgets import (
     gadget_list as gadget_list,
 )
 from ._generating import generate as generate
-from ._model_checking import (
-    ModelCheck as ModelCheck,
-    ModelDifference as ModelDifference,
-    check_model as check_model,
-)
+from ._model_checking import check_model as check_model
 from ._rechecking import RecheckResult as RecheckResult, recheck as recheck
 from ._reducing import (
     Reduction as Reduction,
@@ -47,6 +43,10 @@ from .gadgets.report import GadgetReport as GadgetReport, RelationRow as Relatio
 from .reductions.layout.planar_grid import PlanarGrid as PlanarGrid
 from .reductions.report import Failure as Failure, Stage as Stage, Verification as Verification
 from .solvers.backends.catalogue import SolverInfo as SolverInfo
+from .solvers.comparison.model_check import (
+    ModelCheck as ModelCheck,
+    ModelDifference as ModelDifference,
+)
 from .solvers.solver import SolveResult as SolveResult
 from .support.errors import InputError as InputError, InputWarning as InputWarning
 

@@ -68,7 +68,7 @@ def gadget_check(
     gadget: StrPath,
     *,
     cap: int = DEFAULT_CAP,
-    engine: str = "search",
+    engine: str = "auto",
     bound: int | None = None,
     solver: str | None = None,
     certify: bool = False,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
 from importlib.metadata import entry_points
+from inspect import signature
 from pathlib import Path
 from types import ModuleType
 
@@ -79,6 +80,8 @@ def _checked_board(module: ModuleType) -> type[Board]:
     board = getattr(module, "BOARD", None)
     if not (isinstance(board, type) and issubclass(board, Board) and hasattr(board, "puzzle")):
         raise InputError("BOARD must be a subclass of Board that names its puzzle, or GAME a Game")
+    if hasattr(module, "KIT"):
+        raise InputError("gadgets follow from a ClueBoard and a MODEL, so there can be no KIT")
     encoding = getattr(module, "ENCODING", None)
     if encoding is None and isinstance(getattr(module, "MODEL", None), Model):
         encoding = ModelEncoding
@@ -87,4 +90,6 @@ def _checked_board(module: ModuleType) -> type[Board]:
     for part in (board, encoding):
         if missing := sorted(getattr(part, "__abstractmethods__", ())):
             raise InputError(f"{part.__name__} lacks {', '.join(missing)}")
+    if len(signature(encoding).parameters) == 2:
+        raise InputError(f"{encoding.__name__} must take a board, relaxed and options")
     return board

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from types import ModuleType
 
-from gadgetry.boards.registry import GROUPS, loaded_plugins
+from gadgetry.boards.registry import ALL, loaded_plugins
 from gadgetry.reductions.construction import Construction
 from gadgetry.reductions.generators.by_name import FAMILIES
 from gadgetry.reductions.sources.own_problems import SourceProblem
@@ -16,8 +16,8 @@ def check_reductions(module: ModuleType) -> None:
     if not _is_list(constructions) or not all(isinstance(x, Construction) for x in constructions):
         raise InputError("CONSTRUCTIONS must be a list of Construction objects, as in [Mine()]")
     for construction in constructions:
-        _check_name(construction, "name", GROUPS)
-        _check_name(construction, "puzzle", GROUPS)
+        _check_name(construction, "name", [ALL])
+        _check_name(construction, "puzzle", [ALL])
     if not _is_list(sources) or not all(map(_is_problem, sources)):
         raise InputError("SOURCES must be a list of subclasses of SourceProblem")
     earlier = (x for plugin in loaded_plugins() for x in getattr(plugin.module, "SOURCES", ()))

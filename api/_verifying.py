@@ -16,7 +16,7 @@ from gadgetry._reporting import (
     report_text,
 )
 from gadgetry.boards.instance import Format
-from gadgetry.boards.registry import GROUPS
+from gadgetry.boards.registry import ALL
 from gadgetry.reductions.construction import StagedConstruction
 from gadgetry.reductions.counting import checked_cap
 from gadgetry.reductions.report import WHOLE_BOARD, Verification
@@ -54,7 +54,7 @@ class _VerifyOptions(TypedDict, total=False):
 
 @overload
 def verify(  # type: ignore[overload-overlap]
-    source: StrPath | Text, to: Literal["all", "every"] = "all", **options: Unpack[_VerifyOptions]
+    source: StrPath | Text, to: Literal["all"] = "all", **options: Unpack[_VerifyOptions]
 ) -> list[Verification]: ...
 @overload
 def verify(source: StrPath | Text, to: str, **options: Unpack[_VerifyOptions]) -> Verification: ...
@@ -77,9 +77,7 @@ def verify(
     output: StrPath | None = None,
     progress: Callable[[Verification], object] | None = None,
 ) -> Verification | list[Verification]:
-    """Run the round trip. With ``to="every"``, return a result for each puzzle that fits.
-
-    So does ``to="all"``, but only for Makaro, Dosun-Fuwari, Herugolf, the games and plug-ins.
+    """Run the round trip. With ``to="all"``, return a result for each puzzle that fits.
 
     ``gadgets``, ``force``, ``output_pin`` and ``mux`` are as for ``reduce``.
     ``engine`` is for a game's whole board; "auto" checks an invariant, or unrolls within a limit
@@ -95,7 +93,7 @@ def verify(
     cap = checked_cap(count, cap)
     targets(to, construction, gadgets, None, counting=count)
     text = with_mux(read_text(source), mux)
-    everything, results = to.lower() in GROUPS, []
+    everything, results = to.lower() == ALL, []
     with blaming(text.name):
         kind = kind_of(text)
         fitting = targets(to, construction, gadgets, kind, counting=count)

@@ -40,9 +40,9 @@ class Entry(NamedTuple):
     plugin: ModuleType | None = None
     file: str = ""  # of a plug-in that is not installed
     link_name: str = ""  # if the links that it writes use its own name, and not pzpr_name
-    # A built-in whose names were once free for plug-ins. "all" leaves it out, and any plug-in
-    # with one of its names displaces it.
-    is_extra: bool = False
+    # The puzzles of the papers. An installed plug-in cannot take their names, so solving one need
+    # not wait for the search for plug-ins. Any other gives way, so a new one breaks no plug-in.
+    is_reserved: bool = False
 
     @property
     def is_game(self) -> bool:
@@ -58,7 +58,7 @@ class LoadedPlugin(NamedTuple):
     reload: Callable[[], object] | None = None  # loads it in a new process
 
 
-GROUPS = ("all", "every")  # the words that stand for several puzzles
+ALL = "all"
 _ENTRIES: list[Entry] = []
 _PLUGINS: list[LoadedPlugin] = []
 _PENDING: list[Callable[[], None]] = []
@@ -67,7 +67,7 @@ _PENDING: list[Callable[[], None]] = []
 def register(entry: Entry) -> None:
     words = (entry.name, entry.pzpr_name or entry.name)
     kept = [other for other in _ENTRIES if not _displaces(entry, other)]
-    taken = {*GROUPS, *(word for other in kept for word in (other.name, other.pzpr_name))}
+    taken = {ALL, *(word for other in kept for word in (other.name, other.pzpr_name))}
     for word in words:
         if word in taken or not re.fullmatch(r"[a-z][a-z0-9-]*", word):
             raise InputError(f"the name {quoted(word)} is taken, or not a lower-case word")
@@ -79,7 +79,7 @@ def register(entry: Entry) -> None:
 def _displaces(entry: Entry, other: Entry) -> bool:
     if entry.plugin is None or other.plugin or other.is_game:
         return False
-    if other.is_extra:
+    if not other.is_reserved:
         return not {entry.name, entry.pzpr_name}.isdisjoint((other.name, other.pzpr_name))
     # An installed plug-in may never be looked for, so it could not take this place reliably.
     return entry.name == other.name and bool(entry.file)
@@ -115,7 +115,11 @@ def _find(name: str) -> Entry | None:
         return next((x for x in candidates if name and name.lower() in (x.name, x.pzpr_name)), None)
 
     entry = among(registered())
-    return entry if entry and not entry.is_extra else among(entries())
+    return (
+        entry
+        if entry and (entry.is_reserved or entry.is_game or entry.plugin)
+        else among(entries())
+    )
 
 
 def entry_named(name: str) -> Entry:

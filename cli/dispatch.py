@@ -61,7 +61,7 @@ def _root(
     """
 
 
-def _app(called: str) -> typer.Typer:
+def app_for(called: str = "") -> typer.Typer:
     app = typer.Typer(
         callback=_root,
         add_completion=False,
@@ -80,7 +80,7 @@ def _app(called: str) -> typer.Typer:
 
 def dispatch(arguments: list[str]) -> int:
     """Return the exit status. Left to itself, Typer would give 1 for several errors."""
-    app = _app("".join(arguments[:1]))
+    app = app_for("".join(arguments[:1]))
     try:
         status = app(arguments, prog_name="gadgetry", standalone_mode=False)
     except Exception as error:

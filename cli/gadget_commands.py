@@ -66,7 +66,7 @@ def check(
             "FILE", "Draw the gadget: .svg, .png or .tex; or replay a game's counterexample: .html."
         ),
     ] = None,
-    engine: Annotated[str, option("NAME", "Games: search or bmc.")] = "search",
+    engine: Annotated[str, option("NAME", "Games: search (the default) or bmc.")] = "auto",
     bound: Annotated[int | None, option("K", "For bmc: at most this many moves (12).")] = None,
     solver: options.Solver = None,
     certify: options.Certify = False,

@@ -69,6 +69,8 @@ def run_jobs(
             statuses.append(_complain(error, subject, as_json))
             continue
         statuses.append(status_of(result))
+        if getattr(result, "certified", None) is False:  # it was asked for, and is undecided
+            statuses.append(Status.UNKNOWN)
         if fields is None:
             show(result)
         else:

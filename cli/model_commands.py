@@ -1,6 +1,7 @@
 """check-model."""
 
 from functools import partial
+from math import inf
 from typing import Annotated
 
 import gadgetry
@@ -24,6 +25,7 @@ def check_model(
     sample: Annotated[
         list[str] | None, option("FILE", "Also try this board. May be repeated.")
     ] = None,
+    timeout: options.Timeout = inf,
     plugin: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
@@ -34,7 +36,14 @@ def check_model(
     def job(name: str) -> gadgetry.ModelCheck:
         with console.Spinner(name) as spinner:
             spinner("comparing")
-            return gadgetry.check_model(name, boards=boards, seed=seed, sample=planned[name])
+            return gadgetry.check_model(
+                name,
+                boards=boards,
+                seed=seed,
+                sample=planned[name],
+                timeout=timeout,
+                progress=lambda interim: spinner(f"{counted(interim.boards, 'board')} agree"),
+            )
 
     jobs = ((name, partial(job, name)) for name in planned)
     run_jobs(jobs, lambda result: Status.of(result.agree), _show, as_json)
@@ -46,7 +55,7 @@ def _show(result: gadgetry.ModelCheck) -> None:
     if difference := result.difference:
         console.say(f"  {difference.message[0].upper()}{difference.message[1:]}.")
         console.say_lines(difference.board.text(difference.cells))
-        console.say_lines(difference.board.pzprv3().replace(" \n", "\n").replace("\n", "/"))
+        console.say_lines(difference.board.one_line())
     elif result.boards:
         windows = f" and {counted(result.windows, 'window')}" if result.windows else ""
         console.say(

@@ -26,13 +26,12 @@ Mux = Annotated[str | None, option("abc|locking", "Circuits: what a MUX gate mea
 Cap = Annotated[int | None, option("N", "Count up to this many solutions (100).")]
 
 _SOURCES = "DIMACS, a circuit (.bench, AIGER, BLIF, ...) or .ncl, or - for standard input."
-_PUZZLES = "makaro, dosun-fuwari, herugolf, akari, cojun, minesweeper, hanano, subway-shuffle, ncl"
-_GROUPS = "every, for each that fits; or all, for the same without akari, cojun and minesweeper"
+_PUZZLES = "A puzzle that 'gadget list --sets' names, or a plug-in's"
 
 
 def reduce(
     source: Annotated[str, argument("SOURCE", _SOURCES)],
-    to: Annotated[str, option("PUZZLE", f"{_PUZZLES}, or a plug-in's.")],
+    to: Annotated[str, option("PUZZLE", f"{_PUZZLES}.")],
     output: Annotated[
         str, output_option("FILE", "The puzzle's own kind of file, or .svg or .png.")
     ],
@@ -77,7 +76,7 @@ def reduce(
 
 def verify(
     sources: Annotated[list[str], argument("SOURCE...", _SOURCES)],
-    to: Annotated[str, option("PUZZLE", f"{_PUZZLES}, or a plug-in's; {_GROUPS}.")] = "all",
+    to: Annotated[str, option("PUZZLE", f"{_PUZZLES}; or all that fit.")] = "all",
     construction: Annotated[
         str | None, option("NAME", "A shipped set, such as paper; a plug-in's; or all.")
     ] = None,
@@ -182,7 +181,7 @@ def _show_verified(result: gadgetry.Verification) -> None:
 
 
 def audit(
-    to: Annotated[str, option("PUZZLE", f"A puzzle; {_GROUPS}.")] = "all",
+    to: Annotated[str, option("PUZZLE", f"{_PUZZLES}; or all.")] = "all",
     construction: options.Construction = None,
     gadgets: options.Gadgets = None,
     trials: Annotated[int, option("N", "Sources for each reduction.")] = 60,

@@ -38,14 +38,13 @@ def folded(literals: Iterable[int]) -> Iterator[Clause]:
 class Cnf:
     """Clauses are sequences of DIMACS literals."""
 
-    def __init__(self, _at_most_one: str = AT_MOST_ONE[0]) -> None:
+    def __init__(self, at_most_one: str = AT_MOST_ONE[0]) -> None:
         self.clauses: list[Clause] = []
         self.conflicts: list[Sequence[int]] = []  # the cells behind each empty clause
-        self.hopeless = self.conflicts  # its released name
         self._labels: list[Label] = []
-        self._at_most_one = _AT_MOST_ONE[_at_most_one]
+        self._at_most_one = _AT_MOST_ONE[at_most_one]
         # Most groups are short, and a call for each would cost more than its clauses do.
-        self._pairs_up_to = _PAIRWISE_UP_TO if _at_most_one in ("grouped", "pairwise") else 0
+        self._pairs_up_to = _PAIRWISE_UP_TO if at_most_one in ("grouped", "pairwise") else 0
 
     @classmethod
     def with_constants(cls, at_most_one: str = AT_MOST_ONE[0]) -> Self:

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from gadgetry.boards.registry import Part
+from gadgetry.boards.registry import Part, entry_named
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.report import GadgetReport
 from gadgetry.gadgets.sets import AnyGadget, GadgetSet, Subject
 from gadgetry.solvers.options import SolveOptions
+from gadgetry.solvers.pencil import insist_on_agreement
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.canvas import Picture
@@ -21,7 +22,7 @@ class GadgetKind(Part, ABC):
     """A ``cap`` limits the counting of fillings, and 0 skips it."""
 
     newest_format: ClassVar[int] = 1  # of its gadget files
-    engines: ClassVar[Sequence[str]] = ("auto", "search")
+    engines: ClassVar[Sequence[str]] = ("auto",)
     output_endings: ClassVar[Sequence[str]] = (".svg", ".png", ".tex")
 
     @abstractmethod
@@ -39,6 +40,10 @@ class GadgetKind(Part, ABC):
         self, gadgets: Any, options: SolveOptions, has_faults: Callable[[], bool]
     ) -> Iterator[Condition]:
         """What must hold for a set's gadgets to compose."""
+
+    @abstractmethod
+    def role_objection(self, gadget: Any) -> str | None:
+        """Why the claim of a gadget on its own suits its role in no kind of set."""
 
     @abstractmethod
     def figure(self, gadget: Any, report: GadgetReport) -> Picture | None: ...
@@ -69,8 +74,14 @@ class GadgetKind(Part, ABC):
 def check_gadgets(subject: Subject, options: SolveOptions, cap: int) -> Iterator[GadgetReport]:
     """Yield the report as it grows. A set's says "correct" only at the very end."""
     kind = GadgetKind.of(subject.puzzle)
+    if not entry_named(subject.puzzle).is_game:
+        insist_on_agreement(subject.puzzle)
     if not isinstance(subject, GadgetSet):
-        yield kind.check_gadget(subject, options, cap)
+        report = kind.check_gadget(subject, options, cap)
+        if not report.counterexamples and (objection := kind.role_objection(subject)):
+            fault = Counterexample("roles", subject.name, objection)
+            report = replace(report, correct=False, counterexamples=(fault,))
+        yield report
         return
     report = kind.blank_report(subject, cap)
 

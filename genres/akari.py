@@ -19,6 +19,7 @@ class Akari(ClueBoard):
     clue_kind = "black-cells"
     answer_kind = "lamps"
     file_has_one_block = True
+    has_links = True
     rules: ClassVar[dict[str, str]] = {
         "dark": "no lamp lights the cell",
         "glare": "the lamp lights another",

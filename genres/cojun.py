@@ -16,6 +16,7 @@ class Cojun(ClueBoard):
     answer_kind = "numbers"
     has_rooms = True
     file_has_walls = True
+    has_links = True
     rules: ClassVar[dict[str, str]] = {
         "empty-cell": "the cell has no number",
         "room-range": "the number is larger than its room",

@@ -17,6 +17,7 @@ class Minesweeper(ClueBoard):
     clue_kind = "numbers"
     clue_numbers = range(9)
     answer_kind = "mines"
+    has_links = True
     rules: ClassVar[dict[str, str]] = {
         "count": "the number is not that of the mines round it",
         "mine-on-clue": "a mine is on a clue",

@@ -16,6 +16,7 @@ class Norinori(ClueBoard):
     puzzle = "norinori"
     answer_kind = "shading"
     has_rooms = True
+    has_links = True
     rules: ClassVar[dict[str, str]] = {
         "room-count": "the room does not have exactly two shaded cells",
         "no-domino": "the shaded cells here are not a domino",

@@ -1,7 +1,7 @@
 """Slitherlink: draw one loop along the edges. An answer holds each cell's sides on the loop."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from gadgetry.boards.fault import Fault
@@ -25,6 +25,8 @@ class Slitherlink(ClueBoard):
     clue_kind = "small-numbers"
     answer_kind = "loop"
     file_version = "pzprv3.1"
+    has_links = True
+    variants: ClassVar[Mapping[str, str]] = {"f": "the variant in which the loop visits every dot"}
     rules: ClassVar[dict[str, str]] = {
         "count": "the number is not that of the cell's sides on the loop",
         "no-loop": "there is no line",

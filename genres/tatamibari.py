@@ -20,6 +20,7 @@ class Tatamibari(ClueBoard):
     clue_symbols: ClassVar[Mapping[str, str]] = {"|": "a", "-": "b", "+": "c"}
     turned_clues: ClassVar[Mapping[str, str]] = {"|": "-", "-": "|"}
     answer_kind = "walls"
+    has_links = True
     rules: ClassVar[dict[str, str]] = {
         "no-rectangle": "the region is not a rectangle",
         "clue-count": "the region does not have exactly one clue",

@@ -18,6 +18,7 @@ class YinYang(ClueBoard):
     puzzle = "yin-yang"
     clue_kind = "circles"
     answer_kind = "circles"
+    has_links = True
     rules: ClassVar[dict[str, str]] = {
         "empty-cell": "the cell has no circle",
         "block": "the cell is the first of a 2 x 2 block of one colour",

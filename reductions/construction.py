@@ -71,9 +71,6 @@ class Built(Reduced):
     """With all else that a round trip asks. ``lift`` raises LiftError if it cannot do its part."""
 
     problem: Problem[Any]
-    # How a report names the lifting, and a lifted solution that fails.
-    lift_stage: ClassVar[str]
-    lift_fault: ClassVar[str]
     # Whether lifting waits for the board to be read back from its file.
     lifts_after_reading: ClassVar[bool]
 

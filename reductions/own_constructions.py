@@ -33,8 +33,6 @@ class _OwnBuilt(Built):
     target: Puzzle | Level
     own: Reduced
 
-    lift_stage = "lift a solution"
-    lift_fault = "the lifted solution breaks the rules"
     lifts_after_reading = True
 
     def lift(self, witness: Any) -> Solution:

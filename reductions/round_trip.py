@@ -136,7 +136,7 @@ class RoundTrip:
     def _carry_over(self, reduced: Built, target: Instance, witness: Any) -> Iterator[Verification]:
         """Take the source's answer to the board, without solving it."""
         if witness is not None:
-            yield self._done(reduced.lift_stage, self._lift(reduced, target, witness))
+            yield self._done("lift a solution", self._lift(reduced, target, witness))
         elif disproof := reduced.refute(target, self._options):
             if disproof.method:
                 self._note(target="unsolvable", method=disproof.method)
@@ -151,7 +151,7 @@ class RoundTrip:
             return self._fail("lift failed", str(error))
         solved = target.with_solution(solution)
         if fault := next(solved.faults(), None):
-            return self._fail("lift failed", f"{reduced.lift_fault} at {fault}")
+            return self._fail("lift failed", f"the lifted solution breaks the rules at {fault}")
         try:
             read = reduced.read_back(solution)
         except ReadBackError as error:

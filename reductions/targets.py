@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from gadgetry.boards.registry import GROUPS, entries, entry_named
+from gadgetry.boards.registry import ALL, entries, entry_named
 from gadgetry.gadgets.catalogue import load_set, shipped_names, shipped_set
 from gadgetry.gadgets.sets import SET_FILE, sets_folder
 from gadgetry.reductions.construction import GadgetConstruction, StagedConstruction
@@ -37,10 +37,9 @@ class Offer(NamedTuple):
         return kind is None or kind in ((self.source,) if self.own else _TAKES[self.source])
 
     def is_for(self, to: str) -> bool:
-        if to not in GROUPS:
+        if to != ALL:
             return self.puzzle == entry_named(to).name
-        is_extra = to == "all" and entry_named(self.puzzle).is_extra
-        return bool(self.own) or not (self.puzzle == _NOT_IN_ALL or is_extra)
+        return bool(self.own) or self.puzzle != _NOT_IN_ALL
 
 
 def offers() -> list[Offer]:
@@ -68,8 +67,8 @@ def targets(
 ) -> list[tuple[str, str | None]]:
     """The puzzles and constructions that a choice stands for, for a kind of source or for any.
 
-    Either may be "all". That leaves out the extra built-in puzzles, which "every" includes. A
-    user's own set has no construction. For ``counting``, a group leaves out the games.
+    Either may be "all". A user's own set has no construction. For ``counting``, "all" leaves out
+    the games.
     """
     chosen = _targets(to, construction, gadgets, kind)
     countable = [pair for pair in chosen if not counting or PuzzleSolver.of(pair[0]).can_count]
@@ -81,7 +80,7 @@ def targets(
 def _targets(
     to: str, construction: str | None, gadgets: StrPath | None, kind: str | None
 ) -> list[tuple[str, str | None]]:
-    wanted = None if to.lower() in GROUPS else entry_named(to).name
+    wanted = None if to.lower() == ALL else entry_named(to).name
     if gadgets is not None:
         if construction is not None:
             raise InputError("give either a construction or a folder of gadgets, not both")

@@ -1,10 +1,9 @@
 """Solving pencil puzzles. No solution leaves here without passing the rule checker."""
 
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from operator import ne
 
@@ -12,11 +11,11 @@ from gadgetry.boards.grid import Grid, where
 from gadgetry.boards.painting import Tint
 from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.boards.pencil.puzzle import Puzzle
-from gadgetry.encoders.cnf import Clause
+from gadgetry.boards.registry import entry_named
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding, encode_board
-from gadgetry.solvers.backends.backend import Model
-from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.enumeration import decoded_models
 from gadgetry.solvers.options import DEFAULT_OPTIONS, Setup, SolveOptions
 from gadgetry.solvers.solver import Decision, OnStage, PuzzleSolver, SolveResult
 from gadgetry.solvers.tabulation import tabulate
@@ -25,9 +24,6 @@ from gadgetry.support.canvas import HIGHLIGHT
 from gadgetry.support.errors import InputError
 
 _REPORT_SECONDS = 0.1
-# A solver can dodge cuts for thousands of rounds, a cell at a time. A fresh one seldom does.
-_ROUNDS = 20
-_AFRESH = "cadical195"
 
 
 class _Incomplete(Undecided):
@@ -46,7 +42,9 @@ def decide(
         on_stage("solving", {"variables": cnf.variables, "clauses": len(cnf.clauses)})
         found = solutions(board, options.sat_solver, encoding)
         with suppress(_Incomplete), closing(found):
-            return next(found, None)
+            if (answer := next(found, None)) is None:
+                insist_on_agreement(board.puzzle, board)
+            return answer
     raise AssertionError("an exact encoding leaves nothing to complete")
 
 
@@ -67,52 +65,15 @@ def solutions(
             yield checked(board, answer)
 
 
-def decoded_models(
-    encoding: Encoding, solver: str = DEFAULT_SOLVER
-) -> Generator[Answer, None, None]:
-    """An unchecked answer for each assignment to the variables of the marks."""
+def insist_on_agreement(puzzle: str, board: Board | None = None) -> None:
+    """Raise Undecided if a plug-in's model or encoder is seen to differ from its plain rules.
 
-    def variables() -> list[int]:
-        return sorted({variable for variable, _, _ in encoding.marks()})
+    This comes before any verdict that says that there is no solution, or no other.
+    """
+    if entry_named(puzzle).plugin:
+        from gadgetry.solvers.comparison.model_check import compare_briefly
 
-    with closing(
-        distinct_models(encoding.cnf.clauses, solver, variables, encoding.broken_cuts)
-    ) as models:
-        yield from map(encoding.decode, models)
-
-
-def distinct_models(
-    clauses: Sequence[Clause],
-    solver: str,
-    variables: Callable[[], list[int]],
-    cuts: Callable[[Model], list[Clause]] = lambda model: [],
-) -> Generator[Model, None, None]:
-    """One model for each assignment to the variables, among those to which no cut objects."""
-    listed = cache(variables)  # most callers want one model, and never need the list
-
-    def blocking(model: Model) -> Clause:
-        """The false variables count too, as one solution's marks may be among another's."""
-        return [-x if x in model else x for x in listed()]
-
-    added: set[tuple[int, ...]] = set()
-    rounds, patience = 0, _ROUNDS
-    with ExitStack() as stack:
-        backend = stack.enter_context(open_backend(solver))
-        backend.add(clauses)
-        while (model := backend.solve()) is not None:
-            more = cuts(model)
-            if added and not added.isdisjoint(map(tuple, more or [blocking(model)])):
-                raise WrongAnswer("the solver gave an answer that it was told to avoid")
-            if not more:
-                yield model
-                more = [blocking(model)]
-            elif solver == DEFAULT_SOLVER and (rounds := rounds + 1) > patience:
-                stack.close()
-                backend = stack.enter_context(open_backend(_AFRESH))
-                backend.add([*clauses, *sorted(added)])
-                rounds, patience = 0, patience + _ROUNDS
-            added.update(map(tuple, more))
-            backend.add(more)
+        compare_briefly(puzzle, board)
 
 
 def _with_cuts(options: SolveOptions) -> EncodingOptions:
@@ -149,6 +110,7 @@ class PencilSolver(PuzzleSolver):
 
     def solutions(self, instance: Puzzle, options: SolveOptions) -> Generator[Answer, None, None]:
         board = instance.board
+        insist_on_agreement(board.puzzle, board)
         return solutions(board, options.sat_solver, encode_board(board, _with_cuts(options)))
 
     def setups(
@@ -180,4 +142,5 @@ def _other_solutions(
             return
     if not met_first:
         raise Undecided("the solver missed a solution that is known")
+    insist_on_agreement(board.puzzle, board)
     yield replace(result, unique=found == 1, count=found, found=found)

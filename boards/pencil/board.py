@@ -1,14 +1,12 @@
 """What every pencil puzzle's board can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from gadgetry.boards.fault import Fault
 from gadgetry.boards.grid import Grid
-from gadgetry.boards.pencil.terminal import PLAIN_ASCII, plain_entries
 from gadgetry.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
 # What is written into each cell, in reading order. Each puzzle says what the numbers mean.
 Answer = list[int]
 UNMARKED = 0
-_MOST_MARKS = 100
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,7 @@ class Board(Grid, ABC):
     puzzle: ClassVar[str]
     pzpr_name: ClassVar[str] = ""  # a plug-in's name in links and files, if it has another
     file_version: ClassVar[str] = "pzprv3"  # the first line of its files
+    variants: ClassVar[Mapping[str, str]] = {}  # by puzz.link's flags, to name them in a refusal
     rules: ClassVar[dict[str, str]]
 
     @abstractmethod
@@ -56,22 +54,7 @@ class Board(Grid, ABC):
         """The board for a terminal."""
 
     def answer_in(self, lines: Sequence[str]) -> Answer | None:
-        """The reverse of ``text``. This one finds the mark that gives each cell its entry."""
-        entries = plain_entries("\n".join(lines))
-        if len(entries) != self.size:
-            return None
-        found: dict[int, int] = {}
-        trials = ([mark] * self.size for mark in range(_MOST_MARKS))
-        for trial in chain([self.blank_answer()], trials):
-            try:
-                drawn = plain_entries(self.text(trial))
-            except (LookupError, ValueError):  # the puzzle has no such mark
-                continue
-            for cell, (entry, shown) in enumerate(zip(entries, drawn, strict=False)):
-                if entry in (shown, shown.translate(PLAIN_ASCII)):
-                    found.setdefault(cell, trial[cell])
-            if len(found) == self.size:
-                return [found[cell] for cell in range(self.size)]
+        """The reverse of ``text``, if the puzzle has one."""
         return None
 
     def blank_answer(self) -> Answer:

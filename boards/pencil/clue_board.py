@@ -49,6 +49,8 @@ class ClueBoard(Board):
     # The clues that become others in a quarter turn clockwise, and in a left-right mirror.
     turned_clues: ClassVar[Mapping[str, str]] = {}
     mirrored_clues: ClassVar[Mapping[str, str]] = {}
+    # Whether puzz.link is known to write this puzzle's links as it does for these kinds of clue.
+    has_links: ClassVar[bool] = False
     # Two ways in which some of puzz.link's files differ from the rest.
     file_has_walls: ClassVar[bool] = False  # in place of a label for each cell's room
     file_has_one_block: ClassVar[bool] = False  # for the clues and the answer together
@@ -130,12 +132,22 @@ class ClueBoard(Board):
         return [UNMARKED if cell in givens else mark for cell, mark in enumerate(answer)]
 
     @classmethod
+    def _refuse_guessed_links(cls) -> None:
+        if not cls.has_links:
+            raise InputError(
+                f"{cls.puzzle} has no links, so use a pzprv3 file; a plug-in sets has_links"
+                " once it has compared its links with puzz.link's"
+            )
+
+    @classmethod
     def from_link(cls, grid: Grid, body: pzpr.LinkBody) -> Self:
+        cls._refuse_guessed_links()
         rooms = Rooms.within(grid, body.walls(grid)) if cls.has_rooms else None
         clues = {} if cls.clue_kind == "none" else cls._clue_kind.from_link(grid, rooms, body)
         return cls(grid.rows, grid.columns, clues, rooms)
 
     def link_body(self) -> str:
+        self._refuse_guessed_links()
         walls = pzpr.link_walls(self, self._walls()) if self.has_rooms else ""
         if self.clue_kind == "none":
             return walls
@@ -161,10 +173,9 @@ class ClueBoard(Board):
 
     @classmethod
     def _file_walls(cls, grid: Grid, body: pzpr.FileBody) -> Walls:
-        if not cls.file_has_walls:
-            return Walls.between(grid, body.room_labels(grid))
-        sides = edges.read_edges(grid, body, "walls", False, {"0": False, "1": True})
-        return edges.walls_of(grid, sides)
+        if cls.file_has_walls:
+            return edges.read_walls(grid, body)
+        return edges.read_room_walls(grid, body, cls.file_version)
 
     @classmethod
     def _clue_and_mark(cls, token: str) -> tuple[str, int] | None:

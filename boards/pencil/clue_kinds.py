@@ -66,6 +66,9 @@ class Numbers:
                 return list(self.symbols)[number - 1]
             if number in self.numbers:
                 return str(number)
+            if self.numbers:
+                limits = f"{self.numbers[0]} to {self.numbers[-1]}"
+                raise InputError(f"the link has the clue {number}, and clues go from {limits}")
         raise pzpr.unexpected(code)
 
     def _code(self, clue: str) -> str:

@@ -105,6 +105,8 @@ class DosunFuwari(Board):
 
     @classmethod
     def from_file(cls, grid: Grid, body: pzpr.FileBody) -> tuple[Self, Answer]:
+        if body.version != "pzprv3":
+            raise InputError(f"Dosun-Fuwari is not read as {body.version}; give its link", 1)
         labels = body.room_labels(grid)
         rooms = Rooms.enclosed(grid, Walls.between(grid, labels), map("#".__ne__, labels))
         board = cls(grid.rows, grid.columns, rooms)

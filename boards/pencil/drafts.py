@@ -9,6 +9,7 @@ from gadgetry.boards.pencil.board import Board
 from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.boards.pencil.clue_kinds import HIDDEN
 from gadgetry.boards.pencil.dosun_fuwari import DosunFuwari
+from gadgetry.boards.pencil.formats import PencilFormat
 from gadgetry.boards.pencil.herugolf import Herugolf
 from gadgetry.boards.pencil.makaro import Makaro
 from gadgetry.boards.pencil.rooms import Rooms, Walls
@@ -33,6 +34,11 @@ class Drafter(Part):
     clues: Callable[[int], Sequence[str]]
     build: Callable[[Draft], Board]
     has_rooms: bool = False
+
+
+def drafter_for(puzzle: str) -> Drafter | None:
+    board = PencilFormat.of(puzzle).board
+    return clue_drafter(board) if issubclass(board, ClueBoard) else Drafter.find(puzzle)
 
 
 def clue_drafter(board: type[ClueBoard]) -> Drafter:

@@ -63,6 +63,17 @@ def read_edges(
     return drawn(grid, (edge(index) for flags, edge in blocks for index in where(flags)))
 
 
+def read_walls(grid: Grid, body: pzpr.FileBody) -> Walls:
+    return walls_of(grid, read_edges(grid, body, "walls", False, {"0": False, "1": True}))
+
+
+def read_room_walls(grid: Grid, body: pzpr.FileBody, labelled_in: str = "pzprv3") -> Walls:
+    """Rooms are labelled cell by cell. Since 2026 the editor saves their borders, as pzprv3.1."""
+    if body.version in ("pzprv3", labelled_in):
+        return Walls.between(grid, body.room_labels(grid))
+    return read_walls(grid, body)
+
+
 def edge_lines(grid: Grid, sides: Sequence[int], outer: bool) -> list[str]:
     east, south = ["0"] * grid.size, ["0"] * grid.size
     for cell in where(sides):

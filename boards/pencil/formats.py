@@ -3,24 +3,26 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from urllib.parse import unquote
 
 from gadgetry.boards.grid import Grid
 from gadgetry.boards.instance import Format
 from gadgetry.boards.pencil.board import Answer, Board
-from gadgetry.boards.pencil.pzpr import FileBody, LinkBody, cut_short
+from gadgetry.boards.pencil.pzpr import NO_HOLES, FileBody, LinkBody, cut_short
 from gadgetry.boards.registry import pencil_named
 from gadgetry.support.errors import InputError, blaming, quoted, shortened
 from gadgetry.support.files import StrPath, Text, read_text
 from gadgetry.support.limits import MAX_CELLS, natural, refuse_above
 
 _LINK = re.compile(
-    r"[<\"']?(?:\S*(?:\?|%3f)\S|https?:|[\w-]+(?:/|%2f)(?:\S:?/)?\d+(?:/|%2f)\d"
+    r"[<\"']?(?:[^\s<]+(?:\?|%3f)\S|(?:\?|%3f)[\w-]+(?:/|%2f)|https?:"
+    r"|[\w-]+(?:/|%2f)(?:\S:?/)?\d+(?:/|%2f)\d"
     r"|pzprv3(?:\.\d+)?(?:/|%2f)[\w-]+(?:/|%2f)\d)",
     re.I,
 )
 _FILE = re.compile(r"pzprv3(\.\d+)?\s*(/|$)", re.I)
+_VERSIONS = ("pzprv3", "pzprv3.1")
 _NAME_WIDTH = 72
 
 
@@ -39,8 +41,11 @@ def read_input(given: StrPath | Text) -> Text:
 
 
 def starts_like_a_puzzle(text: Text) -> bool:
+    """A link must stand alone, as another kind of file may well start with an address."""
     first = text.first_statement()
-    return bool(_LINK.match(first)) or first.lower().startswith(("pzprv3", "[internetshortcut]"))
+    if first.lower().startswith(("pzprv3", "[internetshortcut]")):
+        return True
+    return bool(_LINK.match(first)) and len(list(islice(text.statements(), 2))) == 1
 
 
 def parse_pencil(text: Text) -> tuple[Board, Answer]:
@@ -83,19 +88,29 @@ def _checked_grid(rows: int, columns: int) -> Grid:
 
 
 def _parse_file(body: FileBody) -> tuple[Board, Answer]:
-    body.line("its first line")
+    body.version, flag = body.line("its first line"), None
     try:
         board_class = _board_class(body.line("the name of the puzzle"))
+        if body.version not in (*_VERSIONS, board_class.file_version):
+            raise InputError(f"a file of version {quoted(body.version)} cannot be read", 1)
         rows, columns = body.number("the number of rows"), body.number("the number of columns")
-        grid = _checked_grid(rows, columns)
+        grid, flag = _checked_grid(rows, columns), body.variant_flag()
         board, answer = board_class.from_file(grid, body)
         body.skip_greyed_clues(grid)
         if not body.finished:
+            flag = flag or body.variant_flag()
             raise InputError(f"unexpected text after the board: {quoted(body.line('its end'))}")
     except InputError as error:
         error.line = error.line or body.line_number
+        if flag and grid.columns > 1:  # or else it may be a row
+            error.cause = _variant(board_class, "file", flag)
         raise
     return board, answer
+
+
+def _variant(board_class: type[Board], where: str, flag: str) -> str:
+    name = board_class.variants.get(flag, "a variant of the rules")
+    return f"the {where} has the flag {quoted(flag)}, for {name}; variants are not supported"
 
 
 def _parse_link(link: str) -> tuple[Board, Answer]:
@@ -109,7 +124,7 @@ def _parse_link(link: str) -> tuple[Board, Answer]:
         return _parse_file(FileBody(_split_at_slashes([(1, "/".join([name, *parts]))])))
     board_class = _board_class(re.sub(r"_(edit|play)$", "", name))
     if parts and parts[0] and not parts[0].isdigit():
-        raise InputError(f"the link has the flag {quoted(parts[0])}; variants are not supported")
+        raise InputError(_variant(board_class, "link", parts[0]))
     if len(parts) < 2:
         raise cut_short()
     columns, rows = natural(parts[0]), natural(parts[1])
@@ -118,7 +133,10 @@ def _parse_link(link: str) -> tuple[Board, Answer]:
     body = LinkBody("/".join(parts[2:]).partition("#")[0].rstrip("/="))
     board = board_class.from_link(_checked_grid(rows, columns), body)
     if surplus := body.rest():
-        raise InputError(f"the link goes on after the board is full: {quoted(surplus)}")
+        cause = f"the link goes on after the board is full: {quoted(surplus)}"
+        if re.fullmatch(rf"[0-9a-v]{{{-(-board.size // 5)}}}", surplus):  # a bit for each cell
+            cause += f"; this is where puzz.link marks holes, and {NO_HOLES}"
+        raise InputError(cause)
     return board, board.blank_answer()
 
 

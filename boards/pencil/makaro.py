@@ -10,6 +10,7 @@ from gadgetry.boards.grid import Grid, Side, where
 from gadgetry.boards.painting import paint_arrow
 from gadgetry.boards.pencil import pzpr
 from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.edges import read_room_walls
 from gadgetry.boards.pencil.pictures import paint_rooms
 from gadgetry.boards.pencil.rooms import BLACK, Rooms, Walls
 from gadgetry.boards.pencil.terminal import rooms_entries, rooms_text
@@ -115,7 +116,7 @@ class Makaro(Board):
 
     @classmethod
     def from_file(cls, grid: Grid, body: pzpr.FileBody) -> tuple[Self, Answer]:
-        walls = Walls.between(grid, body.room_labels(grid))
+        walls = read_room_walls(grid, body)
         clues = body.block(grid, "clues", _clue)
         marked = list(where(clues))
         arrows = {cell: _FILE_ARROWS[clues[cell]] for cell in marked if clues[cell] in _FILE_ARROWS}

@@ -28,7 +28,7 @@ class Puzzle(Instance):
 
     @property
     def kind(self) -> str:
-        """``makaro``, ``dosun-fuwari`` or ``herugolf``."""
+        """The puzzle's name, such as ``makaro``."""
         return self.board.puzzle
 
     @property
@@ -49,6 +49,10 @@ class Puzzle(Instance):
 
     def pzprv3(self) -> str:
         return to_pzprv3(self.board, self.answer)
+
+    def one_line(self) -> str:
+        """The pzprv3 file with slashes for its line ends, which commands and puzz.link read."""
+        return "/".join(map(str.strip, self.pzprv3().splitlines()))
 
     def picture(self) -> Picture:
         return board_picture(self.board, self.answer, self.tints)

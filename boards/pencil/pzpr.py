@@ -14,6 +14,7 @@ T = TypeVar("T")
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _BITS_OF_DIGIT = {DIGITS[n]: bytes(n >> shift & 1 for shift in range(4, -1, -1)) for n in range(32)}
 _DIGIT_OF_BITS = {bits: digit for digit, bits in _BITS_OF_DIGIT.items()}
+NO_HOLES = "boards with holes are not supported"
 _MORE_DIGITS = {"-": 2, "+": 3}
 _NOTES = (".", "+", "-", "=", "%", "-2")  # the last is a pencilled question mark
 _FILE_TRAILER = re.compile(r"info:|history:|__history__|trialdata|https?:")
@@ -121,6 +122,7 @@ class FileBody:
         self._lines = iter(lines)
         self._next = next(self._lines, None)
         self.line_number = 1  # that of the line read last
+        self.version = "pzprv3"
 
     @property
     def finished(self) -> bool:
@@ -132,6 +134,11 @@ class FileBody:
         self.line_number, line = self._next
         self._next = next(self._lines, None)
         return line.lower()
+
+    def variant_flag(self) -> str | None:
+        """The next line, if it is the letters by which the editor asks for other rules."""
+        line = self._next[1] if self._next else ""
+        return line if re.fullmatch(r"[a-zA-Z]{1,2}", line) else None
 
     def next_width(self) -> int:
         """How many tokens the next line has."""
@@ -157,6 +164,10 @@ class FileBody:
                 value = meaning(token)
                 if value is None:
                     cause = f"{quoted(token)} has no meaning in the {what}"
+                    if token.isdigit():
+                        cause = f"the number {quoted(token)} is out of range in the {what}"
+                    elif token in ("x", "*") and what != "answer":
+                        cause += f"; if it is a hole in the board, {NO_HOLES}"
                     raise InputError(cause, self.line_number)
                 known[token] = value
             values += map(known.__getitem__, tokens)

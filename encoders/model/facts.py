@@ -194,25 +194,36 @@ class Facts:
     def _sight(
         self, sight: Sight, table: _Table, target: dict[int, int], clear: dict[int, int], spot: int
     ) -> int:
-        """A whole row or column is worked out at once, from the far end."""
-        cells, step, side = self.scene.cells, STEPS[sight.side], sight.side
-        if spot not in cells:
-            return self.fact_outside(Kind.SIGHT, sight, spot)
-        near = spot
-        while near + step in cells:
-            near += step
-        seen = FALSE if clear[near] == FALSE else table[near + step]
-        while near in cells:
+        """It is worked out from the far end, for each spot on the way."""
+        step, way, near = STEPS[sight.side], [], spot
+        while (seen := table.get(near)) is None:
+            if clear[near] == FALSE:
+                seen = table[near] = target[near]
+            elif near not in self.scene.cells and self.is_out_of_sight(sight, near):
+                seen = table[near] = self.sight_beyond(sight, near)
+            else:
+                way.append(near)
+                near += step
+        for near in reversed(way):
             is_clear, is_target = clear[near], target[near]
             if is_clear != TRUE:
                 seen = self.both(is_clear, seen)
             if seen == FALSE:
                 seen = is_target
             else:
-                seen = -self.both(-is_target, -seen, (_sight_label, near, side))
+                seen = -self.both(-is_target, -seen, (_sight_label, near, sight.side))
             table[near] = seen
-            near -= step
-        return table[spot]
+        return seen
+
+    def is_out_of_sight(self, sight: Sight, spot: int) -> bool:
+        """Whether the line of sight has left the board so far behind that nothing changes."""
+        (row, column), grid = position_of(spot), self.scene.grid
+        beyond = {Side.N: -row, Side.W: -column}
+        beyond |= {Side.S: row + 1 - grid.rows, Side.E: column + 1 - grid.columns}
+        return beyond[sight.side] > words.reach_of(sight.target & sight.clear)
+
+    def sight_beyond(self, sight: Sight, spot: int) -> int:
+        return self.literal(sight.target, spot)
 
     def answer_marks(self) -> Iterator[Mark]:
         """Each literal of the answer, with the cell that it writes on, and what."""

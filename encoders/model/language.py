@@ -7,6 +7,7 @@ that by their distance. So it means the same wherever it applies, and its reach 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from functools import cache
 from operator import eq, le
 from typing import NamedTuple, NoReturn
 
@@ -53,7 +54,7 @@ class Proposition(Constraint):
 
 
 class Kind(IntEnum):
-    """The kinds of fact. Each is false at a spot that is off the board."""
+    """The kinds of fact. Off the board, a cell has no mark, clue, room or piece."""
 
     EXISTS = auto()
     MARK = auto()  # the detail is the mark, or None for any
@@ -104,6 +105,19 @@ def spots_of(proposition: Proposition) -> set[int]:
         case AllOf(parts):
             return set().union(*map(spots_of, parts))
     raise TypeError(f"{proposition!r} is no proposition")
+
+
+@cache
+def reach_of(proposition: Proposition) -> int:
+    """How many rows or columns away it looks, if lines of sight count by their first cell."""
+    match proposition:
+        case Fact(spot, Kind.SIGHT, Sight(_, target, clear)):
+            return max(map(abs, position_of(spot))) + reach_of(target & clear)
+        case Not(inner):
+            return reach_of(inner)
+        case AllOf(parts):
+            return max(map(reach_of, parts), default=0)
+    return max((abs(x) for spot in spots_of(proposition) for x in position_of(spot)), default=0)
 
 
 def _checked(proposition: Proposition) -> Proposition:

@@ -110,6 +110,12 @@ class OpenBoard(Compiler):
             self.axioms.append((-variable, self.table(Kind.EXISTS)[spot]))
         return variable
 
+    def is_out_of_sight(self, sight: words.Sight, spot: int) -> bool:
+        return True
+
+    def sight_beyond(self, sight: words.Sight, spot: int) -> int:
+        return self.fact_outside(Kind.SIGHT, sight, spot)
+
     def _free(self, fact: Fact) -> int:
         variable = self.cnf.variable((label, fact.spot, "outside:", fact.kind.name, fact.detail))
         self.outside[variable] = fact

@@ -8,14 +8,16 @@ from gadgetry.boards.grid import where
 from gadgetry.boards.pencil.dosun_fuwari import BALLOON, IRON, DosunFuwari
 from gadgetry.boards.pencil.rooms import BLACK
 from gadgetry.encoders.cnf import Mark
+from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding
 
 
 class DosunFuwariEncoding(Encoding):
     """It is always exact."""
 
-    def __init__(self, board: DosunFuwari, relaxed: bool) -> None:
-        super().__init__(board)
+    def __init__(self, board: DosunFuwari, relaxed: bool, options: EncodingOptions) -> None:
+        super().__init__(board, relaxed, options)
+        self._infers = options.infers
         self._board = board
         room_of = board.rooms.of_cell
         white = [cell for cell, room in enumerate(room_of) if room != BLACK]
@@ -34,7 +36,7 @@ class DosunFuwariEncoding(Encoding):
     def _resting_places(self, piece: str, cells: Iterable[int], drift: int) -> dict[int, int]:
         """The cells must come in an order that puts supports first."""
         board, cnf = self._board, self.cnf
-        room_of, size, infers = board.rooms.of_cell, board.size, self._options.infers
+        room_of, size, infers = board.rooms.of_cell, board.size, self._infers
         places: dict[int, int] = {}
         variable = cnf.variables
         for cell in cells:

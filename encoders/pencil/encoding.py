@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator
-from typing import Any
 
 from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
 from gadgetry.boards.pencil.puzzle import Puzzle
@@ -20,10 +19,8 @@ class Encoding(ABC):
     constraints, so if it is unsatisfiable, the board is unsolvable.
     """
 
-    _options = DEFAULT_ENCODING
-
-    def __init__(self, board: Board) -> None:
-        self.cnf = Cnf(self._options.at_most_one)
+    def __init__(self, board: Board, relaxed: bool, options: EncodingOptions) -> None:
+        self.cnf = Cnf(options.at_most_one)
         self._size = board.size
 
     @abstractmethod
@@ -78,14 +75,4 @@ class PencilEncoder(Encoder):
 def encode_board(
     board: Board, options: EncodingOptions = DEFAULT_ENCODING, *, relaxed: bool = False
 ) -> Encoding:
-    return encode_with(PencilEncoder.of(board.puzzle).encoding, board, options, relaxed=relaxed)
-
-
-def encode_with(
-    kind: Any, board: Board, options: EncodingOptions, *, relaxed: bool = False
-) -> Encoding:
-    # A plug-in's constructor takes only these two arguments, so the options are put in before it.
-    encoding: Encoding = kind.__new__(kind, board, relaxed)
-    encoding._options = options
-    kind.__init__(encoding, board, relaxed)
-    return encoding
+    return PencilEncoder.of(board.puzzle).encoding(board, relaxed, options)

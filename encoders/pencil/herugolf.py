@@ -13,6 +13,7 @@ from gadgetry.boards.grid import SIDES
 from gadgetry.boards.pencil.board import Answer
 from gadgetry.boards.pencil.herugolf import Herugolf
 from gadgetry.encoders.cnf import Mark, negated
+from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.encoders.pencil.herugolf_strokes import Stroke, strokes_of
 from gadgetry.encoders.pencil.matching import match_all
@@ -25,11 +26,11 @@ _BITS = [(side.value, side.opposite.value) for side in SIDES]
 class HerugolfEncoding(Encoding):
     """Relaxed, it leaves out dense patches of 1s: easy by matching, and hard by clause learning."""
 
-    def __init__(self, board: Herugolf, relaxed: bool) -> None:
-        super().__init__(board)
+    def __init__(self, board: Herugolf, relaxed: bool, options: EncodingOptions) -> None:
+        super().__init__(board, relaxed, options)
         self._board = board
         self._left_out = _in_dense_patches(board) if relaxed else set()
-        infers = self._options.infers
+        infers = options.infers
         if infers and len(board.balls) != len(board.holes):
             self.cnf.require((), *board.balls, *board.holes)
         possible = strokes_of(board, self._left_out, useful=infers)

@@ -7,6 +7,7 @@ from itertools import count, islice, repeat
 from gadgetry.boards.pencil.board import Answer
 from gadgetry.boards.pencil.makaro import Makaro
 from gadgetry.encoders.cnf import Mark
+from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.encoders.pencil.makaro_parts import aimless_arrows, encode_part, part_of
 from gadgetry.encoders.pencil.makaro_windows import Windows
@@ -25,14 +26,14 @@ class MakaroEncoding(Encoding):
     On a large board it may also put tables in the place of repeated windows.
     """
 
-    def __init__(self, board: Makaro, relaxed: bool) -> None:
-        super().__init__(board)
+    def __init__(self, board: Makaro, relaxed: bool, options: EncodingOptions) -> None:
+        super().__init__(board, relaxed, options)
         self._board = board
         self._filler = filler_rooms(board) if relaxed else {}
         members = enumerate(board.rooms.members)
         part = part_of(board, [cells for room, cells in members if room not in self._filler])
-        self._windows, dominoes, tabulate = None, {}, self._options.tabulate
-        if tabulate and relaxed and self._options.infers and len(part.rooms) > _FEW_ROOMS:
+        self._windows, dominoes, tabulate = None, {}, options.tabulate
+        if tabulate and relaxed and options.infers and len(part.rooms) > _FEW_ROOMS:
             self._windows = Windows(self.cnf, part, board.columns, tabulate)
             part, dominoes = self._windows.rest, self._windows.dominoes
         self.cnf.expect(sum(len(cells) ** 2 for cells in part.rooms))

@@ -11,6 +11,7 @@ from gadgetry.encoders.cnf import Clause, Mark
 from gadgetry.encoders.model.connectivity import cuts, require_connected
 from gadgetry.encoders.model.model import Model
 from gadgetry.encoders.model.whole_board import WholeBoard
+from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding
 
 
@@ -36,17 +37,17 @@ def _collector_paused() -> Iterator[None]:
 class ModelEncoding(Encoding):
     model: ClassVar[Model]
 
-    def __init__(self, board: Board, relaxed: bool) -> None:
-        super().__init__(board)
+    def __init__(self, board: Board, relaxed: bool, options: EncodingOptions) -> None:
+        super().__init__(board, relaxed, options)
         with _collector_paused():
-            self._compile(board)
+            self._compile(board, options)
 
-    def _compile(self, board: Board) -> None:
-        compiler = WholeBoard(self.model, board, self._options)
+    def _compile(self, board: Board, options: EncodingOptions) -> None:
+        compiler = WholeBoard(self.model, board, options)
         compiler.compile()
         self.cnf, self._marks, self._graphs = compiler.cnf, compiler.marks, compiler.graphs
         compiler.release()
-        while self._graphs and not self._options.takes_cuts:
+        while self._graphs and not options.takes_cuts:
             require_connected(self.cnf, self._graphs.pop())
 
     def marks(self) -> Iterator[Mark]:

@@ -30,6 +30,8 @@ FLOOR, PLAYERS, BOXES, GOALS = " -_", "@+", "$*", ".+*"
 CHARACTERS = "#" + FLOOR + PLAYERS + BOXES + GOALS
 LONGEST_SIDE = 200
 MOST_MOVES = 1_000_000  # on one line
+# As in "Solution: ", "Solution/Moves", "Solution (12/3)", "Solution 12/3" and "Solution ".
+SOLUTION_HEADING = r"(?i)^solution([^:]*:|/\w+| *\([^()]*[/mp][^()]*\)| [0-9/ ]*$|\b)"
 
 
 class Position(NamedTuple):
@@ -46,7 +48,7 @@ def beside(square: Square, direction: str) -> Square:
 class Sokoban(Game[Position]):
     puzzle: ClassVar[str] = "sokoban"
     ending: ClassVar[str] = ".xsb"
-    other_endings: ClassVar[Sequence[str]] = (".sok",)
+    other_endings: ClassVar[Sequence[str]] = (".sok", ".slc")
 
     walls: frozenset[Square]
     floor: frozenset[Square]  # where the player could walk if there were no boxes
@@ -112,7 +114,7 @@ class Sokoban(Game[Position]):
 
     def moves_in(self, line: str) -> list[str]:
         """LURD, perhaps with run lengths, or after a heading such as ``Solution:``."""
-        letters = re.sub(r"(?i)^solution[^:]*(:|$)|^;.*", "", line)
+        letters = re.sub(SOLUTION_HEADING, "", line.partition(";")[0])
         if re.fullmatch(r"(?i)[lurd0-9() ]*", letters):
             return list(written_out(letters.replace(" ", ""), MOST_MOVES))
         return [line]

@@ -70,7 +70,7 @@ class GadgetFolder:
 class GameGadgets(GadgetKind):
     parse: Callable[[GadgetFile], GameGadget]
     schemes: Sequence[Scheme]
-    engines = (*GadgetKind.engines, "bmc")
+    engines = ("auto", "search", "bmc")
     output_endings = (*GadgetKind.output_endings, ".html")
 
     def parse_gadget(self, table: TomlTable, name: str, folder: Path | None) -> GameGadget:
@@ -110,6 +110,21 @@ class GameGadgets(GadgetKind):
     ) -> Iterator[Condition]:
         scheme = next(scheme for scheme in self.schemes if scheme.source == gadgets.source)
         return scheme.conditions(gadgets.gadgets)
+
+    def role_objection(self, gadget: GameGadget) -> str | None:
+        if not gadget.role or not (gadget.machine or gadget.state_machine):
+            return None
+        roles = [
+            scheme.roles[gadget.role] for scheme in self.schemes if gadget.role in scheme.roles
+        ]
+        fitting = [role for role in roles if role.fits(gadget)]
+        if not fitting:
+            shapes = " or ".join(role.shape for role in roles)
+            needs = f"it must be {shapes}" if roles else "no set has a place"
+            return f"for the role {quoted(gadget.role)}, {needs}"
+        if gadget.machine and any(role.is_claimed(gadget, gadget.machine) for role in fitting):
+            return None
+        return f"its claim is not that of the role {gadget.role}"
 
     def claim_in(self, folder: ProofFolder, gadget: GameGadget) -> bool:
         from gadgetry.gadgets.games.evidence import claim_game_gadget

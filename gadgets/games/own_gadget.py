@@ -73,12 +73,13 @@ class _AgentGadget(OwnGadget):
 
 class _ReadingGadget(OwnGadget):
     def explorations(self) -> Iterator[Exploration]:
-        """A misspelt fact never holds, which a claim may not notice."""
-        yield (found := self.drawn)
+        """Explore it, unless a port's fact never holds: that is a misspelling, and no verdict."""
+        found = self.drawn
         readings = {found.views[state].reading or () for state in found.everything()}
         for index, (port, _) in enumerate(self.fields):
             if not any(reading[index] for reading in readings):
                 raise Undecided(f"the fact of the port {port} never holds; is it spelt right?")
+        yield found
 
 
 @contextmanager
@@ -112,6 +113,9 @@ def _place(port: TomlTable) -> Hashable:
 def parse_own_gadget(
     game: type[Game[Any]], surround: Surround | None, file: GadgetFile
 ) -> OwnGadget:
+    if "role" in file.table.entries:
+        cause = f"{game.puzzle} has no sets, so a role would not be checked; state a claim alone"
+        raise file.table.error("role", cause)
     ports = file.ports("at", "holds")
     if any(port.entries for port in ports.values()):
         return _with_readings(game, file, ports)

@@ -13,7 +13,7 @@ from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.pencil.setting import Setting
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
-from gadgetry.solvers.pencil import distinct_models
+from gadgetry.solvers.enumeration import distinct_models
 
 Marks = list[tuple[int, int]]
 

@@ -59,6 +59,9 @@ class PencilGadgets(GadgetKind):
         if not gadgets.kit._is_proved and not has_faults():
             yield real_boards_condition(gadgets, options.sat_solver)
 
+    def role_objection(self, gadget: Gadget) -> str | None:
+        return None
+
     def figure(self, gadget: Gadget, report: GadgetReport) -> Picture | None:
         return gadget_figure(gadget, report) if report.relation else None
 

@@ -52,8 +52,6 @@ class TiledBoard(Built):
     gadgets: TileSet
     placed: Mapping[Position, PlacedTile]
     board: Board
-    lift_stage = "lift a model"
-    lift_fault = "the lifted answer breaks the rules"
     lifts_after_reading = False  # a large board takes long to write, and time may run out
 
     @cached_property

@@ -54,10 +54,10 @@ def _mux_convention(text: Text, line: int) -> str:
     if len(stated) != 1:
         raise InputError(
             "MUX(s, a, b) is a where s is 1 for ABC, and where s is 0 in logic-locking benchmarks;"
-            " say which, just once, with --mux abc or --mux locking, or a line such as '# MUX: abc'",
+            " say which, once, with --mux abc or --mux locking, or a line such as '# MUX: abc'",
             line,
         )
-    return stated.pop()
+    return str(stated.pop())
 
 
 def is_bench(first_statement: str) -> bool:

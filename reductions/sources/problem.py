@@ -11,7 +11,7 @@ from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment, Formula
 from gadgetry.reductions.sources.own_problems import SourceProblem
 from gadgetry.solvers.backends.catalogue import open_backend
-from gadgetry.solvers.pencil import distinct_models
+from gadgetry.solvers.enumeration import distinct_models
 from gadgetry.solvers.verdict import WrongAnswer
 from gadgetry.support.errors import InputError
 from gadgetry.support.plugin_errors import calling

@@ -123,10 +123,12 @@ class Boards:
                 rooms = _random_rooms(grid, rng) if side > 3 else [0] * grid.size
                 self._compare(Draft(grid, rooms, {(side + 1) * (side // 2): clue}), None)
 
-    def compare(self, amount: int) -> None:
+    def compare(self, amount: int) -> Iterator[None]:
+        """Try so many boards, and yield after each."""
         try:
             for grid in grids(amount, self._rng):
                 self._try(grid)
+                yield
             if amount >= len(_TINY + _SMALL):
                 self._try_lone_clues()
         except Differs as difference:

@@ -10,7 +10,7 @@ from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.model import Rule
 from gadgetry.encoders.options import EncodingOptions
-from gadgetry.encoders.pencil.encoding import Encoding, PencilEncoder, encode_with
+from gadgetry.encoders.pencil.encoding import Encoding, PencilEncoder
 from gadgetry.encoders.pencil.model_encoding import Modelled, encoding_of
 from gadgetry.solvers.comparison import exhaustive, model_rules
 from gadgetry.solvers.comparison.answers import Answers, answers_on
@@ -30,13 +30,14 @@ _WAYS = {"": EncodingOptions(takes_cuts=True), " in its exact form": EncodingOpt
 def _encode(
     kind: type[Encoding], options: EncodingOptions, board: Board, relaxed: bool
 ) -> Encoding:
-    return encode_with(kind, board, options, relaxed=relaxed)
+    return kind(board, relaxed, options)
 
 
 class Comparison:
     """Its methods raise Differs at the first difference, and keep count of what was tried."""
 
-    def __init__(self, puzzle: str, rng: Random) -> None:
+    def __init__(self, puzzle: str, rng: Random, *, with_files: bool = True) -> None:
+        self._with_files = with_files
         modelled, own = Modelled.find(puzzle), PencilEncoder.of(puzzle).encoding
         self.model, self._rng = modelled.model if modelled else None, rng
         self.subjects: dict[str, type[Encoding]] = {}
@@ -113,8 +114,9 @@ class Comparison:
                 solutions = self._try_all(space)
             else:
                 solutions = self._try_some(space, judges, hints)
-        exhaustive.compare_file(board, solutions[-1] if solutions else board.blank_answer())
-        exhaustive.compare_link(board)
+        if self._with_files:
+            exhaustive.compare_file(board, solutions[-1] if solutions else board.blank_answer())
+            exhaustive.compare_link(board)
         if not solutions:
             return False
         self.solvable += 1
@@ -164,6 +166,8 @@ class Comparison:
         for step in range(_CHANGES):
             if solutions and step % _RUN == 0:
                 answer, faults = rng.choice(solutions), []
+            elif step == _CHANGES // 2:  # the first start leads nowhere
+                answer, faults = board.blank_answer(), []
             place = rng.choice(faults).cell if faults else None
             cell = board.cell_at(place[0] - 1, place[1] - 1) if place else None
             changed = space.changed(

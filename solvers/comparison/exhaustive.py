@@ -8,7 +8,7 @@ from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.boards.pencil.formats import parse_pencil, to_link, to_pzprv3
 from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.solvers.comparison.difference import Differs
-from gadgetry.solvers.pencil import decoded_models
+from gadgetry.solvers.enumeration import decoded_models
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import Text
 

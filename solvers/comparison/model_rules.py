@@ -13,7 +13,6 @@ from gadgetry.encoders.model.model import Marks, Model, Rule, Scope
 from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.encoders.model.pattern import Pattern
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
-from gadgetry.encoders.pencil.encoding import encode_with
 from gadgetry.encoders.pencil.model_encoding import encoding_of
 from gadgetry.solvers.comparison.difference import Differs
 from gadgetry.solvers.comparison.judge import EncodingJudge, Judge
@@ -37,7 +36,7 @@ def judge_by(model: Model, rules: Iterable[Rule], board: Board) -> EncodingJudge
     """As if the model had only these rules."""
     part = copy(model)
     part.rules = list(rules)
-    return EncodingJudge(encode_with(encoding_of(part), board, EncodingOptions(takes_cuts=True)))
+    return EncodingJudge(encoding_of(part)(board, False, EncodingOptions(takes_cuts=True)))
 
 
 def objecting_rule(model: Model, board: Board, answer: Answer) -> str | None:

@@ -2,16 +2,15 @@
 
 import pytest
 
-from gadgetry.boards import registry
+import gadgetry
 from gadgetry.boards.games.game import LevelFormat
 from gadgetry.boards.pencil.formats import PencilFormat
-from gadgetry.boards.registry import GROUPS, Entry, registered
+from gadgetry.boards.registry import registered
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.pencil.encoding import PencilEncoder
 from gadgetry.gadgets.games.kind import GameGadgets
 from gadgetry.gadgets.pencil.kind import PencilGadgets
 from gadgetry.gadgets.pencil.kit import TileKit
-from gadgetry.gadgets.sets import LIBRARY
 from gadgetry.gadgets.synthesis.encoding import Synthesis
 from gadgetry.reductions.construction import Scheme
 from gadgetry.reductions.targets import targets
@@ -37,10 +36,7 @@ def test_a_puzzle_has_one_part_of_each_kind(entry):
         assert sum(isinstance(part, kind) for part in parts) == 1, kind.__name__
 
 
-def test_all_leaves_out_the_extra_puzzles_and_every_does_not(monkeypatch):
-    sets = LIBRARY / "makaro"
-    extra = Entry("extra", list, pzpr_name="extra", sets=sets, is_extra=True)
-    monkeypatch.setattr(registry, "_ENTRIES", [*registered(), extra])
-    chosen = {to: [name for name, _ in targets(to, None, None, "formula")] for to in GROUPS}
-    assert chosen["all"] == ["makaro", "dosun-fuwari", "herugolf", "hanano"]
-    assert {*chosen["all"], "extra"} <= set(chosen["every"])
+def test_all_is_every_puzzle_that_has_a_set_for_the_source():
+    with_sets = {info.puzzle for info in gadgetry.gadget_list(sets=True)}
+    chosen = {name for kind in ("formula", "graph") for name, _ in targets("all", None, None, kind)}
+    assert chosen == with_sets - {"ncl"}

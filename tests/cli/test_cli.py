@@ -33,7 +33,7 @@ def test_the_main_job(cli):
 def test_verify_shows_its_stages_and_reads_standard_input_once(cli):
     done = cli("verify", "-", "--construction", "paper", stdin="p cnf 3 1\n1 0\n")
     assert done.returncode == 0
-    for text in ("(paper): equivalent", "normal form: tidy", "lift a model", "Read back: 1 "):
+    for text in ("(paper): equivalent", "normal form: tidy", "lift a solution", "Read back: 1 "):
         assert done.stdout.count(text) == 3
 
 

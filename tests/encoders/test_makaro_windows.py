@@ -13,7 +13,7 @@ from gadgetry.boards.pencil.makaro import Makaro
 from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil import makaro, makaro_windows
-from gadgetry.encoders.pencil.encoding import encode_board, encode_with
+from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.encoders.pencil.makaro_model import MODEL
 from gadgetry.encoders.pencil.model_encoding import encoding_of
 from gadgetry.encoders.tables import clauses_allowing
@@ -101,7 +101,7 @@ def test_copies_that_differ_in_one_clue_agree_with_the_model(monkeypatch):
         piece = rich_in_dominoes(rng, Grid(rng.randint(2, 4), rng.randint(3, 5)))
         if piece.rooms.members and decide(piece):
             board = side_by_side(rng, piece, 6)
-            modelled = encode_with(encoding_of(MODEL), board, EncodingOptions())
+            modelled = encoding_of(MODEL)(board, False, EncodingOptions())
             verdicts.append(decide(board) is not None)
             assert verdicts[-1] == (next(solutions(board, encoding=modelled), None) is not None)
     assert 20 < sum(verdicts) < 80

@@ -30,9 +30,8 @@ from gadgetry.encoders.model.language import (
 )
 from gadgetry.encoders.model.model import Marks, Model
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
-from gadgetry.encoders.pencil.encoding import encode_with
 from gadgetry.encoders.pencil.model_encoding import encoding_of
-from gadgetry.solvers.pencil import decoded_models
+from gadgetry.solvers.enumeration import decoded_models
 
 few = settings(max_examples=25)
 options = st.builds(EncodingOptions, st.sampled_from(AT_MOST_ONE), st.booleans(), st.booleans())
@@ -48,7 +47,7 @@ def solutions(grid, marks, rules, chosen=None, clues=None):
     board = SimpleNamespace(
         **vars(grid), size=grid.size, puzzle="test", clues=clues or {}, rooms=None
     )
-    encoding = encode_with(encoding_of(model), board, chosen or EncodingOptions())
+    encoding = encoding_of(model)(board, False, chosen or EncodingOptions())
     return sorted(map(tuple, decoded_models(encoding)))
 
 

@@ -31,8 +31,8 @@ class Shade(api.Board):
 
 
 class Enc(api.Encoding):
-    def __init__(self, board, relaxed):
-        super().__init__(board)
+    def __init__(self, board, relaxed, options):
+        super().__init__(board, relaxed, options)
         self.v = [self.cnf.variable(("c{}", c)) for c in range(board.size)]
         self.cnf.clauses += [
             (-self.v[c], -self.v[o])

@@ -150,3 +150,40 @@ def test_export_has_the_stored_manifest(tmp_path, monkeypatch):
         assert bool(old.pop("reason")) == bool(new["reason"])
         assert new.items() >= old.items()
         assert old["file"] is None or "\np cnf " in (tmp_path / old["file"]).read_text()
+
+
+LATER = STORED / "27601dc"
+EXAMPLES = STORED.parent.parent.parent / "examples"
+
+
+@pytest.mark.parametrize("link", sorted(LATER.glob("puzzles/*.url")), ids=lambda link: link.stem)
+def test_modelled_puzzle_and_its_link(link):
+    solved = gadgetry.load(file := link.with_suffix(".pzprv3"))
+    assert (solved.pzprv3(), solved.url()) == (file.read_text(), link.read_text().strip())
+    assert gadgetry.load(link).board == solved.board
+    assert (gadgetry.check(file).valid, gadgetry.check(link).valid) == (True, False)
+
+
+@pytest.mark.parametrize(("name", "rows"), [("split", 2), ("together", 2)])
+def test_gadget_of_format_2(name, rows):
+    report = gadgetry.gadget_check(LATER / "gadgets" / f"{name}.toml")
+    assert (report.correct, sum(row.possible for row in report.relation)) == (True, rows)
+
+
+@pytest.mark.parametrize(
+    "folder", [LATER / "sets/akari", LATER / "sets/cojun", STORED / "akari/sets/walled"]
+)
+def test_modelled_set(folder):
+    report = gadgetry.gadget_check(folder, cap=1)
+    assert (report.correct, len(report.gadgets)) == (True, len(list(folder.iterdir())) - 1)
+    for source, target in (("yes", "solvable"), ("no", "unsolvable")):
+        trip = gadgetry.verify(
+            STORED / f"sources/{source}.cnf", report.puzzle, gadgets=folder, force=True
+        )
+        assert (trip.equivalent, trip.target) == (True, target)
+
+
+def test_files_of_a_plug_ins_game(load_plugin):
+    load_plugin(EXAMPLES / "sokoban" / "sokoban.py")
+    assert gadgetry.check(LATER / "puzzles/corner.xsb", LATER / "puzzles/corner.moves").valid
+    assert gadgetry.gadget_check(LATER / "gadgets" / "sokoban-machine.toml").correct

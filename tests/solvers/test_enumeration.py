@@ -9,6 +9,7 @@ import pytest
 from conftest import ROOT
 from hypothesis import given, strategies as st
 
+from gadgetry.encoders.options import DEFAULT_ENCODING
 from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.solvers.pencil import solutions
 
@@ -26,7 +27,7 @@ class Doubled(Encoding):
     """Either of two variables shades a cell, so many models give one answer."""
 
     def __init__(self, board):
-        super().__init__(board)
+        super().__init__(board, False, DEFAULT_ENCODING)
         self.pairs = [[self.cnf.variable(("",)) for _ in "ab"] for _ in range(board.size)]
         for cell, pair in enumerate(self.pairs):
             for other in board.neighbours(cell):

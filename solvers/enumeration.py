@@ -1,0 +1,64 @@
+"""Listing a formula's models, with cuts that are added as they are needed."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing
+from functools import cache
+
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.encoders.cnf import Clause
+from gadgetry.encoders.pencil.encoding import Encoding
+from gadgetry.solvers.backends.backend import Model
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
+from gadgetry.solvers.verdict import WrongAnswer
+
+# A solver can dodge cuts for thousands of rounds, a cell at a time. A fresh one seldom does.
+_ROUNDS = 20
+_AFRESH = "cadical195"
+
+
+def decoded_models(
+    encoding: Encoding, solver: str = DEFAULT_SOLVER
+) -> Generator[Answer, None, None]:
+    """An unchecked answer for each assignment to the variables of the marks."""
+
+    def variables() -> list[int]:
+        return sorted({variable for variable, _, _ in encoding.marks()})
+
+    with closing(
+        distinct_models(encoding.cnf.clauses, solver, variables, encoding.broken_cuts)
+    ) as models:
+        yield from map(encoding.decode, models)
+
+
+def distinct_models(
+    clauses: Sequence[Clause],
+    solver: str,
+    variables: Callable[[], list[int]],
+    cuts: Callable[[Model], list[Clause]] = lambda model: [],
+) -> Generator[Model, None, None]:
+    """One model for each assignment to the variables, among those to which no cut objects."""
+    listed = cache(variables)  # most callers want one model, and never need the list
+
+    def blocking(model: Model) -> Clause:
+        """The false variables count too, as one solution's marks may be among another's."""
+        return [-x if x in model else x for x in listed()]
+
+    added: set[tuple[int, ...]] = set()
+    rounds, patience = 0, _ROUNDS
+    with ExitStack() as stack:
+        backend = stack.enter_context(open_backend(solver))
+        backend.add(clauses)
+        while (model := backend.solve()) is not None:
+            more = cuts(model)
+            if added and not added.isdisjoint(map(tuple, more or [blocking(model)])):
+                raise WrongAnswer("the solver gave an answer that it was told to avoid")
+            if not more:
+                yield model
+                more = [blocking(model)]
+            elif solver == DEFAULT_SOLVER and (rounds := rounds + 1) > patience:
+                stack.close()
+                backend = stack.enter_context(open_backend(_AFRESH))
+                backend.add([*clauses, *sorted(added)])
+                rounds, patience = 0, patience + _ROUNDS
+            added.update(map(tuple, more))
+            backend.add(more)
