@@ -1,16 +1,18 @@
 """The reductions to games, their normal form and their audits."""
 
 import random
+import subprocess
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
 import pytest
+from conftest import ROOT
 from levels import CROSSED_GRAPH, fewest_moves, level
 
 import gadgetry
-from gadgetry.benchmarks.figures import game_trips
 from gadgetry.boards.games.hanano import Hanano
 from gadgetry.gadgets.games.ncl_vertices import kinds_of
 from gadgetry.reductions.report import StructureError
@@ -40,7 +42,8 @@ def untidy_graph(rng):
 
 
 def test_seeded_instances_agree_with_their_whole_boards():
-    assert game_trips.main(2, first=5) == 0
+    command = [sys.executable, "-m", "measurements.game_trips", "2", "5"]
+    assert "2 of 2 agree" in subprocess.check_output(command, cwd=ROOT, text=True)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -1,11 +1,10 @@
-"""Round trips in bulk: python -m gadgetry.benchmarks.round_trips {untidy,6x26} COUNT, or FILE..."""
+"""Round trips in bulk: python -m measurements.round_trips {untidy,6x26} COUNT, or FILE..."""
 
 import resource
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from gadgetry.benchmarks.figures import PENCIL_PUZZLES
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.sets import GadgetSet, constructions_of
 from gadgetry.reductions.construction import GadgetConstruction
@@ -17,6 +16,7 @@ from gadgetry.solvers.options import DEFAULT_OPTIONS
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import read_text
+from measurements import PENCIL_PUZZLES
 
 _SECONDS = 120
 

@@ -1,4 +1,4 @@
-"""Round trips to the games in bulk: python -m gadgetry.benchmarks.game_trips COUNT [FIRST_SEED]"""
+"""Round trips to the games in bulk: python -m measurements.game_trips COUNT [FIRST_SEED]"""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""How soon each back end stops: python -m gadgetry.benchmarks.stopping"""
+"""How soon each back end stops: python -m measurements.stopping"""
 
 import signal
 import subprocess

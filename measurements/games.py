@@ -1,4 +1,4 @@
-"""Time an engine: python -m gadgetry.benchmarks.games ENGINE {any,shortest} SECONDS LEVEL..."""
+"""Time an engine: python -m measurements.games ENGINE {any,shortest} SECONDS LEVEL..."""
 
 import sys
 import time

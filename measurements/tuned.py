@@ -1,4 +1,4 @@
-"""Tuned encoders against models: python -m gadgetry.benchmarks.figures.tuned FILE...
+"""Tuned encoders against models: python -m measurements.tuned FILE...
 
 A file is a list of puzzles of one kind, with a column "url", or else a DIMACS formula, which is
 reduced to each puzzle that has a tuned encoder. Times are CPU time, for encoding and solving.
@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from gadgetry.benchmarks.figures import PENCIL_PUZZLES
 from gadgetry.boards.pencil.board import Board
 from gadgetry.boards.pencil.formats import parse_pencil
 from gadgetry.encoders.model.pattern import pattern_of
@@ -26,6 +25,7 @@ from gadgetry.reductions.sources.formula import parse_dimacs
 from gadgetry.solvers.pencil import solutions
 from gadgetry.solvers.supervision import last_report
 from gadgetry.support.files import Text, read_text
+from measurements import PENCIL_PUZZLES
 
 _REPEATS = 3
 _SECONDS = 120

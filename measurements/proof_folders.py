@@ -1,4 +1,4 @@
-"""Writing and rechecking proof folders: python -m gadgetry.benchmarks.figures.proof_folders
+"""Writing and rechecking proof folders: python -m measurements.proof_folders
 
 Each source that is given goes to every puzzle that fits. Without one, this takes the example
 "unsatisfiable", a uniqueness claim and every shipped set.

@@ -1,4 +1,4 @@
-"""Side by side with CP-SAT: python -m gadgetry.benchmarks.rivals PUZZLES.tsv...
+"""Side by side with CP-SAT: python -m measurements.rivals PUZZLES.tsv...
 
 Each file has a column "url", and puzzles of one kind. It needs the extra "rivals".
 """
@@ -17,13 +17,13 @@ from statistics import median
 import puzzlekit
 
 import gadgetry
-from gadgetry.benchmarks.figures.cp_sat import is_solvable
 from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.boards.pencil.formats import parse_pencil
 from gadgetry.boards.pencil.makaro import Makaro
 from gadgetry.boards.pencil.pzpr import file_block
 from gadgetry.encoders.model.pattern import pattern_of
 from gadgetry.support.files import Text
+from measurements.cp_sat import is_solvable
 
 _REPEATS = 5
 _LONG_SECONDS = 0.2  # a try that takes so long is timed well enough by one run

@@ -1,11 +1,10 @@
-"""What ten times the cells cost in each stage: python -m gadgetry.benchmarks.growth"""
+"""What ten times the cells cost in each stage: python -m measurements.growth"""
 
 import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from gadgetry.benchmarks.figures import PENCIL_PUZZLES
 from gadgetry.boards.pencil.formats import parse_pencil, to_pzprv3
 from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.gadgets.catalogue import shipped_set
@@ -15,6 +14,7 @@ from gadgetry.reductions.pencil.tiled_board import TiledBoard
 from gadgetry.reductions.sources.problem import FormulaProblem
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.support.files import Text
+from measurements import PENCIL_PUZZLES
 
 _VARIABLES = (6, 20)
 _REPEATS = 3
