@@ -1,21 +1,15 @@
-"""Hanano's explicit search: by layers where that works, and else compiled."""
+"""Hanano's explicit search, which is compiled."""
 
 from collections.abc import Iterator
 
 from gadgetry.boards.games.hanano import Hanano
 from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.playing import GameSearch
-from gadgetry.solvers.search.hanano_layer_search import layer_search
 
 _MOST_PIECES_FOR_A_SHORT_SEARCH = 60
 
 
 def _search(level: Hanano, limits: Limits) -> Iterator[Outcome]:
-    if not limits.by_length:
-        for outcome in layer_search(level, limits):
-            yield outcome
-            if not outcome.progress:
-                return
     limits.check_size(len(level.pieces), "pieces", _MOST_PIECES_FOR_A_SHORT_SEARCH)
     from gadgetry.solvers.engines.row_search import row_search  # Numba is slow to import
     from gadgetry.solvers.search.hanano_space import HananoSpace

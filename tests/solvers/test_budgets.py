@@ -15,12 +15,10 @@ from gadgetry.solvers import playing
 from gadgetry.solvers.verdict import Undecided, WrongAnswer
 
 NO_GRAPH = gadgetry.generate("graph", size=4, answer="no", seed=1)
-NO_CIRCUIT = gadgetry.generate("circuit", size=3, answer="no")
 # One for each kind of search.
 TRIPS = [
     pytest.param(NO_GRAPH, "subway-shuffle", id="plain"),
     pytest.param(NO_GRAPH, "hanano", id="compiled", marks=pytest.mark.slow),
-    pytest.param(NO_CIRCUIT, "hanano", id="layers"),
 ]
 
 

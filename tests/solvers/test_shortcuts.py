@@ -13,18 +13,7 @@ import gadgetry
 from gadgetry.solvers.engines import row_search
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.search import hanano_space
-from gadgetry.solvers.search.hanano_layer_search import layer_search
 from gadgetry.solvers.search.hanano_space import HananoSpace
-
-
-def shaft_level(rng):
-    """Small rooms, one above the other, joined by shafts."""
-    rows = []
-    for _ in range(rng.randint(2, 3)):
-        rows += [rng.choices([".", "#", "R^", "R*"], [9, 1, 1.5, 1], k=4) for _ in range(2)]
-        shaft = rng.choices(".#", [1, 2], k=4)
-        rows += [shaft] * 3
-    return level("\n".join(["hanano", *map(" ".join, rows[:-3])]))
 
 
 def crowded_level(rng):
@@ -47,21 +36,6 @@ def cave_level(rng):
     return level("\n".join(["hanano", *map(" ".join, rows)]))
 
 
-def layered_answer(game):
-    return next((outcome for outcome in layer_search(game, Limits()) if not outcome.progress), None)
-
-
-def test_search_by_layers_agrees_with_the_simulator():
-    unsolvable = Counter()
-    for seed in range(800):
-        game = shaft_level(random.Random(seed))
-        if (last := layered_answer(game)) and (fewest := fewest_moves(game, 300)) is not ...:
-            unsolvable[fewest is None] += 1
-            assert bool(last.proof) == (fewest is None), game.source()
-            assert last.proof or game.replay(last.moves)[1] is None
-    assert min(unsolvable[True], unsolvable[False]) >= 20
-
-
 @pytest.mark.parametrize("make", [crowded_level, cave_level])
 def test_search_with_every_shortcut_agrees_with_the_simulator(make):
     unsolvable = Counter()
@@ -73,7 +47,7 @@ def test_search_with_every_shortcut_agrees_with_the_simulator(make):
     assert min(unsolvable[True], unsolvable[False]) >= 10
 
 
-def test_a_layer_that_is_lost_alone_may_be_saved_from_below():
+def test_a_stone_that_is_lost_alone_may_be_saved_from_below():
     """The upper stone is too wide to fall, and the lower one blooms into the shaft under it."""
     text = "hanano\n. . . .\nB*> R^ . .\n# # . #\n. R^ . R*\n"
     assert gadgetry.solve(text).verdict == "solvable"
@@ -127,5 +101,3 @@ def test_no_position_of_a_published_solution_is_given_up(corpus):
             space = HananoSpace(replace(game, pieces=position))
             assert not space.are_dead(space.start[None])[0], path.name
             assert not space.are_doubtful(space.start[None], None)[0], path.name
-        last = layered_answer(game)
-        assert not (last and last.proof), path.name
