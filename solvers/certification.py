@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,12 +11,11 @@ from typing import NamedTuple, Self, TypeVar
 from gadgetry.boards.registry import entry_named
 from gadgetry.checker.faults import Rejected, TooLarge
 from gadgetry.checker.lrat import check_refutation
-from gadgetry.encoders.export import dimacs_text, variables_in
 from gadgetry.solvers.backends.ledger import LEDGER, Ledger, Refutation
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Uncertified, Undecided, WrongAnswer
-from gadgetry.support.errors import counted, printable
+from gadgetry.support.errors import counted
 from gadgetry.support.files import StrPath
 from gadgetry.support.writing import make_folder
 
@@ -119,7 +117,7 @@ def _certified(report: R, ledger: Ledger, subject: str, path: StrPath | None) ->
     try:
         if gap := report.uncertifiable():
             raise Uncertified(gap)
-        report = replace(report, certified=True, certificate=_confirm(ledger, subject, folder))
+        report = replace(report, certified=True, certificate=_confirm(ledger))
     except Uncertified as error:
         report = replace(report, certified=False, certificate=str(error))
     if folder is None:
@@ -142,9 +140,9 @@ def _write_claims(folder: ProofFolder, ledger: Ledger, report: Certifiable) -> N
         write(folder, report)
 
 
-def _confirm(ledger: Ledger, subject: str, folder: ProofFolder | None) -> str:
+def _confirm(ledger: Ledger) -> str:
     """A check that cannot finish does not stop the others, since one of them may refute a claim."""
-    proofs = [partial(_check_proof, claim, subject, folder) for claim in ledger.refutations]
+    proofs = [partial(_check_proof, claim) for claim in ledger.refutations]
     checks: list[Callable[[], str]] = [*ledger.checks, *proofs]
     facts, gaps = Counter[str](), []
     for check in checks:
@@ -166,14 +164,10 @@ def _confirm(ledger: Ledger, subject: str, folder: ProofFolder | None) -> str:
     return "; ".join(told) or "replayed on the plain rules"
 
 
-def _check_proof(claim: Refutation, subject: str, folder: ProofFolder | None) -> str:
+def _check_proof(claim: Refutation) -> str:
     from gadgetry.solvers import proofs
 
     proof = proofs.prove(clauses := claim.formula())
-    if folder is not None:
-        text = dimacs_text(variables_in(clauses), clauses, [f"from {printable(subject)}"])
-        with suppress(TooLarge):  # these two are for other tools, and no claim needs them
-            folder.add_files("refutation", {".cnf": text, ".drat": proofs.as_drat(proof)})
     try:
         check_refutation(clauses, proof)
     except Rejected as error:

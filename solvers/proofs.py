@@ -57,9 +57,3 @@ def _trimmed(steps: dict[int, bytes], inputs: int) -> Iterator[str]:
         named = " ".join(map(renamed.__getitem__, hints.split()[:-1]))
         yield f"{number}{literals.decode()} 0 {named} 0\n"
         renamed[name] = str(number)
-
-
-def as_drat(proof: str) -> str:
-    """Without its numbers and hints, an LRAT proof that forgets nothing is a DRAT proof."""
-    steps = (line.split()[1:] for line in proof.splitlines())
-    return "".join(" ".join(words[: words.index("0") + 1]) + "\n" for words in steps)

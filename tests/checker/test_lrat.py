@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 from gadgetry.checker.faults import Rejected
 from gadgetry.checker.lrat import check_refutation
-from gadgetry.solvers.proofs import Satisfiable, as_drat, prove
+from gadgetry.solvers.proofs import Satisfiable, prove
 
 VARIABLES = 4
 LITERALS = [sign * variable for variable in range(1, VARIABLES + 1) for sign in (1, -1)]
@@ -103,7 +103,6 @@ def test_a_real_proof_fails_without_any_one_line_or_clause():
     formula = pigeonholes(4)
     lines = prove(formula).splitlines(keepends=True)
     assert is_accepted(formula, "".join(lines))
-    assert as_drat("".join(lines)).endswith("\n0\n")
     for index in range(len(lines)):
         assert not is_accepted(formula, "".join(lines[:index] + lines[index + 1 :]))
     for index, clause in enumerate(formula):

@@ -282,8 +282,9 @@ if __name__ == "__main__":
         assert gadgetry.gadget_check(to, timeout=600).correct
     for name in ("pairwise", "sequential"):
         board = gadgetry.generate("pigeonholes", size=4)
-        gadgetry.solve(board, at_most_one=name, proofs=name, timeout=600)
+        copier = "dimacs:cp {{}} " + name + ".cnf"
+        gadgetry.solve(board, at_most_one=name, solver=copier, timeout=600)
 """)
     subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
-    formulas = {path.read_text() for path in tmp_path.glob("*/refutation-1.cnf")}
+    formulas = {path.read_text() for path in tmp_path.glob("*.cnf")}
     assert len(formulas) == 2

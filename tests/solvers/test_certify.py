@@ -1,5 +1,6 @@
 """Certified answers, and external programs as back ends."""
 
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -7,8 +8,6 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, program
 from hypothesis import given, settings, strategies as st
-from pysat.formula import CNF
-from pysat.solvers import Solver
 
 import gadgetry
 from boards import MAKERS, boards, brute_force
@@ -50,23 +49,17 @@ def test_the_encodings_differ(tmp_path):
     assert len({size["clauses"] for size in sizes}) == len(AT_MOST_ONE)
 
 
-def test_proofs_are_saved_for_other_checkers(cli, tmp_path):
-    done = cli("solve", "-", "--proofs", "proofs", "--solver", "z3", "--json", stdin=NO)
-    assert (done.returncode, done.lines[0]["certified"]) == (1, True)
-    formula = CNF(from_file=tmp_path / "proofs" / "refutation-1.cnf").clauses
-    lines = (tmp_path / "proofs" / "refutation-1.drat").read_text().splitlines()
-    assert (len(lines) > 10, lines[-1]) == (True, "0")
-    for line in lines:
-        clause = list(map(int, line.split()[:-1]))
-        with Solver(bootstrap_with=[*formula, *([-literal] for literal in clause)]) as solver:
-            solver.conf_budget(1)  # propagation alone must refute it
-            assert solver.solve_limited() is False
-        formula.append(clause)
+def test_a_folder_holds_no_file_that_its_claims_do_not_use(tmp_path):
+    assert gadgetry.solve(NO, proofs=tmp_path, solver="z3").certified
+    claims = json.dumps(json.loads((tmp_path / "manifest.json").read_text())["claims"])
+    assert [path.name for path in tmp_path.iterdir() if path.name not in claims] == [
+        "manifest.json"
+    ]
 
 
-def test_counting_balls_and_holes_is_not_taken_on_trust(tmp_path):
-    gadgetry.solve("pzprv3\nherugolf\n1\n3\n1 h 1\n", proofs=tmp_path)
-    assert "\n0\n" not in (tmp_path / "refutation-1.cnf").read_text()
+def test_counting_balls_and_holes_is_not_taken_on_trust():
+    result = gadgetry.solve("pzprv3\nherugolf\n1\n3\n1 h 1\n", certify=True)
+    assert "1 LRAT proof checked" in result.certificate
 
 
 def test_uniqueness_round_trips_and_gadgets_are_certified():
@@ -161,7 +154,7 @@ def test_minisat_works_as_typed(command, tmp_path):
 )
 def test_no_model_is_unconfirmed_and_a_false_one_wrong(language, script, outcome, tmp_path):
     (tmp_path / "a.url").write_text("herugolf/3/1/02ih")
-    solver = f"{language}:{program(tmp_path, script)}"
+    solver = f"{language}:{program(tmp_path, script, '.solver')}"
     (record,) = gadgetry.bench_run(tmp_path, tmp_path / "r", solver=solver).records
     assert (record.outcome, "is unconfirmed" in record.reason) == (outcome, outcome == "unknown")
 
@@ -205,7 +198,6 @@ def test_a_trivial_invariant_is_confirmed_on_the_plain_rules(tmp_path, monkeypat
     result = gadgetry.solve(GOAL_FALSE, engine="pdr", proofs=tmp_path)
     assert (result.verdict, result.certified) == ("unsolvable", True)
     assert "closed set" in result.certificate
-    assert (tmp_path / "refutation-1.drat").exists()
     wrong_system = playing.system_of(gadgetry.load(GOAL_FALSE).game)
     monkeypatch.setattr(playing, "system_of", lambda _: wrong_system)
     result = gadgetry.solve(TWO_WAYS, engine="pdr", certify=True)
