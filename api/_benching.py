@@ -15,6 +15,7 @@ from gadgetry.benchmarks.suite import Choices, load_suite, shipped_suites
 from gadgetry.benchmarks.tables import to_csv
 from gadgetry.encoders.encoder import check_sweeps
 from gadgetry.encoders.export import WRITERS
+from gadgetry.solvers.processes import tidy_termination
 from gadgetry.support import writing
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.files import StrPath
@@ -116,7 +117,7 @@ def bench_run(
     overrides = Choices(_listed(solver), _listed(engine), _listed(at_most_one), timeout, memory)
     planned = (replace(job, certify=certify) for job in load_suite(suite).jobs(overrides, repeat))
     wanted = {job.key: job for job in planned}
-    with Journal(output) as journal:
+    with tidy_termination(), Journal(output) as journal:
         done = {record.job for record in journal.records}
         left = [job for key, job in wanted.items() if key not in done]
         records = locally(left, jobs or 1) if scheduler is None else on_dask(left, scheduler)

@@ -3,7 +3,6 @@
 import glob
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext, suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -16,7 +15,7 @@ from gadgetry.encoders.encoder import Encoder, check_sweeps
 from gadgetry.reductions.generators.by_name import generate_text
 from gadgetry.reductions.sources.reading import kind_of, parse_source
 from gadgetry.reductions.targets import targets
-from gadgetry.support.errors import InputError, blaming, counted, quoted
+from gadgetry.support.errors import InputError, blaming, counted, quoted, warn_about
 from gadgetry.support.files import Text, read_text
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable
@@ -68,15 +67,27 @@ def _named(instance: BenchInstance, path: str, name: str) -> BenchInstance:
 
 
 def in_folder(folder: Path) -> Iterator[BenchInstance]:
-    """Files with the endings of inputs must be readable. Other files count if they are."""
+    """Read every file but the hidden ones.
+
+    One that is no input is refused if it has an input's ending, and else skipped with a warning.
+    """
     endings = _ENDINGS.union(*(found.own_endings for found in plug_in_formats(entries())))
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith(".") for part in name.parts):
-            is_input = not endings.isdisjoint(ending.lower() for ending in path.suffixes)
-            with nullcontext() if is_input else suppress(InputError):
-                for instance in instances_of(read_text(path)):
-                    yield _named(instance, str(path), name.as_posix())
+        if any(part.startswith(".") for part in name.parts):
+            continue
+        if path.is_dir() and not path.is_symlink():
+            continue
+        try:
+            if not path.is_file():
+                raise InputError("this is not a regular file", source=str(path))
+            found = list(instances_of(read_text(path)))
+        except InputError as error:
+            if not endings.isdisjoint(ending.lower() for ending in path.suffixes):
+                raise
+            warn_about(f"skipped: {error.cause}", None, str(path))
+        else:
+            yield from (_named(instance, str(path), name.as_posix()) for instance in found)
 
 
 def in_entry(entry: TomlTable, folder: Path) -> Iterator[BenchInstance]:

@@ -101,7 +101,8 @@ def solve(
 
 
 def _solve_status(result: gadgetry.SolveResult) -> Status:
-    return Status.of(None if result.reason else result.verdict == "solvable")
+    is_undecided = result.reason or result.certified is False
+    return Status.of(None if is_undecided else result.verdict == "solvable")
 
 
 def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:

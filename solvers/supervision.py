@@ -7,12 +7,18 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from gadgetry.boards.registry import loaded_plugins
-from gadgetry.solvers.processes import become_worker_of, end_adopted, end_family
+from gadgetry.solvers.processes import (
+    become_worker_of,
+    ctrl_c_blocked,
+    end_adopted,
+    end_family,
+    tidy_termination,
+)
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError, InputWarning
 from gadgetry.support.files import reason_of
@@ -40,18 +46,19 @@ def last_report(
     if timeout is not None and not timeout > 0:
         raise InputError("the timeout must be a positive number of seconds")
     reports = work() if timeout is None else _from_child(work, timeout)
-    try:
-        for newer in reports:
-            report = newer
-            if progress:
-                progress(report)
-    except MemoryError:
-        return report, "out of memory"
-    except Undecided as error:
-        return report, str(error)
-    finally:
-        if isinstance(reports, Generator):
-            reports.close()
+    with nullcontext() if timeout is None else tidy_termination():
+        try:
+            for newer in reports:
+                report = newer
+                if progress:
+                    progress(report)
+        except MemoryError:
+            return report, "out of memory"
+        except Undecided as error:
+            return report, str(error)
+        finally:
+            if isinstance(reports, Generator):
+                reports.close()
     return report, None
 
 
@@ -106,7 +113,9 @@ def _start(work: Callable[[], Iterator[object]]) -> tuple["BaseProcess", "Connec
         current = multiprocessing.current_process()
         was_daemon, current.daemon = current.daemon, False
         try:
-            child.start()
+            # Ignoring it would not do: PySAT installs a handler that jumps out of the solver.
+            with ctrl_c_blocked():
+                child.start()
         finally:
             current.daemon = was_daemon
     return child, receiver

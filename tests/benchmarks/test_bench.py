@@ -1,6 +1,7 @@
 """Suites, and running them."""
 
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -64,7 +65,9 @@ def test_a_folder_is_a_suite_and_everything_is_recorded(tmp_path):
     (folder := tmp_path / "mine" / "deep").mkdir(parents=True)
     (folder / "a.txt").write_text(LINK)
     (folder / "README").write_text("Buy milk\n")
-    (record,) = gadgetry.bench_run(folder.parent, tmp_path / "r.jsonl").records
+    with pytest.warns(gadgetry.InputWarning, match="README: skipped: .*not DIMACS"):
+        (record,) = gadgetry.bench_run(folder.parent, tmp_path / "r.jsonl").records
+    (folder / "README").unlink()
     assert (record.instance, record.verdict, record.outcome) == (
         "deep/a.txt",
         "solvable",
@@ -123,6 +126,22 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(cli, tmp_path):
         assert cli("bench", "run", path, "-o", results).returncode == 0
         assert len(keys_in(results)) == len(set(keys_in(results))) == 6
     assert results.read_text().startswith(first)
+
+
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("command", [["bench", "run", "suite.toml", "-o", "r"], ["solve", LINK]])
+def test_a_terminated_command_leaves_no_temporary_files(command, sent, tmp_path):
+    suite(tmp_path, f'text = "{LINK}"')
+    (scratch := tmp_path / "scratch").mkdir()
+    solver = f"--solver=dimacs:{program(tmp_path, 'touch running; sleep 1000')}"
+    environment = {**os.environ, "TMPDIR": scratch}
+    handler = signal.signal(sent, signal.SIG_DFL)  # under nohup, it would be inherited as ignored
+    with subprocess.Popen([*COMMAND, *command, solver], cwd=tmp_path, env=environment) as process:
+        signal.signal(sent, handler)
+        wait_until((tmp_path / "running").exists)
+        assert os.listdir(scratch)
+        process.send_signal(sent)
+    assert (process.returncode, os.listdir(scratch)) == (-sent, [])
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,8 @@ from pysat.examples.genhard import PHP
 
 import gadgetry
 from boards import MAKERS
-from gadgetry.benchmarks.figures.stopping import hard_link
+from gadgetry.boards.pencil.formats import to_link
+from gadgetry.reductions.generators.hard_boards import chessboards
 from gadgetry.solvers import pencil, supervision
 from gadgetry.solvers.backends import pysat_backend
 from gadgetry.solvers.backends.catalogue import open_backend
@@ -37,6 +38,7 @@ KINDS = [
     "minisat22",
     "z3",
 ]
+HARD = to_link(chessboards(15))
 LITERALS = st.sampled_from([sign * variable for variable in range(1, 6) for sign in (1, -1)])
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -147,7 +149,7 @@ def start(*arguments):
 @linux_only
 @pytest.mark.parametrize("name", [*KINDS, "bitwuzla", "cvc5"])
 def test_a_timeout_stops_every_back_end(name):
-    process = start(*COMMAND, "solve", hard_link(), "--solver", name, "--timeout", "0.5")
+    process = start(*COMMAND, "solve", HARD, "--solver", name, "--timeout", "0.5")
     output, _ = process.communicate(timeout=300)
     assert process.returncode == 3
     assert "unknown (the time limit of 0.5 s was reached)" in output
@@ -164,7 +166,7 @@ def test_a_timeout_stops_every_back_end(name):
     ],
 )
 def test_a_signal_leaves_no_process(name, sent):
-    process = start(*COMMAND, "solve", hard_link(), "--solver", name)
+    process = start(*COMMAND, "solve", HARD, "--solver", name)
     wait_until(lambda: len(group_members(process.pid)) == 2)
     wait_for_work(*psutil.Process(process.pid).children(), 0.5)
     (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)
@@ -180,7 +182,7 @@ def test_ctrl_c_works_twice_in_a_program(name):
     program = f"""import gadgetry
 for _ in range(2):
     try:
-        gadgetry.solve({hard_link()!r}, solver={name!r}, progress=lambda _: print(flush=True))
+        gadgetry.solve({HARD!r}, solver={name!r}, progress=lambda _: print(flush=True))
     except KeyboardInterrupt:
         print("interrupted", flush=True)
 """
@@ -237,3 +239,14 @@ def test_the_default_hands_over_with_nothing_lost(limit, monkeypatch):
         assert backend.solve([last[0]]) is None
         backend.add([last])
         assert backend.solve() is None
+
+
+@linux_only
+def test_ctrl_c_cannot_reach_a_solver_in_a_worker():
+    """PySAT's own handler would jump out of the solver, perhaps from within malloc."""
+
+    def work():
+        yield signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
+    assert supervision.last_report(work, None, math.inf) == ({signal.SIGINT}, None)
+    assert next(work()) == set()
