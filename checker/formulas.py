@@ -1,13 +1,16 @@
 """Claims about formulas: their answers, and the steps from one formula to the next."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
 from gadgetry.checker.faults import demand, typed
 from gadgetry.checker.folder import Fields, Findings, Folder
-from gadgetry.checker.lrat import Clause, check_refutation
+from gadgetry.checker.lrat import POSITIVE, Clause, lines_of
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
+
+_CLAUSE = re.compile(f"(?:-?{POSITIVE} )*+0")
 
 
 class Formula(NamedTuple):
@@ -16,14 +19,15 @@ class Formula(NamedTuple):
 
 
 def read_formula(text: str) -> Formula:
-    """DIMACS, with one clause on each line and no comments."""
-    header, *lines = [line.split() for line in text.splitlines()]
-    demand(header[:2] == ["p", "cnf"], "a formula does not start with 'p cnf'")
-    variables, amount = map(int, header[2:])
+    """Read DIMACS, with one clause on each line, single spaces and no comments."""
+    header, *lines = lines_of(text)
+    is_whole = re.fullmatch(f"p cnf (0|{POSITIVE}) {len(lines)}", header)
+    demand(is_whole, "a formula's header does not give its numbers of variables and clauses")
+    variables = int(header.split()[2])
     refuse_above(MAX_ENCODING_VARIABLES, variables, "variables")
-    demand(len(lines) == amount, "a formula has not as many clauses as its header says")
-    demand(all(words[-1:] == ["0"] for words in lines), "a clause does not end in 0")
-    return Formula(variables, [_literals(list(map(int, words[:-1])), variables) for words in lines])
+    demand(all(map(_CLAUSE.fullmatch, lines)), "a line of a formula is no clause")
+    clauses = (list(map(int, line.split()[:-1])) for line in lines)
+    return Formula(variables, [_literals(clause, variables) for clause in clauses])
 
 
 def _literals(values: object, variables: int) -> list[int]:
@@ -69,24 +73,26 @@ def step_formulas(
 
 def check_formula(claim: Fields, folder: Folder, findings: Findings) -> None:
     name = claim["file"]
-    formula = read_formula(folder.text(name))
+    formula = read_formula(folder.text(name, ".cnf"))
     if is_satisfiable := "model" in claim:
-        true = set(_literals(folder.fields(claim["model"])["literals"], formula.variables))
-        demand(not any(-x in true for x in true), "the model has a literal and its negation")
+        model = _literals(folder.fields(claim["model"], "literals")["literals"], formula.variables)
+        demand(len(set(map(abs, model))) == len(model), "the model has a variable twice")
+        true = set(model)
         demand(not any(map(true.isdisjoint, formula.clauses)), "the model fails a clause")
     else:
-        check_refutation(formula.clauses, folder.text(claim["proof"]))
+        folder.confirm_refuted(formula.clauses, claim["proof"])
     findings.answers[name] = is_satisfiable
     answer = "satisfiable, by a model" if is_satisfiable else "unsatisfiable, by a refutation"
     findings.claims.append(f"the formula {name} is {answer}")
 
 
 def check_step(claim: Fields, folder: Folder, findings: Findings) -> None:
-    before, after, maps = claim["before"], claim["file"], folder.fields(claim["maps"])
-    old, new = read_formula(folder.text(before)), read_formula(folder.text(after))
+    before, after = claim["before"], claim["file"]
+    old, new = (read_formula(folder.text(name, ".cnf")) for name in (before, after))
+    maps = folder.fields(claim["maps"], "kept defined")
     forward, back = step_formulas(old, new, maps["kept"], maps["defined"])
-    check_refutation(forward, folder.text(claim["forward"]))
-    check_refutation(back, folder.text(claim["back"]))
+    folder.confirm_refuted(forward, claim["forward"])
+    folder.confirm_refuted(back, claim["back"])
     if before in findings.answers:
         findings.answers[after] = findings.answers[before]
     findings.claims.append(f"the step from {before} to {after} keeps the answer")

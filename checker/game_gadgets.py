@@ -3,16 +3,17 @@
 The surroundings are part of an ordinary level, and tests on its facts give the ports' values.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Container, Sequence, Set
 from typing import Any, NamedTuple
 
 from gadgetry.boards.games.game import Game
-from gadgetry.checker.faults import TooLarge, demand, typed
+from gadgetry.checker.faults import TooLarge, demand, distinct, typed, with_keys
 from gadgetry.checker.folder import Fields, Findings, Folder
 from gadgetry.checker.levels import MOST_STATES, read_level, trust_in
 from gadgetry.support.errors import counted
 
 Reading = tuple[int, ...]
+Step = tuple[Reading, Reading]
 
 
 def frozen(value: Any) -> Any:
@@ -24,7 +25,9 @@ class _Test:
     """True if one of the facts holds; or, if not ``present``, if none does."""
 
     def __init__(self, fields: Fields) -> None:
-        self._facts, self._present = set(frozen(fields["facts"])), typed(fields["present"], bool)
+        with_keys(fields, "facts present")
+        self._facts = {(place, what) for place, what in frozen(typed(fields["facts"], list))}
+        self._present = typed(fields["present"], bool)
 
     def holds(self, facts: Set[object]) -> bool:
         return self._facts.isdisjoint(facts) != self._present
@@ -38,12 +41,13 @@ class _View(NamedTuple):
     is_skipped: bool
 
 
-class _Surroundings:
+class Surroundings:
     def __init__(self, game: Game[Any], fields: Fields) -> None:
+        with_keys(fields, "orientation level losable ports at_rest finished leaks skipped")
         self._game, self._is_losable = game, typed(fields["losable"], bool)
         self._at_rest, self._finished = _Test(fields["at_rest"]), _Test(fields["finished"])
         self._ports, self._leaks, self._skipped = (
-            [list(map(_Test, tests)) for tests in fields[key]]
+            [list(map(_Test, typed(tests, list))) for tests in typed(fields[key], list)]
             for key in ("ports", "leaks", "skipped")
         )
         self._views: dict[object, _View] = {}
@@ -74,12 +78,12 @@ class _Surroundings:
             self._moves[state] = [after for after in reached if not self._view(after).is_skipped]
         return self._moves[state]
 
-    def explore(self, steps: Set[tuple[Reading, Reading]], ends: Set[Reading]) -> set[object]:
+    def explore(self, steps: Container[Step], ends: Container[Any]) -> tuple[set[Step], set[Any]]:
         """Try every play, and return the steps that occur, and the readings at which some end.
 
         Where play can go wrong, another step counts only if the gadget is finished after it.
         """
-        seen: set[object] = set()
+        seen, ended = set[Step](), set[Reading | None]()
         queue: list[tuple[object, Reading | None, bool]] = [(self._game.start, None, False)]
         queued = set(queue)
         for state, last, has_strayed in queue:
@@ -91,33 +95,49 @@ class _Surroundings:
             demand(not (has_strayed and is_judged), "a play does what the claim forbids")
             if is_finished:
                 demand(last in ends, "a play ends where the claim forbids it")
-                seen.add(last)
+                ended.add(last)
             fresh = {(after, last, has_strayed) for after in self._following(state)} - queued
             queued |= fresh
             queue += fresh
-        return seen
+        return seen, ended
 
 
 def check_game_gadget(claim: Fields, folder: Folder, findings: Findings) -> None:
     name = claim["file"]
-    gadget = folder.fields(name)
-    readings, steps, ends = (set(frozen(gadget[key])) for key in ("readings", "steps", "ends"))
+    gadget = folder.fields(name, "columns readings steps ends surroundings")
+    width = len([typed(column, str) for column in typed(gadget["columns"], list)])
+
+    def reading(values: object) -> Reading:
+        found = tuple(typed(value, int) for value in typed(values, list))
+        demand(len(found) == width and min(found) >= 0, "a reading does not fit the ports")
+        return found
+
+    readings, ends = ({*distinct([*map(reading, gadget[key])])} for key in ("readings", "ends"))
+    steps = {*distinct([(reading(before), reading(after)) for before, after in gadget["steps"]])}
     demand(readings.issuperset(x for step in steps for x in step), "a step leaves the readings")
-    levels, seen = typed(gadget["surroundings"], list), set[object]()
-    demand(levels, "the gadget has no surroundings")
-    for fields in levels:
-        game = read_level(fields["level"], folder.text(fields["level"]))
-        seen |= _Surroundings(game, fields).explore(steps | {(x, x) for x in readings}, ends)
-    shown = [what for what, x in (("step", steps), ("end", ends)) if x and seen.issuperset(x)]
-    wrong = "is finished after" if any(fields["losable"] for fields in levels) else "makes"
+    levels = typed(gadget["surroundings"], list)
+    demand(distinct([fields["level"] for fields in levels]), "the gadget has no surroundings")
+    games = [read_level(fields["level"], folder.text(fields["level"])) for fields in levels]
+    unseen = {"step": set[object](steps), "end": set[object](ends)}
+    for game, fields in zip(games, levels, strict=True):
+        demand(game.puzzle == games[0].puzzle, "the levels are of different games")
+        demand(len(fields["ports"]) == width, "a level has other ports than the gadget")
+        seen, ended = Surroundings(game, fields).explore(steps | {(x, x) for x in readings}, ends)
+        unseen["step"] -= seen
+        unseen["end"] -= ended
+    losable, leaks, skipped = (any(x[k] for x in levels) for k in ("losable", "leaks", "skipped"))
+    shown = [what for what, x in (("step", steps), ("end", ends)) if x and not unseen[what]]
     findings.claims.append(
-        f"in {counted(len(levels), 'level')} with the {game.puzzle} gadget {name}, no play leaks or"
-        f" {wrong} a step that its claim forbids"
-        + (f", and each claimed {' and '.join(shown)} occurs" if shown else "")
+        f"in the {counted(len(levels), 'level')} of the {game.puzzle} gadget {name}, no play"
+        + (" that avoids the skipped states" if skipped else "")
+        + (" leaks or" if leaks else "")
+        + (" is finished after" if losable else " makes")
+        + " a step between readings that the file does not list"
+        + (f", and each listed {' and '.join(shown)} occurs" if shown else "")
     )
     findings.assumptions += [
         trust_in(game),
         f"the levels round the {game.puzzle} gadgets, with their ports, leaks and skipped states,"
         " stand for all real surroundings",
-        f"the {game.puzzle} gadgets can do what their claims allow after any careful play",
+        f"the {game.puzzle} gadgets can do what their claims allow, in any state that is not lost",
     ]

@@ -20,6 +20,7 @@ from gadgetry.checker.moves import LocalLevel, LocalMove, MoveLister, numbering
 
 _MOST_CASES_FOR_A_FACT = 1000
 _MOST_PIECES_IN_A_CASE = 100
+_THINGS = {("gray", ""), *product(("stone", "flower"), "RBY")}
 _SIDES = {"": None, **Side.__members__}
 
 
@@ -32,8 +33,10 @@ def _piece(cells: object) -> Piece:
         for row, column, kind, colour, side in typed(cells, list)
     )
     piece = Piece(parts)
-    if not 0 < len(parts) == len(piece.cells):
+    if not 0 < len(typed(cells, list)) == len(piece.cells):
         raise ValueError("a piece needs cells, and one thing on each")
+    if not all((part.kind, part.colour) in _THINGS for _, part in parts):
+        raise ValueError("a piece has a part that the game has not")
     return piece
 
 
@@ -50,8 +53,9 @@ class _Cases:
                     self.mutexes[fact].add(other)
                     self.mutexes[other].add(fact)
             for fact, cells in typed(fields["blocked"], list):
-                for row, column in cells:
-                    self._waiting[row, column].update(numbers([fact], len(facts)))
+                waiting = numbers([fact], len(facts))
+                for row, column in typed(cells, list):
+                    self._waiting[typed(row, int), typed(column, int)].update(waiting)
         self.names = {fact: name for fact, (name, _) in enumerate(facts)}
         self.pieces = [piece for _, piece in facts]
         self._under = [{beside(x, Side.S) for x in p.cells} - p.cells for p in self.pieces]

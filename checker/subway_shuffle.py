@@ -9,7 +9,7 @@ from gadgetry.checker.moves import LocalLevel, LocalMove, MoveLister, numbering
 def _local_level(level: SubwayShuffle, certificate: Certificate) -> LocalLevel:
     """A token slides along an edge of its colour to an empty node, so the holes stay as many."""
     with reading_fields():
-        facts = certificate.fields["facts"]
+        facts = (typed(fact, list) for fact in certificate.fields["facts"])
         number = numbering((typed(node, str), typed(kind, str)) for node, kind in facts)
     colours, special = dict(level.start.colours), level.start.special
     start = dict.fromkeys(level.nodes, EMPTY) | colours | {special: SPECIAL}

@@ -5,7 +5,7 @@ from itertools import chain
 
 from gadgetry.checker.faults import Rejected, demand, numbers, typed
 from gadgetry.checker.folder import Fields, Findings, Folder
-from gadgetry.checker.lrat import Clause, check_refutation
+from gadgetry.checker.lrat import Clause
 from gadgetry.checker.pencil.constraints import Clauses, Literal, no, some
 from gadgetry.checker.pencil.dosun_fuwari import DosunFuwari
 from gadgetry.checker.pencil.herugolf import Herugolf
@@ -26,10 +26,16 @@ RULES: dict[str, type[Rules]] = {
 }
 
 
-def read_board(text: str, ports: Sequence[Port] | None = None) -> Rules:
-    name = text.split(maxsplit=2)[1]
+def _read_file(text: str, ports: Sequence[Port] | None = None) -> Rules:
+    name = text.split("\n", 2)[1]
     demand(name in RULES, "the checker does not know the rules of this puzzle")
     return RULES[name](text, ports)
+
+
+def read_board(text: str, ports: Sequence[Port] | None = None) -> Rules:
+    board = _read_file(text, ports)
+    demand(not board.answer, "a board is not blank")
+    return board
 
 
 def trust_in(board: Rules) -> str:
@@ -37,7 +43,7 @@ def trust_in(board: Rules) -> str:
 
 
 def checked_solution(board: Rules, text: str) -> frozenset[Literal]:
-    solved = read_board(text)
+    solved = _read_file(text)
     demand(solved.subject() == board.subject(), "a solution is of another board")
     marks = solved.written()
     demand(all(mark in board.marks(mark[:2]) for mark in marks), "a cell cannot have its mark")
@@ -73,11 +79,13 @@ def note_solutions(claim: Fields, puzzle: str, findings: Findings) -> None:
 
 
 def check_board(claim: Fields, folder: Folder, findings: Findings) -> None:
-    board = read_board(folder.text(claim["file"]))
-    known = [checked_solution(board, folder.text(x)) for x in typed(claim["solutions"], list)]
+    board = read_board(folder.text(claim["file"], ".pzprv3"))
+    texts = (folder.text(name, ".pzprv3") for name in typed(claim["solutions"], list))
+    known = [checked_solution(board, text) for text in texts]
     demand(len(set(known)) == len(known), "a solution is listed twice")
     if "proof" in claim:
-        omitted = numbers(folder.fields(claim["hints"])["omitted"]) if "hints" in claim else ()
-        check_refutation(another_solution(board, known, omitted), folder.text(claim["proof"]))
+        listed = folder.fields(claim["hints"], "omitted")["omitted"] if "hints" in claim else []
+        omitted = numbers(listed, board.rows * board.columns)
+        folder.confirm_refuted(another_solution(board, known, omitted), claim["proof"])
     note_solutions(claim, board.puzzle, findings)
     findings.assumptions.append(trust_in(board))

@@ -23,18 +23,16 @@ class DosunFuwari(Rules):
     proviso = "a room crosses a gadget's border only at ports, and never closes into a ring"
 
     def read(self) -> None:
-        self.read_labels()
-        demand(len(self.labels) == self.rows * self.columns, "a cell has no room")
-        self.labels = {cell: label for cell, label in self.labels.items() if label != "#"}
+        self.read_labels(black="#")
         demand(all(port.cell in self.labels for port in self.ports), "a port is on a black cell")
-        self._answer = self.block("[12]")
+        self.answer = self.block("[12]")
         self._exits = {(port.cell, port.side) for port in self.ports}
 
     def marks(self, cell: Cell) -> list[Literal]:
         return [has(cell, piece) for piece in _DRIFTS if cell in self.labels]
 
     def written(self) -> set[Literal]:
-        return {has(cell, int(piece)) for cell, piece in self._answer.items()}
+        return {has(cell, int(piece)) for cell, piece in self.answer.items()}
 
     def helpers(self, marks: set[Literal]) -> set[Literal]:
         true = set()

@@ -17,7 +17,7 @@ from gadgetry.checker.pencil.constraints import (
 )
 from gadgetry.checker.pencil.rules import NUMBER, OPPOSITE, STEPS, Port, Rules, beside
 
-_HOLE, _WATER = "h", "i"
+_HOLE, _WATER = "H", "i"
 _MOST_STROKES = 100
 
 
@@ -31,9 +31,9 @@ class Herugolf(Rules):
     proviso = "no ball ends in a hole across a gadget's border, except by a port's own move"
 
     def read(self) -> None:
-        self.clues = self.block(f"{NUMBER}|[hHi]")
-        self.clues = {cell: clue.lower() for cell, clue in self.clues.items()}
+        self.clues = self.block(f"{NUMBER}|[0Hi]")
         blocks = {"E": self.block("1", "0", (0, 1)), "S": self.block("1", "0", (1, 0))}
+        self.answer = blocks["E"] | blocks["S"]
         self._lines_drawn = {(cell, beside(cell, s)) for s in blocks for cell in blocks[s]}
         self._routes: dict[Literal, list[Cell]] = {}
         for cell, clue in self.clues.items():

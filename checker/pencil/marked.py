@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gadgetry.checker.faults import demand
 from gadgetry.checker.pencil.constraints import (
     Cell,
     Constraint,
@@ -13,12 +12,10 @@ from gadgetry.checker.pencil.constraints import (
     no,
     some,
 )
-from gadgetry.checker.pencil.rules import STEPS, Block, Rules, beside
+from gadgetry.checker.pencil.rules import STEPS, Rules, beside
 
 
 class _Marked(Rules):
-    answer: Block
-
     def written(self) -> set[Literal]:
         return {has(cell, 1) for cell in self.answer}
 
@@ -74,7 +71,6 @@ class Norinori(_Marked):
 
     def read(self) -> None:
         self.read_labels()
-        demand(len(self.labels) == self.rows * self.columns, "a cell has no room")
         self.answer = self.block("#")
 
     def at(self, cell: Cell) -> Iterator[Constraint]:

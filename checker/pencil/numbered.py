@@ -16,19 +16,19 @@ from gadgetry.checker.pencil.constraints import (
     no,
     some,
 )
-from gadgetry.checker.pencil.rules import NUMBER, STEPS, Block, Port, Rules, beside
+from gadgetry.checker.pencil.rules import NUMBER, STEPS, Port, Rules, beside
 
 _ARROWS = {"t": "N", "r": "E", "b": "S", "l": "W"}
 
 
 class _Numbered(Rules):
     proviso = "no room crosses a gadget's border"
-    answer: Block
 
     def marks(self, cell: Cell) -> list[Literal]:
         return [has(cell, number) for number in range(1, len(self.room(cell)) + 1)]
 
     def written(self) -> set[Literal]:
+        demand(self.clues.keys().isdisjoint(self.answer), "a number is written on a clue")
         numbers = self.answer | self.clues
         return {has(cell, int(token)) for cell, token in numbers.items() if token.isdigit()}
 
@@ -75,7 +75,7 @@ class Cojun(_Numbered):
 
     def read(self) -> None:
         self.walls = {"E": self.block("1", "0", (0, 1)), "S": self.block("1", "0", (1, 0))}
-        self.clues, self.answer = self.block(NUMBER), self.block(NUMBER)
+        self.clues, self.answer = self.block("[1-9][0-9]{0,3}"), self.block(NUMBER)
 
     def is_joined(self, cell: Cell, side: str) -> bool:
         other = beside(cell, side)
@@ -92,13 +92,12 @@ class Makaro(_Numbered):
     port_kinds = ("number",)
 
     def read(self) -> None:
-        self.read_labels()
+        self.read_labels(black=".")
         self.clues, self.answer = self.block(f"{NUMBER}|[#trbl]"), self.block(NUMBER)
         self._black = {cell for cell, clue in self.clues.items() if not clue.isdigit()}
-        self.labels = {cell: x for cell, x in self.labels.items() if cell not in self._black}
-        demand(
-            len(self.labels) + len(self._black) == self.rows * self.columns, "a cell has no room"
-        )
+        demand(self.labels.keys().isdisjoint(self._black), "a black cell lies in a room")
+        covered = len(self.labels) + len(self._black)
+        demand(covered == self.rows * self.columns, "a cell has no room")
 
     def marks(self, cell: Cell) -> list[Literal]:
         return super().marks(cell) if cell in self.labels else []

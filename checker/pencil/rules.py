@@ -7,12 +7,13 @@ from itertools import islice, product
 from typing import ClassVar, NamedTuple
 
 from gadgetry.checker.faults import TooLarge, demand
+from gadgetry.checker.lrat import POSITIVE, lines_of
 from gadgetry.checker.pencil.constraints import NEVER, Cell, Constraint, Literal, has, holds, no
 from gadgetry.support.limits import MAX_CELLS, refuse_above
 
 STEPS = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
 OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}
-NUMBER = "0|[1-9][0-9]{0,8}"
+NUMBER = "[1-9][0-9]{0,8}"
 # What one claim may take, in literals and cells of routes.
 _MOST_WORK, _MORE_FOR_A_CELL = 5_000_000, 500
 
@@ -49,35 +50,44 @@ class Rules(ABC):
     proviso: ClassVar[str | None] = None
 
     def __init__(self, text: str, ports: Sequence[Port] | None = None) -> None:
-        self._lines = (words for line in text.splitlines() if (words := line.split()))
-        (version,), _, (rows,), (columns,) = islice(self._lines, 4)
-        self.rows, self.columns = int(rows), int(columns)
-        demand(version == "pzprv3" and min(self.rows, self.columns) > 0, "this is no pzprv3 file")
+        self._lines = iter(lines_of(text))
+        version, _, *size = islice(self._lines, 4)
+        demand(version == "pzprv3", "this is no pzprv3 file")
+        demand(all(re.fullmatch(POSITIVE, x) for x in size), "the board's size is unreadable")
+        self.rows, self.columns = map(int, size)
         refuse_above(MAX_CELLS, self.rows * self.columns, "cells")
         self.is_piece, self.ports = ports is not None, ports or ()
         for port in self.ports:
             is_on_border = self.contains(port.cell) and not self.contains(port.facing)
             demand(is_on_border and port.kind in self.port_kinds, "a port does not fit its piece")
+            demand(port.kind == "shared" or not port.reach, "only a shared port has a reach")
         self.clues: Block = {}
+        self.answer: Block = {}
         self.labels: Block = {}  # of the rooms
+        self._first_cells: dict[str, Cell] = {}  # by label
         self.walls: dict[str, Block] = {}  # east and south, if the file has those and no labels
         self._rooms: dict[Cell, dict[Cell, Cell]] = {}
         self._work_left = _MOST_WORK + _MORE_FOR_A_CELL * self.rows * self.columns
         self.read()
         demand(next(self._lines, None) is None, "there is more text after the board")
 
-    def block(self, pattern: str, empty: str = ".", less: Cell = (0, 0)) -> Block:
+    def block(self, pattern: str, empty: str | None = ".", less: Cell = (0, 0)) -> Block:
         """The next lines of the file: a token for each cell, or for ``less`` rows and columns."""
         rows, columns = self.rows - less[0], self.columns - less[1]
-        lines = list(islice(self._lines, rows if columns else 0))
-        demand(not columns or list(map(len, lines)) == [columns] * rows, "the board is cut short")
+        lines = [line.split(" ") for line in islice(self._lines, rows)]
+        demand(not any(row.pop() for row in lines), "a row does not end in a space")
+        demand(list(map(len, lines)) == [columns] * rows, "the board's rows do not fit its size")
         found = {(r, c): x for r, row in enumerate(lines) for c, x in enumerate(row) if x != empty}
         demand(all(re.fullmatch(pattern, x) for x in set(found.values())), "a cell is unreadable")
         return found
 
-    def read_labels(self) -> None:
-        next(self._lines, None)  # the number of rooms
-        self.labels = self.block(f"{NUMBER}|#")
+    def read_labels(self, black: str | None = None) -> None:
+        """Read the number of rooms, and the rooms, numbered from 0 by their first cells."""
+        amount, self.labels = next(self._lines, None), self.block(f"0|{NUMBER}", black)
+        for cell, label in self.labels.items():
+            self._first_cells.setdefault(label, cell)
+        *names, after = map(str, range(len(self._first_cells) + 1))
+        demand((names, after) == ([*self._first_cells], amount), "the rooms are numbered wrongly")
 
     def subject(self) -> object:
         """The puzzle, without what is written on it."""
@@ -102,6 +112,9 @@ class Rules(ABC):
             tree = self._tree(start)
             if (root := min(tree)) != start:
                 tree = self._tree(root)
+            is_whole = root not in self.labels or self._first_cells[self.labels[root]] == root
+            walled = (beside(x, s) for s, wall in self.walls.items() for x in tree if x in wall)
+            demand(is_whole and tree.keys().isdisjoint(walled), "a room is split, or holds a wall")
             self._rooms.update(dict.fromkeys(tree, tree))
         return self._rooms[start]
 

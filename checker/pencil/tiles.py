@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from gadgetry.checker.faults import demand, typed
+from gadgetry.checker.faults import demand, distinct, typed, with_keys
 from gadgetry.checker.folder import Fields, Findings, Folder
-from gadgetry.checker.lrat import Clause, check_refutation
+from gadgetry.checker.lrat import Clause
 from gadgetry.checker.pencil.boards import read_board, trust_in
 from gadgetry.checker.pencil.constraints import (
     Clauses,
@@ -34,18 +34,22 @@ def unlisted_filling(piece: Rules, table: Sequence[Sequence[int]]) -> list[Claus
 
 def check_tile(claim: Fields, folder: Folder, findings: Findings) -> None:
     name = claim["file"]
-    gadget = folder.fields(name)
+    gadget = folder.fields(name, "columns table orientations")
     table, drawings = typed(gadget["table"], list), typed(gadget["orientations"], list)
     demand(drawings, "the gadget has no drawing")
+    distinct([tuple(typed(row, list)) for row in table])
+    distinct([drawing["board"] for drawing in drawings])
     is_sheltered, pieces = True, []
     for drawing in drawings:
+        with_keys(drawing, "orientation board proof ports fillings")
         ports = [Port(k, read_cell(c), s, typed(r, int)) for k, c, s, r in drawing["ports"]]
-        pieces.append(piece := read_board(folder.text(drawing["board"]), ports))
+        pieces.append(piece := read_board(folder.text(drawing["board"], ".pzprv3"), ports))
         demand(piece.puzzle == pieces[0].puzzle, "the drawings are of different puzzles")
-        check_refutation(unlisted_filling(piece, table), folder.text(drawing["proof"]))
+        folder.confirm_refuted(unlisted_filling(piece, table), drawing["proof"])
         constraints, shelter = list(piece.constraints()), list(piece.shelter())
         for row, filling in zip(table, drawing["fillings"], strict=True):
-            true = set(map(read_literal, filling))
+            true = set(distinct(list(map(read_literal, typed(filling, list)))))
+            demand(all(literal[3] for literal in true), "a filling lists a false literal")
             demand(all(holds(x, true) for x in constraints), "a filling breaks a rule")
             demand(not holds(some(*departures(piece, row)), true), "a filling is not its row's")
             is_sheltered &= all(holds(x, true) for x in shelter)

@@ -8,10 +8,10 @@ surroundings, and the folder is free to say what a signal is.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from gadgetry.checker.faults import demand, typed
+from gadgetry.checker.faults import demand, distinct, typed, with_keys
 from gadgetry.checker.folder import Fields, Findings, Folder
 from gadgetry.checker.formulas import counterexample, read_formula
-from gadgetry.checker.lrat import Clause, check_refutation
+from gadgetry.checker.lrat import Clause, check_stored_refutation
 from gadgetry.checker.pencil.boards import read_board, trust_in
 from gadgetry.checker.pencil.constraints import (
     Cell,
@@ -39,11 +39,13 @@ class Lemma(NamedTuple):
 
     @classmethod
     def parse(cls, fields: Fields) -> "Lemma":
+        with_keys(fields, "cells ports signals groups proof")
+        demand({*fields["ports"]} == {*fields["signals"]} <= {*OPPOSITE}, "a port has no side")
         return cls(
-            list(map(read_cell, fields["cells"])),
+            distinct(list(map(read_cell, typed(fields["cells"], list)))),
             {side: read_cell(cell) for side, cell in fields["ports"].items()},
             {side: list(map(read_literal, signal)) for side, signal in fields["signals"].items()},
-            [typed(group, str) for group in fields["groups"]],
+            [typed(group, str) for group in typed(fields["groups"], list)],
             typed(fields["proof"], str),
         )
 
@@ -67,20 +69,25 @@ def constraints_from(board: Rules, first: Cell, cells: Iterable[Cell]) -> tuple[
 class _Tiling:
     def __init__(self, board: Rules, fields: Fields) -> None:
         self._board, self._pitch = board, typed(fields["pitch"], int)
+        demand(self._pitch > 0, "the tiles have no size")
         self.lemmas = list(map(Lemma.parse, fields["lemmas"]))
         self.placed: dict[Cell, Lemma] = {}
         proved = set()
         for cell, number in fields["tiles"]:
             first = read_cell(cell)
             demand(first not in self.placed, "two tiles lie in one place")
-            lemma = self.placed[first] = self.lemmas[typed(number, int)]
+            demand(board.contains(first), "a tile is off the board")
+            demand(0 <= typed(number, int) < len(self.lemmas), "a tile has no lemma")
+            lemma = self.placed[first] = self.lemmas[number]
             constraints = constraints_from(board, first, lemma.cells)
             if (number, constraints) not in proved:
-                check_refutation(lemma.denial(constraints), lemma.proof)
+                check_stored_refutation(lemma.denial(constraints), lemma.proof)
                 proved.add((number, constraints))
+        demand(len({number for number, _ in proved}) == len(self.lemmas), "a lemma has no tile")
         # A variable is false if the positive port of its tile holds the signal, and else true.
-        positive = enumerate(fields["variables"], 1)
-        self._variables = {(read_cell(cell), side): v for v, (cell, side) in positive}
+        ends = distinct([(read_cell(cell), side) for cell, side in fields["variables"]])
+        demand(all(s in self.placed[x].ports for x, s in ends), "a variable has no port")
+        self._variables = {end: variable for variable, end in enumerate(ends, 1)}
         self._visited: set[End] = set()
 
     def _across(self, end: End) -> End:
@@ -126,8 +133,9 @@ def check_tiles(board: Rules, clauses: Sequence[Clause], fields: Fields) -> int:
 
 def check_tiling(claim: Fields, folder: Folder, findings: Findings) -> None:
     name, formula = claim["file"], claim["formula"]
-    board, clauses = read_board(folder.text(name)), read_formula(folder.text(formula)).clauses
-    amount = check_tiles(board, clauses, folder.fields(claim["tiles"]))
+    board = read_board(folder.text(name, ".pzprv3"))
+    fields = folder.fields(claim["tiles"], "pitch variables clauses tiles lemmas")
+    amount = check_tiles(board, read_formula(folder.text(formula, ".cnf")).clauses, fields)
     subject = f"the {board.puzzle} board {name}"
     findings.claims.append(
         f"{subject} has {amount:,} checked tiles, joined as {formula} says, so each solution gives"

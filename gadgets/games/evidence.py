@@ -1,14 +1,16 @@
 """The evidence for the claim of a game's gadget: the levels in which it was explored."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from typing import Any
 
-from gadgetry.checker.faults import Rejected
+from gadgetry.checker.faults import Rejected, read_json
 from gadgetry.checker.folder import Fields
-from gadgetry.checker.game_gadgets import frozen
+from gadgetry.checker.game_gadgets import Surroundings, frozen
 from gadgetry.checker.levels import read_level
 from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.gadgets.games.harness import Harness, Predicate
+from gadgetry.gadgets.games.machine import Machine, Reading, Step
 from gadgetry.solvers.proof_folder import ProofFolder
 
 
@@ -21,21 +23,38 @@ def claim_game_gadget(folder: ProofFolder, gadget: GameGadget) -> bool:
     return _claim_explored(folder, gadget)
 
 
+class _Anything(Container[Any]):
+    def __contains__(self, _: object) -> bool:
+        return True
+
+
 def _claim_explored(folder: ProofFolder, gadget: GameGadget) -> bool:
-    if (machine := gadget.machine) is None:
-        return False
+    """Of a claim with hidden states, the folder shows only which steps occur, and no leak."""
     harnesses = [found.harness for found in gadget.explorations()]
     if not all(map(_can_be_written, harnesses)):
         return False
+    levels = [_surroundings(folder, gadget.name, harness) for harness in harnesses]
+    machine = gadget.machine or _as_played(harnesses, levels)
     stated = {
         "columns": [field.name for field in gadget.fields],
         "readings": sorted(machine.states),
         "steps": sorted(machine.steps),
         "ends": sorted(machine.ends),
-        "surroundings": [_surroundings(folder, gadget.name, harness) for harness in harnesses],
+        "surroundings": levels,
     }
     folder.claim("game gadget", folder.add_fields(gadget.name, stated))
-    return True
+    return machine is gadget.machine
+
+
+def _as_played(harnesses: Iterable[Harness], levels: Iterable[Fields]) -> Machine:
+    steps, ends = set[Step](), set[Reading]()
+    for harness, fields in zip(harnesses, levels, strict=True):
+        played = Surroundings(harness.level, read_json(json.dumps(fields)))
+        seen, ended = played.explore(_Anything(), _Anything())
+        steps |= seen
+        ends |= ended
+    readings = frozenset(reading for step in steps for reading in step)
+    return Machine(readings, frozenset((a, b) for a, b in steps if a != b), frozenset(ends))
 
 
 def _can_be_written(harness: Harness) -> bool:
@@ -43,8 +62,8 @@ def _can_be_written(harness: Harness) -> bool:
     game = harness.level
     facts = game.facts(game.start)
     try:
-        read = read_level("", game.source())
-        return facts == read.facts(read.start) == set(frozen(json.loads(json.dumps(list(facts)))))
+        read = read_level(f"level{game.ending}", game.source())
+        return facts == read.facts(read.start) == set(frozen(read_json(json.dumps(list(facts)))))
     except (Rejected, TypeError, ValueError):
         return False
 

@@ -5,17 +5,24 @@ calls no solver.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 
-from gadgetry.checker.faults import Rejected, demand, numbers
+from gadgetry.checker.faults import Rejected, demand
 from gadgetry.checker.folder import Fields, Findings, Folder
-from gadgetry.checker.lrat import Clause, check_refutation
+from gadgetry.checker.lrat import Clause, check_stored_refutation
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.gadgets.pencil.kit import kit_for
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
-from gadgetry.solvers.evidence.encoded import insist_on_plug_in, origin_of, whose
+from gadgetry.solvers.evidence.encoded import (
+    following_clauses,
+    insist_on_plug_in,
+    origin_of,
+    read_model,
+    whose,
+)
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.files import Text
@@ -39,20 +46,29 @@ def _formulas(gadget: Gadget, *, wanted: bool) -> list[Sequence[Clause]]:
         raise Rejected(str(error)) from None
 
 
-def check_encoded_tile(claim: Fields, folder: Folder, findings: Findings) -> None:
+def read_encoded_tile(claim: Fields, folder: Folder) -> Gadget:
     insist_on_plug_in(claim)
-    name, evidence = claim["file"], folder.fields(claim["evidence"])
-    gadget = parse_gadget(TomlTable.parse(Text(name, folder.text(name))), name)
-    for formula, proof in zip(_formulas(gadget, wanted=False), evidence["proofs"], strict=True):
-        check_refutation(formula, proof)
-    for formula, model in zip(_formulas(gadget, wanted=True), evidence["models"], strict=True):
-        true = set(numbers(model))
-        is_kept = all(any((abs(x) in true) == (x > 0) for x in clause) for clause in formula)
-        demand(is_kept, "a filling breaks a rule")
+    name = claim["file"]
+    gadget = parse_gadget(TomlTable.parse(Text(name, folder.text(name, ".toml"))), name)
+    demand(gadget.puzzle == claim["puzzle"], "the gadget is of another puzzle")
+    return gadget
+
+
+def check_encoded_tile(claim: Fields, folder: Folder, findings: Findings) -> None:
+    name, gadget = claim["file"], read_encoded_tile(claim, folder)
+    evidence = folder.fields(claim["evidence"], "proofs models")
+    unwanted, wanted = _formulas(gadget, wanted=False), _formulas(gadget, wanted=True)
+    with following_clauses(folder):
+        for formula, proof in zip(unwanted, evidence["proofs"], strict=True):
+            check_stored_refutation(formula, proof)
+        for formula, model in zip(wanted, evidence["models"], strict=True):
+            true = read_model(model, max(map(abs, chain(*formula)), default=0))
+            is_kept = all(any((abs(x) in true) == (x > 0) for x in clause) for clause in formula)
+            demand(is_kept, "a filling breaks a rule")
     puzzle = gadget.puzzle
     findings.claims.append(
         f"the ports of the {puzzle} gadget {name} take only the values that it claims, and each"
-        " combination of those has a filling in some surroundings"
+        " combination of those has a filling that breaks no rule inside the gadget"
     )
     findings.assumptions += [
         f"the {whose(puzzle)} kit and formulas of {puzzle} cover all of a gadget's surroundings",

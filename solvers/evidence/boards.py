@@ -48,7 +48,7 @@ def claim_solutions(
         except TooLarge:
             pass  # the encoder may do with less
     if are_all:
-        evidence |= _refuted_by_encoder(folder, board, answers)
+        evidence |= refuted_by_encoder(folder, board, answers)
     return folder.claim("encoded board", name, **origin_of(board.puzzle), **evidence)
 
 
@@ -75,8 +75,8 @@ def _omitted_cells(board: Board) -> list[int]:
     return sorted(encode_board(board, EncodingOptions(infers=False), relaxed=True).omitted_cells())
 
 
-def _refuted_by_encoder(folder: ProofFolder, board: Board, known: Sequence[Answer]) -> Fields:
-    """The checker derives each cut again from the model that gave rise to it."""
+def refuted_by_encoder(folder: ProofFolder, board: Board, known: Sequence[Answer]) -> Fields:
+    """Prove that there is no other solution. The hints are the models that gave rise to cuts."""
     formula, models = AnotherSolution(board, known), []
     with open_backend("cadical195") as backend:
         backend.add(formula.clauses)

@@ -3,19 +3,21 @@
 Its plain rules judge solutions, and its encoder writes the formula again. This calls no solver.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from gadgetry.boards.pencil.board import Answer, Board
-from gadgetry.boards.pencil.formats import parse_pencil
+from gadgetry.boards.pencil.formats import parse_pencil, to_pzprv3
 from gadgetry.boards.registry import entry_named
-from gadgetry.checker.faults import Rejected, demand, numbers, typed
+from gadgetry.checker.faults import MALFORMED, Rejected, Unjudged, demand, numbers, typed
 from gadgetry.checker.folder import Fields, Findings, Folder
-from gadgetry.checker.lrat import Clause, check_refutation
+from gadgetry.checker.lrat import Clause
 from gadgetry.checker.pencil.boards import note_solutions
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import encode_board
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import Text
+from gadgetry.support.version import VERSION
 
 
 class AnotherSolution:
@@ -26,6 +28,7 @@ class AnotherSolution:
         self.clauses: list[Clause] = list(self._encoding.cnf.clauses)
         for answer in known:
             self._exclude(answer)
+        self.variables = self._encoding.cnf.variables
 
     def _exclude(self, answer: Answer) -> None:
         """A cell's mark is the bitwise or of its true variables', so a bit is extra or missing."""
@@ -47,6 +50,13 @@ class AnotherSolution:
         return cuts
 
 
+def read_model(true: object, variables: int) -> frozenset[int]:
+    """Read a list of the variables that are true."""
+    model = frozenset(numbers(true, variables + 1))
+    demand(0 not in model, "there is no variable 0")
+    return model
+
+
 def origin_of(puzzle: str) -> Fields:
     return {"puzzle": puzzle, "plug-in": entry_named(puzzle).plugin is not None}
 
@@ -57,33 +67,63 @@ def insist_on_plug_in(claim: Fields) -> None:
         entry = entry_named(typed(claim["puzzle"], str))
     except InputError:
         entry = None
-    if entry is None or (claim["plug-in"] and not entry.plugin):
-        raise Rejected("its puzzle is a plug-in's, which you must name with --plugin")
+    if typed(claim["plug-in"], bool) and not (entry and entry.plugin):
+        raise Unjudged("its puzzle is a plug-in's, which you must name with --plugin")
+    demand(entry, "its puzzle is unknown")
+
+
+@contextmanager
+def following_clauses(folder: Folder) -> Iterator[None]:
+    """Evidence that follows an encoder's clauses need not fit those of another release."""
+    try:
+        yield
+    except Unjudged:
+        raise
+    except (Rejected, *MALFORMED):
+        if folder.version == VERSION:
+            raise
+        raise Unjudged(
+            "another release wrote its proof, which does not fit this one's clauses;"
+            " recheck --renew NEW proves it anew"
+        ) from None
 
 
 def whose(puzzle: str) -> str:
     return "plug-in's" if entry_named(puzzle).plugin else "built-in"
 
 
-def check_encoded_board(claim: Fields, folder: Folder, findings: Findings) -> None:
-    def read(name: str) -> tuple[Board, Answer]:
-        return parse_pencil(Text(name, folder.text(name)))
+def read_solutions(claim: Fields, folder: Folder) -> tuple[Board, list[Answer]]:
+    """Read a claim's board, and its solutions, which the plain rules must accept."""
+
+    def read(name: str, is_blank: bool) -> tuple[Board, Answer]:
+        board, answer = parse_pencil(Text(name, text := folder.text(name, ".pzprv3")))
+        written = to_pzprv3(board, None if is_blank else answer)
+        demand(text == written, f"{name} is not written as Gadgetry writes it")
+        return board, answer
 
     insist_on_plug_in(claim)
-    board, known = read(claim["file"])[0], []
+    board, known = read(claim["file"], is_blank=True)[0], []
+    demand(board.puzzle == claim["puzzle"], "the board is of another puzzle")
     for name in typed(claim["solutions"], list):
-        solved, answer = read(name)
+        solved, answer = read(name, is_blank=False)
         demand(solved == board, "a solution is of another board")
         fault = next(board.faults(answer), None)
         demand(fault is None, f"a solution breaks a rule at {fault}")
         demand(answer not in known, "a solution is listed twice")
         known.append(answer)
+    return board, known
+
+
+def check_encoded_board(claim: Fields, folder: Folder, findings: Findings) -> None:
+    board, known = read_solutions(claim, folder)
     trusted = [f"the {whose(board.puzzle)} plain rules of {board.puzzle} are the puzzle's"]
     if "proof" in claim:
         formula = AnotherSolution(board, known)
-        for true in folder.fields(claim["hints"])["cuts"] if "hints" in claim else ():
-            formula.add_cuts(set(numbers(true)))
-        check_refutation(formula.clauses, folder.text(claim["proof"]))
+        cuts = folder.fields(claim["hints"], "cuts")["cuts"] if "hints" in claim else []
+        with following_clauses(folder):
+            for true in typed(cuts, list):
+                formula.add_cuts(read_model(true, formula.variables))
+            folder.confirm_refuted(formula.clauses, claim["proof"])
         trusted.append(
             f"the {whose(board.puzzle)} encoder of {board.puzzle} leaves out no solution"
         )

@@ -242,7 +242,7 @@ MALFORMED = [
     ("ncl", {"updates": [[[], [1], []]]}, OUT_OF_RANGE),
     ("ncl", {"updates": [[[], [0]]]}, "not enough values"),
     ("ncl", {"updates": [[[], [0], [[0, "double", 1]]]]}, "'add' or 'set', not 'double'"),
-    ("ncl", {"cubes": [[[0, 0.5]]]}, "expected int, found float"),
+    ("ncl", {"cubes": [[[0, 0.5]]]}, "0.5 is not a whole number"),
     ("ncl", {"tables": [{"facts": []}]}, "it lacks 'counters'"),
     ("ncl", with_table(facts=[1]), OUT_OF_RANGE),
     ("ncl", with_table(live=[[[1], [0]]]), "a row does not fit its table's columns"),

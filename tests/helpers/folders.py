@@ -15,10 +15,10 @@ def write_manifest(folder, manifest):
 
 def forge(folder, name, text):
     """Change a file as a forger would, who also mends its digest."""
-    (folder / name).write_text(text)
+    (folder / name).write_bytes(text.encode())
     if name != "manifest.json":
         manifest = manifest_of(folder)
-        manifest["files"][name] = digest(text)
+        manifest["files"][name] = digest(text.removeprefix("\ufeff").replace("\r\n", "\n"))
         write_manifest(folder, manifest)
 
 

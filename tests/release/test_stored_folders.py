@@ -1,7 +1,6 @@
 """Proof folders and invariants as release 0.1.0 wrote them."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ import gadgetry
 ROOT = Path(__file__).parents[2]
 STORED = Path(__file__).parent / "stored" / "27601dc" / "folders"
 FOLDERS = sorted(manifest.parent.name for manifest in STORED.glob("*/manifest.json"))
-PLUGINS = {"encoded-tile": ("--plugin", ROOT / "examples" / "sentries" / "sentries.py")}
+FOLLOW_AN_ENCODER = ("encoded board", "encoded tile", "drawn gadget")
 
 
 def claims_in(folder):
@@ -26,10 +25,21 @@ def test_they_hold_every_kind_of_claim():
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-def test_a_stored_folder_is_valid(name, cli, tmp_path):
-    shutil.copytree(STORED / name, tmp_path / name)
-    (line,) = cli("recheck", name, "--json", *PLUGINS.get(name, ()), status=0).lines
-    assert len(line["claims"]) >= len(claims_in(STORED / name))
+def test_a_stored_folder_is_valid_as_it_is_or_once_it_is_renewed(name, load_plugin, tmp_path):
+    load_plugin(ROOT / "examples" / "sentries" / "sentries.py")
+    claims = claims_in(folder := STORED / name)
+    renewed = gadgetry.recheck(folder, renew=tmp_path / "new")
+    assert (renewed.faults, len(claims_in(tmp_path / "new"))) == ((), len(claims))
+    if any(claim["kind"] in FOLLOW_AN_ENCODER for claim in claims):
+        try:
+            unchanged = gadgetry.recheck(folder)
+        except gadgetry.InputError as error:
+            assert "--renew" in str(error)  # noqa: PT017
+            return
+    else:
+        unchanged = gadgetry.recheck(folder)
+        assert (renewed.claims, renewed.assumptions) == (unchanged.claims, unchanged.assumptions)
+    assert (unchanged.faults, len(unchanged.claims)) == ((), len(renewed.claims))
 
 
 @pytest.mark.parametrize("name", ["hanano", "subway", "ncl"])
