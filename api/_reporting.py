@@ -28,6 +28,7 @@ from gadgetry.support.document_html import to_html
 from gadgetry.support.document_latex import to_latex
 from gadgetry.support.errors import InputError, shortened
 from gadgetry.support.files import StrPath, Text
+from gadgetry.support.local_paths import file_name
 from gadgetry.support.svg import to_svg
 from gadgetry.support.tikz import fitting_tikz
 
@@ -97,7 +98,8 @@ def rechecking(
     trip: Verification, options: Mapping[str, StrPath | int | bool | None], proofs: StrPath | None
 ) -> Rechecking:
     """``options`` are those that decide what is built and claimed, by their names in a command."""
-    plugins = [word for x in loaded_plugins() if x.file for word in ("--plugin", _typed(x.name))]
+    files = (plugin.name for plugin in loaded_plugins() if plugin.file)
+    plugins = [word for file in files for word in ("--plugin", _typed(file))]
     if proofs is not None and trip.certified:
         return Rechecking(None, shlex.join(["gadgetry", "recheck", _typed(proofs), *plugins]))
     has_file = trip.input not in ("<stdin>", "<text>")
@@ -106,19 +108,24 @@ def rechecking(
     for name, value in options.items():
         if value is True:
             words.append(f"--{name}")
+        elif name == "gadgets" and isinstance(value, str | os.PathLike):
+            words += ["--gadgets", _typed_set(value)]
         elif value is not None and value is not False:
-            words += [
-                f"--{name}",
-                os.fspath(value) if isinstance(value, os.PathLike) else str(value),
-            ]
+            words += [f"--{name}", str(value)]
     make = shlex.join([*words, "--proofs", "proof", *plugins])
     return Rechecking(make, shlex.join(["gadgetry", "recheck", "proof", *plugins]))
 
 
 def _typed(path: StrPath) -> str:
-    """So that it is not taken for an option."""
-    name = os.fspath(path)
-    return os.path.join(os.curdir, name) if name.startswith("-") else name
+    """A file's name alone, written so that it is not taken for an option."""
+    name = file_name(path)
+    return f"./{name}" if name.startswith("-") else name
+
+
+def _typed_set(given: StrPath) -> str:
+    if not os.path.lexists(given):  # it is a shipped one
+        return os.fspath(given)
+    return _typed(given if os.path.isdir(given) else Path(given).parent)
 
 
 def checked_set(gadgets: GadgetSet, solver: str | None, timeout: float | None) -> CheckedSet:

@@ -1,7 +1,7 @@
 """A round trip as a short paper that a referee can read."""
 
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ from gadgetry.support.document import (
     Table,
 )
 from gadgetry.support.errors import counted, with_article
+from gadgetry.support.local_paths import without_folders
+from gadgetry.support.version import VERSION
 
 _METHODS = {
     WHOLE_BOARD: "The board was written out, read back, and decided as any other board of the"
@@ -60,7 +62,6 @@ _STAGES = {
     "normal form: signs": "Negate each variable that occurs twice positively",
     "layout": "Draw it on a grid",
     "board": "Build the board",
-    "lift a model": "Turn the source's solution into one of the board",
     "lift a solution": "Turn the source's solution into one of the board",
     "write and read the board": "Write the board to a file, and read it again",
     "encode": "Translate that board into a formula",
@@ -102,7 +103,24 @@ def referee_page(
         Section("How to recheck it", list(_rechecking(trip, commands))),
     ]
     title = f"{trip.input} to {trip.puzzle} ({trip.construction})"
-    return Document(title, f"A report by Gadgetry {version('gadgetry')}", blocks)
+    subtitle = f"A report by Gadgetry {VERSION}"
+    return Document(without_folders(title), subtitle, list(map(_without_paths, blocks)))
+
+
+def _without_paths(block: Block) -> Block:
+    """Cut the paths in a block's sentences down to file names. Listings stay as they are."""
+    match block:
+        case Section(title, blocks):
+            return Section(without_folders(title), list(map(_without_paths, blocks)))
+        case Paragraph():
+            return replace(block, text=without_folders(block.text))
+        case Items(texts):
+            return Items(list(map(without_folders, texts)))
+        case Table(_, _, rows):
+            return replace(block, rows=[list(map(without_folders, row)) for row in rows])
+        case Figure():
+            return replace(block, caption=without_folders(block.caption))
+    return block
 
 
 def _claim(trip: Verification, gadgets: GadgetReport | None) -> Iterator[Block]:
@@ -220,7 +238,10 @@ def _assumptions(trip: Verification, gadgets: GadgetReport | None) -> Iterator[s
 
 
 def _rechecking(trip: Verification, commands: Rechecking) -> Iterator[Block]:
-    purpose = "needs no solver, and lists what it confirms and what it still assumes"
+    purpose = (
+        "needs no solver, and lists what it confirms and what it still assumes. Work in a folder"
+        " that holds the files that are named"
+    )
     if commands.make is None:
         yield Paragraph(f"This run wrote a proof folder. The command below {purpose}.")
         yield Listing(commands.recheck)

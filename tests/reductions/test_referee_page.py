@@ -138,6 +138,7 @@ def test_its_commands_recheck_it(arguments, page, cli, tmp_path):
     cli("verify", *arguments, "-o", "report.html", status=0)
     opened(page, tmp_path / "report.html")
     lines = section(page, "How to recheck it").locator("pre").inner_text().splitlines()
+    shutil.copytree(COVER, tmp_path, dirs_exist_ok=True)  # the commands name files, and no paths
     assert len(lines) == (1 if "--proofs" in arguments else 2)
     for line in lines:
         done = cli(*shlex.split(line)[1:], status=0)
