@@ -7,9 +7,9 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from conftest import ROOT
 from folders import forge, manifest_of, said, write_manifest
-from pysat.formula import CNF
-from pysat.solvers import Solver
+from fuzzing import WRITERS, is_true, trial, write_originals
 
 import gadgetry
 from gadgetry.checker.faults import Rejected
@@ -27,72 +27,18 @@ from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.proofs import prove
 
 NO = "p cnf 1 2\n1 0\n-1 0\n"
-NO_GRAPH = gadgetry.generate("graph", size=4, answer="no")
-WRITERS = {
-    "no": lambda path: gadgetry.verify(NO, "akari", proofs=path),
-    "yes": lambda path: gadgetry.verify("p cnf 1 1\n1 0\n", "akari", proofs=path),
-    "unique": lambda path: gadgetry.solve(gadgetry.example("herugolf"), unique=True, proofs=path),
-    "encoded": lambda path: gadgetry.solve("slither/3/1/3g3", count=True, proofs=path),
-    "moves": lambda path: gadgetry.solve(gadgetry.example("ncl"), shortest=True, proofs=path),
-    "invariant": lambda path: gadgetry.solve(NO_GRAPH, engine="invariant", proofs=path),
-    "tile": lambda path: gadgetry.gadget_check("minesweeper/planar/wire-ew", proofs=path),
-    "gate": lambda path: gadgetry.gadget_check("hanano/circuit/not", proofs=path),
-}
-_TOKEN = re.compile(r"-?\d+|true|false|(?<!\S)[-.#H](?!\S)")
 
 
 @pytest.fixture(scope="module")
 def originals(tmp_path_factory):
     root = tmp_path_factory.mktemp("originals")
-    for name, write in WRITERS.items():
-        write(root / name)
+    write_originals(root)
     return root
 
 
 @pytest.fixture
 def copy(originals, tmp_path):
     return lambda name: shutil.copytree(originals / name, tmp_path / name, dirs_exist_ok=True)
-
-
-def changed(text, rng):
-    """With one number or cell replaced by another from the same text."""
-    if not (tokens := list(_TOKEN.finditer(text))):
-        return text[1:]
-    token, other = rng.choice(tokens), rng.choice(tokens)[0]
-    return text[: token.start()] + (other if other != token[0] else "7") + text[token.end() :]
-
-
-def variants(folder, name, rng, changes=2):
-    text = (folder / name).read_text()
-    yield from (changed(text, rng) for _ in range(changes))
-    yield text[: len(text) // 2]
-    yield ""
-    others = [file for file in sorted(folder.iterdir()) if file.read_text() != text]
-    alike = [file for file in others if file.suffix == (folder / name).suffix]
-    yield rng.choice(alike or others).read_text()
-
-
-def has_solution(file):
-    if file.suffix != ".cnf":
-        return gadgetry.solve(file).verdict == "solvable"
-    with Solver(bootstrap_with=CNF(from_file=file).clauses) as solver:
-        return solver.solve()
-
-
-def insist_on_truth(folder, claim):
-    """Judge a claim by the solvers, from the files alone."""
-    files = [folder / name for name in re.findall(r"[\w-]+-\d+\.\w+", claim)]
-    if "same answer" in claim or "keeps the answer" in claim:
-        assert has_solution(files[0]) == has_solution(files[1])
-    elif "each solution gives a model" in claim:
-        assert has_solution(files[1]) or not has_solution(files[0])
-    elif amount := re.search(r"exactly (\d+)", claim):
-        assert gadgetry.solve(files[0], count=True).count == int(amount[1])
-    elif amount := re.search(r"the (\d+) moves .* no fewer", claim):
-        assert len(gadgetry.solve(files[0], shortest=True).solution) == int(amount[1])
-    elif "gadget" not in claim:  # those have tests of their own
-        is_no = any(word in claim for word in ("unsatisfiable", "unsolvable", "no solution"))
-        assert has_solution(files[0]) != is_no
 
 
 def recheck(folder):
@@ -102,13 +48,13 @@ def recheck(folder):
         return gadgetry.RecheckResult("", (), (), ("refused",))
 
 
-@pytest.mark.parametrize("kind", WRITERS)
+@pytest.mark.parametrize("kind", ["yes", "slitherlink", "invariant", "tile"])
 def test_any_damage_to_any_file_is_a_fault(kind, copy):
-    folder, rng = copy(kind), random.Random(0)
+    folder = copy(kind)
     assert recheck(folder).valid
     for name in manifest_of(folder)["files"]:
         text = (folder / name).read_text()
-        (folder / name).write_text(changed(text, rng))
+        (folder / name).write_text(text + "0")
         assert f"{name} has been changed" in recheck(folder).faults
         (folder / name).unlink()
         assert recheck(folder).faults == (f"{name} is missing",)
@@ -117,30 +63,88 @@ def test_any_damage_to_any_file_is_a_fault(kind, copy):
     assert not recheck(folder).valid
 
 
-def forge_each_file(folder, rng, changes=2):
-    """Returns how many forgeries were refused, and how many were harmless."""
-    outcomes = []
-    for name in [*manifest_of(folder)["files"], "manifest.json"]:
-        text = (folder / name).read_text()
-        for forged in list(variants(folder, name, rng, changes)):
-            forge(folder, name, forged)
-            outcomes.append((result := recheck(folder)).valid)
-            for claim in result.claims:
-                if name in claim or name == "manifest.json":
-                    insist_on_truth(folder, claim)
-        forge(folder, name, text)
-    return outcomes.count(False), outcomes.count(True)
-
-
 @pytest.mark.parametrize("kind", WRITERS)
-def test_no_forgery_gets_a_false_claim_confirmed(kind, copy):
-    refused, _ = forge_each_file(copy(kind), random.Random(1))
-    assert refused > 5
+def test_no_forgery_gets_a_false_or_ambiguous_claim_confirmed(kind, originals, tmp_path):
+    rng = random.Random(kind)
+    trials = [trial(originals / kind, tmp_path / "t", rng, renews=n < 4) for n in range(20)]
+    assert [found for found in trials if "WRONG" in found[0]] == []
+    assert sum(found[0] == "refused" for found in trials) > 5
 
 
-def test_the_oracle_of_these_tests_can_fail(originals):
-    with pytest.raises(AssertionError):
-        insist_on_truth(originals / "yes", "the akari board board-1.pzprv3 has no solution")
+@pytest.mark.parametrize(
+    ("kind", "sentence"),
+    [
+        ("yes", "the akari board board-1.pzprv3 has no solution"),
+        ("no", "the formula source-1.cnf is satisfiable, by a model"),
+        ("akari", "board-1.pzprv3 has exactly 9 solutions (solution-1.pzprv3, ...)"),
+        ("ncl", "the ncl level level-1.ncl is unsolvable"),
+    ],
+)
+def test_the_fuzzers_judge_can_fail(originals, kind, sentence):
+    assert not is_true(originals / kind, sentence)
+
+
+@pytest.mark.parametrize("name", ["negative-header", "lone-cr", "slashes"])
+def test_a_folder_that_others_read_differently_is_not_valid(name):
+    result = gadgetry.recheck(ROOT / "tests" / "faults" / "folders" / name)
+    assert not result.valid
+    assert not any(said(result, words) for words in ("same answer", "unsolvable", "no solution"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "old", "new"),
+    [
+        ("no clauses", "source-1.cnf", "cnf 0", "cnf -2"),
+        ("no", "source-1.cnf", "\n1 0", "\n+1 0"),
+        ("no", "source-1.cnf", "0\n-1", "0\f-1"),
+        ("no", "source-1.lrat", "3 0", "c\n3 0"),
+        ("no", "source-1.lrat", "3 0", "9 0"),
+        ("no", "source-1.lrat", " 0\n", " 7 0\n"),
+        ("no", "source-1.lrat", "\n", "\nmore\n"),
+        ("no", "tiles-1.json", '"pitch": 7', '"pitch": 7.0'),
+        ("no", "tiles-1.json", "], 0], ", "], -1], "),
+        ("yes", "model-1.json", '"literals"', '"literals": [-1], "literals"'),
+        ("yes", "model-1.json", '"literals"', '"true": [-1], "literals"'),
+        ("yes", "manifest.json", '"model":', '"proof": "source-1.cnf", "model":'),
+        ("ncl", "manifest.json", '"shortest": true', '"shortest": 0'),
+        ("ncl", "manifest.json", '"format": 2', '"format": 1, "format": 2'),
+        ("ncl", "level-1.ncl", "\ntarget", "\n// a note\ntarget"),
+        ("ncl", "solution-1.moves", "out", " out"),
+        ("hanano", "solution-1.moves", "2,1 right", "02, 1 RIGHT"),
+        ("search", "level-1.subway", "edge b c", "edge b\u200b c"),
+        ("invariant", "invariant-1.json", '"visible"', '"more":0,"visible"'),
+        ("norinori", "board-1.pzprv3", "2\n0 1", "3\n0 1"),
+        ("norinori", "board-1.pzprv3", ". . \n. . ", "# # \n. . "),
+        ("makaro", "board-1.pzprv3", "0 . \n", "0 0 \n"),
+        ("makaro", "solution-1.pzprv3", "l \n. ", "l \n2 "),
+        ("herugolf", "board-1.pzprv3", "H", "h"),
+        ("akari", "board-1.pzprv3", "\n3\n", "\n03\n"),
+        ("slitherlink", "board-1.pzprv3", "slither\n", "slither\n\n"),
+        ("slitherlink", "manifest.json", '"slitherlink"', '"akari"'),
+        ("gate", "hanano-circuit-not-1.json", '"ends": [[0,', '"ends": [[false,'),
+    ],
+)
+def test_a_second_spelling_is_a_fault(kind, name, old, new, copy):
+    text = ((folder := copy(kind)) / name).read_text()
+    assert old in text
+    forge(folder, name, text.replace(old, new, 1))
+    assert not gadgetry.recheck(folder).valid
+
+
+@pytest.mark.parametrize(
+    "rows", ["norinori\n1\n3\n2\n0 1 0 \n. . . ", "cojun\n2\n2\n1 \n0 \n0 0 " + "\n. . " * 4]
+)
+def test_a_room_is_written_in_one_way(rows):
+    with pytest.raises(Rejected, match="a room is split, or holds a wall"):
+        list(read_board(f"pzprv3\n{rows}\n").constraints())
+
+
+def test_plays_that_are_skipped_are_not_vouched_for(copy):
+    folder, name = copy("gate"), "hanano-circuit-not-1.json"
+    gadget = json.loads((folder / name).read_text())
+    gadget["surroundings"][0]["skipped"] = [[]]
+    forge(folder, name, json.dumps(gadget | {"ends": []}))
+    assert said(recheck(folder), "no play that avoids the skipped states")
 
 
 def test_a_refutation_does_not_fit_a_solvable_board(copy):
@@ -152,18 +156,18 @@ def test_a_refutation_does_not_fit_a_solvable_board(copy):
 
 
 def test_a_solution_is_counted_once_and_only_for_its_board(copy):
-    folder = copy("unique")
+    folder = copy("herugolf")
     manifest = manifest_of(folder)
     manifest["claims"][0]["solutions"] *= 2
     write_manifest(folder, manifest)
     assert "listed twice" in recheck(folder).faults[0]
-    forge(folder, "solution-1.pzprv3", "pzprv3\nherugolf\n1\n2\n1 H\n1\n")
+    forge(folder, "solution-1.pzprv3", "pzprv3\nherugolf\n1\n2\n1 H \n1 \n")
     assert "another board" in recheck(folder).faults[0]
 
 
 @pytest.mark.parametrize("name", ["../source.cnf", "sub/a.cnf", ".hidden", "link.cnf", "sub"])
 def test_only_the_folders_own_plain_files_are_read(name, copy, tmp_path):
-    folder = copy("moves")
+    folder = copy("ncl")
     (tmp_path / "source.cnf").write_text(NO)
     (folder / "link.cnf").symlink_to(tmp_path / "source.cnf")
     (folder / "sub").mkdir()
