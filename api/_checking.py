@@ -1,7 +1,9 @@
 """Judging answers by the rules alone."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import TypeGuard
 
 from gadgetry.boards.fault import Fault
 from gadgetry.boards.games.game import Game, game_of
@@ -10,6 +12,7 @@ from gadgetry.boards.json_solutions import is_json
 from gadgetry.boards.pencil.given_solutions import GIVE_BOTH, is_printout, solved_in_json
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.reading import Fetched, PuzzleInput, fetch, load, name_of
+from gadgetry.encoders.solver_output import solver_output
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text, read_text
 
@@ -41,7 +44,8 @@ def check(
     """Judge a filled-in puzzle, or a level with its moves: a list, a path or a file's text.
 
     ``moves`` may also be what a command printed as a solution, of a level or a pencil puzzle.
-    If that holds several solutions, the result is that of the first invalid one. ``invariant`` is
+    If that holds several solutions, the result is that of the first invalid one. Or it is another
+    solver's output for a file that ``encode`` wrote. ``invariant`` is
     instead a certificate that the level has no solution, as ``proofs`` saves it.
     """
     fetched = fetch(puzzle)
@@ -51,11 +55,44 @@ def check(
             raise InputError("give either moves or an invariant, not both")
         return _with_invariant(load(fetched), name, read_text(invariant))
     with blaming(name):
-        candidates = (
-            _filled_in(fetched) if moves is None else load(fetched).with_each_solution(moves)
-        )
+        if moves is None:
+            candidates = _filled_in(fetched)
+        else:
+            instance = load(fetched)
+            if _is_file(moves):
+                text = read_text(moves)
+                if result := _with_solver_output(instance, name, text):
+                    return result
+                if not os.path.isfile(moves):  # a pipe cannot be read twice
+                    moves = text.content + "\n"
+            candidates = instance.with_each_solution(moves)
     results = [CheckResult(name, each, tuple(each.faults())) for each in candidates]
     return next((result for result in results if not result.valid), results[0])
+
+
+def _is_file(given: StrPath | Sequence[str]) -> TypeGuard[StrPath]:
+    """Whether this is a file or its text, and no link or list of moves."""
+    if isinstance(given, str):
+        return given == "-" or "\n" in given or os.path.exists(given)
+    return isinstance(given, os.PathLike)
+
+
+def _with_solver_output(instance: Puzzle | Level, name: str, text: Text) -> CheckResult | None:
+    """Judge the model in a solver's output. The result is None if the text is no such output."""
+    with blaming(text.name):
+        if (output := solver_output(text.content)) is None:
+            return None
+    from gadgetry.encoders.decoding import decoded
+
+    first = None
+    for solution in decoded(instance, output):
+        solved = instance.with_solution(solution)
+        if (result := CheckResult(name, solved, tuple(solved.faults()))).valid:
+            return result
+        first = first or result
+    if first is None:
+        raise InputError(f"this fits no formula of {name}", source=text.name)
+    return first
 
 
 def _with_invariant(level: Puzzle | Level, name: str, certificate: Text) -> CheckResult:

@@ -31,6 +31,7 @@ def solve(
     memory: int = DEFAULT_MEMORY,
     solver: str | None = None,
     at_most_one: str | None = None,
+    theory: str | None = None,
     certify: bool = False,
     proofs: StrPath | None = None,
     timeout: float | None = None,
@@ -40,7 +41,8 @@ def solve(
 
     For a puzzle, ``unique`` also looks for a second solution, and ``count`` for all. For a level,
     ``shortest`` asks for the fewest moves, ``bound`` allows at most so many, and search may use
-    ``memory`` MiB. With a ``timeout`` in seconds the work runs in a child process. ``progress`` is
+    ``memory`` MiB. A ``theory`` has the bmc engine unroll in "bool", "bv" or "lia".
+    With a ``timeout`` in seconds the work runs in a child process. ``progress`` is
     given each interim result. ``certify`` has each "no" confirmed by a separate checker, and
     ``proofs`` is a folder for the evidence, which ``recheck`` confirms.
     """
@@ -48,6 +50,7 @@ def solve(
     solver_named(solver or DEFAULT_SOLVER)
     limits, is_certified = Limits(shortest, bound, memory), certify or proofs is not None
     options = SolveOptions(solver, engine.lower(), limits, at_most_one, is_certified, unique, count)
+    options = options.in_theory(theory)
     fetched = fetch(puzzle)
     blank = SolveResult(name_of(fetched))
     work = partial(_solving, blank, fetched, options)

@@ -39,6 +39,7 @@ AtMostOne = Annotated[
     str | None, option("NAME", "Puzzles: grouped, pairwise, sequential or binary.")
 ]
 Sweeps = Annotated[int | None, option("K", "Games: unroll this many sweeps of ground actions.")]
+Theory = Annotated[str | None, option("NAME", "Games: unroll sweeps in bool, bv or lia.")]
 Gadgets = Annotated[str | None, option("DIR", "Use your own set of gadgets, from this folder.")]
 Construction = Annotated[
     str | None, option("NAME", "A plug-in's, or a shipped set; see 'gadget list --sets'.")

@@ -47,6 +47,7 @@ def solve(
     memory: Annotated[int, option("MIB", "Games: the memory for search.")] = DEFAULT_MEMORY,
     solver: options.Solver = None,
     at_most_one: options.AtMostOne = None,
+    theory: options.Theory = None,
     certify: options.Certify = False,
     proofs: options.Proofs = None,
     timeout: options.Timeout = inf,
@@ -79,6 +80,7 @@ def solve(
                 memory=memory,
                 solver=solver,
                 at_most_one=at_most_one,
+                theory=theory,
                 certify=certify,
                 proofs=proofs,
                 timeout=timeout,
@@ -101,8 +103,7 @@ def solve(
 
 
 def _solve_status(result: gadgetry.SolveResult) -> Status:
-    is_undecided = result.reason or result.certified is False
-    return Status.of(None if is_undecided else result.verdict == "solvable")
+    return Status.of(None if result.reason else result.verdict == "solvable")
 
 
 def _show_solved(result: gadgetry.SolveResult, is_counted: bool) -> None:
@@ -144,7 +145,7 @@ def _show_board(
 def check(
     puzzle: options.Input,
     moves: Annotated[
-        str | None, argument("[MOVES]", "A move list, or a solution as it was printed.")
+        str | None, argument("[MOVES]", "A move list, a printed solution, or a solver's model.")
     ] = None,
     invariant: Annotated[
         str | None, option("FILE", "Instead: a certificate that the level has no solution.")
@@ -174,13 +175,16 @@ def encode(
     bound: Bound = None,
     sweeps: options.Sweeps = None,
     at_most_one: options.AtMostOne = None,
+    theory: options.Theory = None,
     plugin: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a puzzle or level as a formula with labelled variables."""
     with refusing(as_json), console.Spinner(output) as spinner:
         spinner("encoding")
-        sizes = gadgetry.encode(puzzle, output, bound=bound, at_most_one=at_most_one, sweeps=sweeps)
+        sizes = gadgetry.encode(
+            puzzle, output, bound=bound, at_most_one=at_most_one, sweeps=sweeps, theory=theory
+        )
     _report_file(output, {}, sizes, as_json)
 
 

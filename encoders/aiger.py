@@ -1,6 +1,6 @@
 """And-inverter graphs in the AIGER format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 
 class Aiger:
@@ -39,9 +39,21 @@ class Aiger:
             lines += [str(2 * index) for index in range(1, inputs + 1)]
             lines += [f"{2 * n} {value}" for n, value in enumerate(self.next_values, inputs + 1)]
             lines += [str(output), *(f"{gate} {left} {right}" for gate, left, right in self._gates)]
-        symbols = "".join(f"i{index} {name}\n" for index, name in enumerate(self._inputs) if name)
-        symbols += "".join(f"l{index} latch{index}\n" for index in range(latches))
+        latch_names = [f"latch{index}" for index in range(latches)]
+        names = _distinct(self._inputs, [*latch_names, "solved"])
+        symbols = "".join(f"i{index} {name}\n" for index, name in enumerate(names))
+        symbols += "".join(f"l{index} {name}\n" for index, name in enumerate(latch_names))
         return "\n".join([*lines, ""]).encode() + gates + f"{symbols}o0 solved\n".encode()
+
+
+def _distinct(names: Sequence[str], reserved: Iterable[str]) -> Iterator[str]:
+    """Number the names that are empty or repeated. ABC refuses two signals of one name."""
+    taken = {"", *reserved}
+    for number, name in enumerate(names, 1):
+        while name in taken:
+            name = f"v{number} {name}".strip()
+        taken.add(name)
+        yield name
 
 
 def _seven_bits_at_a_time(number: int) -> bytes:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from gadgetry.encoders.aiger import Aiger
 from gadgetry.encoders.cnf import Clause, Cnf
+from gadgetry.encoders.smt import BOOLEAN, script_of
 
 
 def dimacs_text(variables: int, clauses: Sequence[Clause], comments: Iterable[str] = ()) -> str:
@@ -19,28 +20,13 @@ def variables_in(clauses: Iterable[Clause]) -> int:
     return max(map(abs, chain.from_iterable(clauses)), default=0)
 
 
-def smt_literal(literal: int) -> str:
-    return f"v{literal}" if literal > 0 else f"(not v{-literal})"
-
-
-def smt_declarations(variables: Iterable[int]) -> str:
-    return "".join(f"(declare-const v{variable} Bool)\n" for variable in variables)
-
-
-def smt_assertions(clauses: Iterable[Clause]) -> str:
-    bodies = ((len(clause), " ".join(map(smt_literal, clause)) or "false") for clause in clauses)
-    return "".join(f"(assert (or {x}))\n" if n > 1 else f"(assert {x})\n" for n, x in bodies)
-
-
 def _dimacs(cnf: Cnf) -> str:
     legend = (f"{variable} {label}" for variable, label in cnf.labels() if label)
     return dimacs_text(cnf.variables, cnf.clauses, legend)
 
 
 def _smt_lib(cnf: Cnf) -> str:
-    lines = ["(set-logic QF_UF)"]
-    lines += [f"(declare-const v{variable} Bool) ; {label}" for variable, label in cnf.labels()]
-    return "\n".join([*lines, smt_assertions(cnf.clauses) + "(check-sat)", ""])
+    return script_of(cnf).file(BOOLEAN)
 
 
 def _aiger(cnf: Cnf, binary: bool) -> bytes:

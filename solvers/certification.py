@@ -19,7 +19,7 @@ from gadgetry.support.errors import counted
 from gadgetry.support.files import StrPath
 from gadgetry.support.writing import make_folder
 
-_PROVED, _TRIVIAL = "proved", "trivial"
+_PROVED, _OWN, _TRIVIAL = "proved", "own", "trivial"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +45,7 @@ class Certifiable(ABC):
 
     def trusting_encoder(self, puzzle: str) -> Self:
         """A solver's "no" is about the formula, and a proof cannot show that this is the puzzle."""
-        encoder = f"the {puzzle} plug-in's encoder, which this run has not compared with its rules"
+        encoder = f"the {puzzle} plug-in's encoder, compared with its rules only on small boards"
         if (entry := entry_named(puzzle)).plugin is None:
             encoder = f"the built-in {puzzle} encoder"
         elif entry.is_game:
@@ -155,7 +155,10 @@ def _confirm(ledger: Ledger) -> str:
     if gaps:
         raise Uncertified(gaps[0])
     proved, trivial = facts.pop(_PROVED, 0), facts.pop(_TRIVIAL, 0)
+    own = facts.pop(_OWN, 0)
     told = list(facts)
+    if own:
+        told.append(f"{counted(own, 'proof')} by the solver itself checked")
     if proved:
         told.append(f"{counted(proved, 'LRAT proof')} checked")
     if trivial:
@@ -164,12 +167,29 @@ def _confirm(ledger: Ledger) -> str:
     return "; ".join(told) or "replayed on the plain rules"
 
 
-def _check_proof(claim: Refutation) -> str:
+def proof_of(claim: Refutation) -> bytes | str:
+    """The solver's own proof, or else one that CaDiCaL writes by solving the formula again."""
     from gadgetry.solvers import proofs
 
-    proof = proofs.prove(clauses := claim.formula())
+    return proofs.prove(claim.formula()) if claim.proof is None else claim.proof
+
+
+def judge_proof(claim: Refutation, proof: bytes | str) -> None:
+    """Raises WrongAnswer unless the result of ``proof_of`` refutes the claim's formula."""
     try:
-        check_refutation(clauses, proof)
+        if isinstance(proof, str):
+            check_refutation(claim.formula(), proof)
+        else:
+            from gadgetry.solvers.proof_checking import check_proof
+
+            check_proof(claim.formula(), proof)
     except Rejected as error:
-        raise WrongAnswer(f"the checker rejects the proof: {error}") from None
-    return _PROVED if all(clauses) else _TRIVIAL
+        whose = "the proof" if claim.proof is None else "the solver's own proof"
+        raise WrongAnswer(f"the checker rejects {whose}: {error}") from None
+
+
+def _check_proof(claim: Refutation) -> str:
+    judge_proof(claim, proof_of(claim))
+    if not all(claim.formula()):
+        return _TRIVIAL
+    return _PROVED if claim.proof is None else _OWN

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from gadgetry.boards.games.game import parse_game
+from gadgetry.boards.games.game import Game, parse_game
 from gadgetry.boards.games.level import Level
+from gadgetry.solvers.backends.catalogue import DEFAULT_BMC_SOLVER
 from gadgetry.solvers.backends.ledger import note_check
 from gadgetry.solvers.engines.closed_set import (
     confirm_shortest,
     is_plainly_shortest,
 )
-from gadgetry.solvers.engines.outcome import Limits
+from gadgetry.solvers.engines.outcome import Limits, Outcome
 from gadgetry.solvers.options import ENGINES, Setup, SolveOptions, engine_named
-from gadgetry.solvers.playing import DEFAULT_BMC_SOLVER, GameSearch, play
+from gadgetry.solvers.playing import GameSearch, play
 from gadgetry.solvers.solver import Decision, OnStage, PuzzleSolver, SolveResult
 from gadgetry.support.errors import InputError
 from gadgetry.support.files import Text
@@ -35,7 +36,7 @@ class GameSolver(PuzzleSolver):
         _check_options(options)
         yield result
         game = instance.game
-        for outcome in play(game, options.engine, options.limits, options.solver):
+        for outcome in _played(game, options):
             result = replace(result, engine=outcome.engine, news=outcome.progress)
             if outcome.moves is not None:
                 solved = replace(instance, moves=outcome.moves)
@@ -53,8 +54,7 @@ class GameSolver(PuzzleSolver):
             yield result
 
     def decide(self, instance: Level, options: SolveOptions, on_stage: OnStage) -> Decision:
-        game, limits = instance.game, options.limits
-        outcomes = play(game, options.engine, limits, options.solver, options.hints, options.tries)
+        outcomes = _played(instance.game, options)
         if options.engine in ("bmc", "pdr"):  # they first speak when their encoding is built
             on_stage("encoding", {})
             outcomes = chain([next(outcomes)], outcomes)
@@ -77,6 +77,11 @@ class GameSolver(PuzzleSolver):
     def warm_up(self) -> None:
         if self.search.sample:
             list(self.search.run(parse_game(Text("", self.search.sample)), Limits()))
+
+
+def _played(game: Game[Any], options: SolveOptions) -> Iterator[Outcome]:
+    engine, limits, solver = options.engine, options.limits, options.solver
+    return play(game, engine, limits, solver, options.hints, options.tries, options.theory)
 
 
 def _check_options(options: SolveOptions) -> None:

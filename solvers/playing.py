@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from gadgetry.boards.games.game import Game
 from gadgetry.boards.registry import Part
 from gadgetry.encoders.games.actions import NoActions, TooManyActions
 from gadgetry.encoders.games.encoder import GameEncoder, system_of
-from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.encoders.smt import BOOLEAN
+from gadgetry.solvers.backends.catalogue import DEFAULT_BMC_SOLVER, DEFAULT_SOLVER
 from gadgetry.solvers.backends.ledger import note_check
 from gadgetry.solvers.engines.bmc import bmc
 from gadgetry.solvers.engines.closed_set import (
@@ -21,9 +22,6 @@ from gadgetry.solvers.engines.sweeping import sweeping
 from gadgetry.solvers.invariants.abstraction import InvariantBuilder
 from gadgetry.solvers.verdict import Undecided, WrongAnswer
 from gadgetry.support.errors import InputError
-
-DEFAULT_BMC_SOLVER = "z3"
-
 
 # The first tries of the engine "auto" on a large level.
 _FIRST_TRIES: Tries = (
@@ -46,6 +44,16 @@ class GameSearch(Part):
     sample: str | None = None
 
 
+class _Asked(NamedTuple):
+    """What every engine is given."""
+
+    game: Game[Any]
+    limits: Limits
+    solver: str | None
+    hints: object
+    theory: str
+
+
 def play(
     game: Game[Any],
     engine: str,
@@ -53,15 +61,14 @@ def play(
     solver: str | None = None,
     hints: object = None,
     tries: Tries = (),
+    theory: str | None = None,
 ) -> Iterator[Outcome]:
     """Yield progress, and last the answer. Raises Undecided if there is none.
 
-    If there are ``tries``, they run in the engine's place.
+    If there are ``tries``, they run in the engine's place. ``theory`` is for bmc's sweeps.
     """
-    if tries:
-        outcomes = _first_answer(game, tries, limits, solver, hints)
-    else:
-        outcomes = _run(game, engine, limits, solver, hints)
+    asked = _Asked(game, limits, solver, hints, theory or BOOLEAN)
+    outcomes = _first_answer(asked, tries) if tries else _run(asked, engine)
     for outcome in outcomes:
         if outcome.moves is not None and (fault := game.replay(outcome.moves)[1]):
             raise WrongAnswer(f"the engine's answer breaks the rules: {fault}")
@@ -72,15 +79,14 @@ def play(
         yield outcome
 
 
-def _run(
-    game: Game[Any], engine: str, limits: Limits, solver: str | None, hints: object
-) -> Iterator[Outcome]:
+def _run(asked: _Asked, engine: str) -> Iterator[Outcome]:
+    game, limits, solver, hints, theory = asked
     if engine == "auto":
-        yield from _auto(game, limits, solver, hints)
+        yield from _auto(asked)
     elif engine == "search":
         yield from GameSearch.of(game.puzzle).run(game, limits)
     elif engine == "bmc":
-        yield from _in_turns(_unrollings(game, limits, solver or DEFAULT_BMC_SOLVER))
+        yield from _in_turns(_unrollings(game, limits, solver or DEFAULT_BMC_SOLVER, theory))
     elif engine == "invariant":
         from gadgetry.solvers.invariants.engine import invariant
 
@@ -91,14 +97,12 @@ def _run(
         yield from pdr(system_of(game), solver or DEFAULT_SOLVER)
 
 
-def _first_answer(
-    game: Game[Any], tries: Tries, limits: Limits, solver: str | None, hints: object
-) -> Iterator[Outcome]:
-    """One engine after another. Raises OutOfRoom, with each one's reason, if none has an answer."""
+def _first_answer(asked: _Asked, tries: Tries) -> Iterator[Outcome]:
+    """Run one engine after another. Raises OutOfRoom, with their reasons, if none has an answer."""
     reasons = []
     for engine, steps in tries:
         try:
-            yield from _run(game, engine, replace(limits, steps=steps), solver, hints)
+            yield from _run(asked._replace(limits=replace(asked.limits, steps=steps)), engine)
         except WrongAnswer:
             raise  # another engine's answer must not hide it
         except Undecided as error:
@@ -110,20 +114,21 @@ def _first_answer(
     raise OutOfRoom("; ".join(reasons))
 
 
-def _auto(game: Game[Any], limits: Limits, solver: str | None, hints: object) -> Iterator[Outcome]:
+def _auto(asked: _Asked) -> Iterator[Outcome]:
+    game, limits = asked.game, asked.limits
     if GameSearch.of(game.puzzle).is_large(game) and not limits.by_length:
         with suppress(OutOfRoom):
-            yield from _first_answer(game, _FIRST_TRIES, limits, solver, hints)
+            yield from _first_answer(asked, _FIRST_TRIES)
             return
     # Search is the quickest while its states fit into memory.
     try:
-        yield from _run(game, "search", limits, None, hints)
+        yield from _run(asked, "search")
     except OutOfRoom as error:
         reason = str(error)
     else:
         return
     try:
-        for outcome in _run(game, "bmc" if limits.by_length else "pdr", limits, solver, hints):
+        for outcome in _run(asked, "bmc" if limits.by_length else "pdr"):
             yield replace(outcome, progress=f"{outcome.progress}, as {reason}")
     except NoActions as error:
         raise Undecided(f"{reason}, and {error.cause}") from None
@@ -131,11 +136,16 @@ def _auto(game: Game[Any], limits: Limits, solver: str | None, hints: object) ->
         raise Undecided(f"{reason}, and the level is too large for the other engines") from None
 
 
-def _unrollings(game: Game[Any], limits: Limits, solver: str) -> list[Iterator[Outcome]]:
-    """Sweeps go far, but only the unrolling of single moves counts them, or can say "no"."""
+def _unrollings(
+    game: Game[Any], limits: Limits, solver: str, theory: str
+) -> list[Iterator[Outcome]]:
+    """Choose bmc's unrollings. Sweeps go far, but only single moves are counted, or say "no"."""
 
     def move_by_move() -> Iterator[Outcome]:
-        yield from bmc(system_of(game), solver, limits)
+        for outcome in bmc(system_of(game), solver, limits):
+            if outcome.moves is not None and theory != BOOLEAN:
+                raise OutOfRoom("a solution is to be found in the theory that was asked for")
+            yield outcome
 
     if limits.by_length:
         return [move_by_move()]
@@ -144,16 +154,17 @@ def _unrollings(game: Game[Any], limits: Limits, solver: str) -> list[Iterator[O
     try:
         actions = derive(game)
     except TooManyActions:
-        if limits.steps is not None:  # the other unrolling has no limit on its work
+        # The other unrolling has no limit on its work, and no words.
+        if limits.steps is not None or theory != BOOLEAN:
             raise
         return [move_by_move()]
     if limits.steps is not None or (actions.sweep and GameSearch.of(game.puzzle).is_large(game)):
-        return [sweeping(actions, solver, limits)]
-    return [sweeping(actions, solver, limits), move_by_move()]
+        return [sweeping(actions, solver, limits, theory)]
+    return [sweeping(actions, solver, limits, theory), move_by_move()]
 
 
 def _in_turns(engines: list[Iterator[Outcome]]) -> Iterator[Outcome]:
-    """Until one has the answer. One that reaches a limit leaves the others to go on."""
+    """Run the engines in turns until one has the answer. One that reaches a limit drops out."""
     while len(engines) > 1:
         try:
             yield (outcome := next(engines[0]))

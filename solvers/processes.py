@@ -87,8 +87,11 @@ def end_family(process: int) -> None:
 
 
 def end_adopted() -> None:
-    """Kill what a worker's programs have left behind. With no child, this costs one system call."""
+    """Kill and reap what a worker's programs have left behind, so that its CPU time is counted."""
     if sys.platform == "linux":
         with suppress(ChildProcessError):
-            os.waitpid(-1, os.WNOHANG)
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
             end_family(os.getpid())
+            while True:
+                os.waitpid(-1, 0)

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gadgetry.solvers.processes import end_family
-from gadgetry.solvers.verdict import Undecided
+from gadgetry.solvers.verdict import CannotRun
 from gadgetry.support.files import reason_of
 
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 0.1
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def scratch_files(contents: Mapping[str, str]) -> Iterator[list[str]]:
                 Path(folder, name).write_text(content, "utf-8")
             yield [os.path.join(folder, name) for name in contents]
     except OSError as error:
-        raise Undecided(f"a temporary file cannot be used: {reason_of(error)}") from None
+        raise CannotRun(f"a temporary file cannot be used: {reason_of(error)}") from None
 
 
 def clear_up_after(process: int) -> None:
@@ -70,12 +70,12 @@ def run_program(
                 if program.returncode is None:
                     end_family(program.pid)
     except OSError as error:
-        raise Undecided(f"{arguments[0]} cannot be run: {reason_of(error)}") from None
+        raise CannotRun(f"{arguments[0]} cannot be run: {reason_of(error)}") from None
     return subprocess.CompletedProcess(arguments, program.returncode, stdout, stderr)
 
 
 def _output_of(program: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
-    """A child that the program leaves behind keeps the pipes open, and is not waited for."""
+    """Read until the program ends. A child that it leaves behind may keep the pipes open."""
     while True:
         has_ended = program.poll() is not None
         try:

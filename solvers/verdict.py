@@ -17,6 +17,10 @@ class Crashed(Undecided):
     pass
 
 
+class CannotRun(Undecided):
+    """A program could not be started, which is no fault of the solver."""
+
+
 class WrongAnswer(Undecided):
     """A solver or an engine was caught out."""
 

@@ -1,7 +1,7 @@
 """A level as ground actions on numbered facts, as in planning."""
 
-from collections.abc import Callable, Iterable, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gadgetry.support.errors import InputError
@@ -38,6 +38,16 @@ class Passage(NamedTuple):
     back: str
 
 
+class AtLeast(NamedTuple):
+    """A linear condition on facts that are in no group of ``exactly_one``.
+
+    Each term is a fact, whether it counts when it holds or when it does not, and its weight.
+    """
+
+    terms: Sequence[tuple[int, bool, int]]
+    least: int
+
+
 @dataclass(frozen=True)
 class Actions:
     """``sweep`` lists groups of actions in the order in which a step tries them.
@@ -57,6 +67,8 @@ class Actions:
     mutexes: Sequence[tuple[int, int]] = ()
     # If these actions stand for several others each: the plan in terms of those.
     spelt_out: Callable[[list[Action]], Iterable[Action]] | None = None
+    # By a group's index: a sum that says as much as all its actions' conditions on other facts.
+    sums: Mapping[int, AtLeast] = field(default_factory=dict)
 
     def is_goal(self, state: Set[int]) -> bool:
         has_wanted = not self.wanted or not state.isdisjoint(self.wanted)

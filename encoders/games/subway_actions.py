@@ -1,4 +1,4 @@
-"""Subway Shuffle's ground actions, for a level with one hole: rotations.
+"""Subway Shuffle's ground actions: rotations if the level has one hole, and else single slides.
 
 Erase the loops from the hole's walk. Any play is then a series of rotations, in which the hole goes
 from its start to a pivot, round a simple cycle and back the same way, and last one simple path.
@@ -9,7 +9,7 @@ facts that can hold in pairs, and each rotation adds facts and pairs, until noth
 from collections import defaultdict
 from collections.abc import Iterator
 
-from gadgetry.boards.games.subway_shuffle import SPECIAL, SubwayShuffle
+from gadgetry.boards.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.encoders.games.actions import Action, Actions, Passage, TooManyActions
 from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
 
@@ -127,10 +127,37 @@ class _Rotations:
         return has_grown
 
 
+def _slides(level: SubwayShuffle) -> Actions:
+    """A fact is a node's content: a kind of token that could get there, or none."""
+    kinds = token_kinds(level)
+    contents = {node: [EMPTY] for node in level.nodes}
+    start = dict.fromkeys(level.nodes, EMPTY)
+    for kind, (colour, starts) in kinds.items():
+        start |= dict.fromkeys(starts, kind)
+        for node in distances_along(level, colour, starts):
+            contents[node].append(kind)
+    facts = [(node, content) for node, own in contents.items() for content in own]
+    number = {fact: index for index, fact in enumerate(facts)}
+    sweep = []
+    for source, goal, colour in sorted(level.tracks):
+        for kind in contents[source][1:]:
+            if kinds[kind][0] == colour and source != goal:
+                before = (number[source, kind], number[goal, EMPTY])
+                after = (number[source, EMPTY], number[goal, kind])
+                sweep.append([Action(before, (), after, before, (f"{source} {goal}",))])
+    return Actions(
+        len(facts) + 1,  # the last one never holds
+        {number[fact] for fact in start.items()},
+        sweep,
+        wanted=[number.get((level.target, SPECIAL), len(facts))],
+        exactly_one=[[number[node, content] for content in own] for node, own in contents.items()],
+    )
+
+
 def subway_actions(level: SubwayShuffle) -> Actions:
     holes = set(level.nodes).difference(dict(level.tokens.colours))
     if len(holes) != 1:
-        raise TooManyActions("the level's moves can be listed only if it has one empty node")
+        return _slides(level)
     found = _Rotations(level, holes.pop())
     solved = len(found.facts)
 

@@ -1,6 +1,6 @@
 """Unrolling ground actions. A step is a sweep: each action in turn, if the player chooses it.
 
-A fact gets a new variable only where an action may change it, so a model is a serial play.
+The state gets a new variable only where an action may change it, so a model is a serial play.
 """
 
 from collections import defaultdict
@@ -9,11 +9,13 @@ from functools import partial
 from heapq import heapify, heappop, heappush
 
 from gadgetry.encoders.cnf import FALSE, TRUE, Cnf
-from gadgetry.encoders.games.actions import Action, Actions
+from gadgetry.encoders.games.actions import Action, Actions, AtLeast
+from gadgetry.encoders.games.plans import moves_of
+from gadgetry.encoders.games.states import HELPER, BooleanState, WordState
+from gadgetry.encoders.smt import BOOLEAN, Script
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
 _Arc = tuple[int, int]
-_HELPER = ("",)
 
 
 def _eliminations(arcs: Iterable[_Arc]) -> Iterator[tuple[int, int, int]]:
@@ -44,13 +46,20 @@ def _eliminations(arcs: Iterable[_Arc]) -> Iterator[tuple[int, int, int]]:
 
 
 class Sweeps:
-    def __init__(self, actions: Actions) -> None:
+    """The theories differ only in how the state is held. In "bool", ``cnf`` is all there is."""
+
+    def __init__(self, actions: Actions, theory: str = BOOLEAN) -> None:
         self._actions = actions
-        self.cnf = Cnf()
-        self.cnf.clauses.append((self.cnf.variable(("true",)),))
-        self.steps = 0
-        self._holds = [TRUE if fact in actions.start else FALSE for fact in range(actions.facts)]
-        self._choices: list[tuple[int, Action]] = []
+        self.cnf = Cnf.with_constants()
+        self.steps = self._declared = 0
+        self._holds: BooleanState | WordState = (
+            BooleanState(actions, self.cnf)
+            if theory == BOOLEAN
+            else WordState(actions, self.cnf, theory)
+        )
+        # A variable, and the actions of which it takes one.
+        self._choices: list[tuple[int, Sequence[Action]]] = []
+        self._note_goal()
         self._shortcuts = list(_eliminations(passage[:2] for passage in actions.passages))
 
     def _require(self, *literals: int) -> None:
@@ -61,17 +70,21 @@ class Sweeps:
         self.cnf.expect(0)
         self.steps += 1
         reached = self._reached_places() if self._actions.passages else {}
-        for group in self._actions.sweep:
-            self._add_group(group, reached)
-        for facts in self._actions.exactly_one:
-            literals = [self._holds[fact] for fact in facts if self._holds[fact] != FALSE]
-            self.cnf.exactly_one(literals, ())
+        for index, group in enumerate(self._actions.sweep):
+            self._add_group(group, self._actions.sums.get(index), reached)
+        self._holds.end_sweep()
         for fact, other in self._actions.mutexes:
             self._require(-self._holds[fact], -self._holds[other])
+        self._note_goal()
+
+    def _note_goal(self) -> None:
+        """Look at the goal after each step, so that more steps only add to the variables."""
+        self._wanted = [self._holds[fact] for fact in self._actions.wanted]
+        self._unwanted = [self._holds[fact] for fact in self._actions.unwanted]
 
     def _reached_places(self) -> dict[int, int]:
         """A tree of open passages from place 0. No action of the step may block its places."""
-        fresh = partial(self.cnf.variable, _HELPER)
+        fresh = partial(self.cnf.variable, HELPER)
         reached = {0: TRUE} | {passage.place: fresh() for passage in self._actions.passages}
         used, entering = defaultdict[_Arc, int](fresh), defaultdict(list)
         for origin, place, facts, *_ in self._actions.passages:
@@ -88,51 +101,71 @@ class Sweeps:
             self._require(-leads[tail, middle], -leads[middle, head], whole)
         return reached
 
-    def _add_group(self, group: Sequence[Action], reached: dict[int, int]) -> None:
-        holds, clauses = self._holds, self.cnf.clauses
-        adding, removing = defaultdict(list), defaultdict(list)
+    def _offers(
+        self, group: Sequence[Action], total: AtLeast | None, reached: dict[int, int]
+    ) -> Iterator[tuple[Sequence[Action], list[int]]]:
+        """Yield what the player can choose in a group, each with the literals that it needs."""
+        holds = self._holds
+        if total and isinstance(holds, WordState):
+            changed = [*(holds[x] for x in group[0].removes), *(-holds[x] for x in group[0].adds)]
+            yield group, [*changed, holds.at_least(total)]
+            return
         for action in group:
             conditions = [holds[fact] for fact in action.needs]
             conditions += [-holds[fact] for fact in action.forbids]
             if action.place is not None:
                 conditions.append(reached.get(action.place, TRUE if action.place == 0 else FALSE))
                 conditions += [-reached.get(place, FALSE) for place in action.blocks]
+            yield (action,), conditions
+
+    def _add_group(
+        self, group: Sequence[Action], total: AtLeast | None, reached: dict[int, int]
+    ) -> None:
+        adding, removing = defaultdict(list), defaultdict(list)
+        for actions, conditions in self._offers(group, total, reached):
             if FALSE in conditions:
                 continue
-            taken = self.cnf.variable(("step {}: {}", self.steps, action.moves[0]))
-            self._choices.append((taken, action))
-            clauses += [(-taken, literal) for literal in conditions if literal != TRUE]
-            for fact in action.adds:
+            taken = self.cnf.variable(("step {}: {}", self.steps, actions[0].moves[0]))
+            self._choices.append((taken, actions))
+            self.cnf.clauses += [(-taken, literal) for literal in conditions if literal != TRUE]
+            for fact in actions[0].adds:
                 adding[fact].append(taken)
-            for fact in action.removes:
+            for fact in actions[0].removes:
                 removing[fact].append(taken)
-        for fact in sorted(adding.keys() | removing.keys()):
-            before, after = holds[fact], self.cnf.variable(_HELPER)
-            clauses += [(-taken, after) for taken in adding[fact]]
-            clauses += [(-taken, -after) for taken in removing[fact]]
-            self._require(-after, before, *adding[fact])
-            self._require(after, -before, *removing[fact])
-            holds[fact] = after
+        if adding or removing:
+            self._holds.change(adding, removing)
 
     def goal(self) -> int:
         """A literal that demands the goal after the steps so far."""
-        actions, goal = self._actions, self.cnf.variable(("solved after {} steps", self.steps))
-        if actions.wanted:
-            self._require(-goal, *(self._holds[fact] for fact in actions.wanted))
-        for fact in actions.unwanted:
-            self._require(-goal, -self._holds[fact])
+        goal = self.cnf.variable(("solved after {} steps", self.steps))
+        if self._wanted:
+            self._require(-goal, *self._wanted)
+        for literal in self._unwanted:
+            self._require(-goal, -literal)
         return goal
 
-    def plan(self, true: Container[int]) -> list[Action]:
-        return [action for taken, action in self._choices if taken in true]
+    def new_script(self) -> Script:
+        """The clauses in ``cnf``, with the variables and words that are new since the last call."""
+        declared, self._declared = self._declared, self.cnf.variables
+        return self._holds.script(declared)
+
+    def moves(self, true: Container[int]) -> tuple[str, ...]:
+        """The moves that a model takes."""
+        state, plan = set(self._actions.start), []
+        for actions in (actions for taken, actions in self._choices if taken in true):
+            allowed = (x for x in actions if state >= {*x.needs} and state.isdisjoint(x.forbids))
+            plan.append(action := next(allowed, actions[0]))
+            state.difference_update(action.removes)
+            state.update(action.adds)
+        return moves_of(self._actions, plan)
 
 
-def solved_in_sweeps(actions: Actions, steps: int) -> Sweeps:
-    """Its formula is satisfiable just if so many sweeps can solve the level."""
+def solved_in_sweeps(actions: Actions, steps: int, theory: str = BOOLEAN) -> Sweeps:
+    """Unroll a formula that is satisfiable just if so many sweeps can solve the level."""
     refuse_above(
         MAX_ENCODING_VARIABLES, steps * max(1, len(actions.sweep)), "variables in the encoding"
     )
-    sweeps = Sweeps(actions)
+    sweeps = Sweeps(actions, theory)
     for _ in range(steps):
         sweeps.add_step()
     sweeps.cnf.clauses.append((sweeps.goal(),))

@@ -1,6 +1,5 @@
 """Symbolic transition systems: a circuit of AND gates over latches and move inputs."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -100,14 +99,8 @@ class System(AndGraph):
         return variable
 
     def move_names(self) -> dict[int, str]:
-        """No two are the same, which ABC would refuse."""
-        uses, names = Counter(self.moves.values()), {}
-        for number, (variable, text) in enumerate(self.moves.items(), 1):
-            if isinstance(text, str):
-                names[variable] = text if uses[text] == 1 else f"move {number}: {text}"
-            else:
-                names[variable] = f"move {number}"
-        return names
+        numbered = enumerate(self.moves.items(), 1)
+        return {x: text if isinstance(text, str) else f"move {n}" for n, (x, text) in numbered}
 
     def exactly_one(self, literals: Collection[int]) -> None:
         self.require(*literals)

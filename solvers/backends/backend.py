@@ -1,13 +1,34 @@
 """The interface that hides the back ends."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Self
 
 from gadgetry.encoders.cnf import Clause
+from gadgetry.support.errors import InputError, quoted
 
 # The true variables. It may be empty, so compare it with None.
 Model = frozenset[int]
+
+
+def split_options(name: str) -> tuple[str, dict[str, str]]:
+    """Split a name like "cadical195:elim=0,probe=0" into the solver and its options."""
+    solver, has_options, rest = name.partition(":")
+    settings = [setting.strip().partition("=") for setting in rest.split(",") if has_options]
+    if not all(option and value for option, _, value in settings):
+        raise InputError(f"the options in {quoted(name)} must be like {solver}:NAME=VALUE,...")
+    return solver, {option: value for option, _, value in settings}
+
+
+@contextmanager
+def refusing_option(name: str, option: str, *errors: type[Exception]) -> Iterator[None]:
+    """Report these errors as a bad option of the solver."""
+    try:
+        yield
+    except errors:
+        solver = name.partition(":")[0]
+        raise InputError(f"{solver} has no option {quoted(option)} with such a value") from None
 
 
 class Backend(ABC):
@@ -20,6 +41,10 @@ class Backend(ABC):
 
         A back end that can count conflicts raises OverBudget after this many.
         """
+
+    def proof(self) -> bytes | None:
+        """The solver's own proof of its last "no", if it was asked for one and can write it."""
+        return None
 
     @abstractmethod
     def close(self) -> None: ...

@@ -1,133 +1,176 @@
 """Any DIMACS or SMT-LIB program, started afresh for each call."""
 
 import re
-import shlex
-from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from subprocess import CompletedProcess
 
 from gadgetry.encoders.cnf import Clause
-from gadgetry.encoders.export import dimacs_text, smt_assertions, smt_declarations, variables_in
+from gadgetry.encoders.export import dimacs_text, variables_in
+from gadgetry.encoders.smt import assertions, smt_literal
+from gadgetry.encoders.solver_output import dimacs_literals, smt_literals, verdicts_in
 from gadgetry.solvers.backends.backend import Model, Restarting
-from gadgetry.solvers.backends.meter import COUNTED, Effort, note_effort, solver_time
+from gadgetry.solvers.backends.commands import FORMULA, PROOF, RESULT, SEED, program_files, words_of
+from gadgetry.solvers.backends.meter import (
+    COUNTED,
+    Effort,
+    forget_last_run,
+    note_effort,
+    solver_seed,
+    solver_time,
+)
+from gadgetry.solvers.backends.smt_backend import SmtBackend
 from gadgetry.solvers.programs import run_program, scratch_files
-from gadgetry.solvers.verdict import Crashed, Undecided, WrongAnswer
+from gadgetry.solvers.verdict import CannotRun, Crashed, Undecided, WrongAnswer
 from gadgetry.support.errors import printable, shortened
 
-_PLACEHOLDER = "{}"
-_VERDICT = re.compile(r"^(?:s +)?(sat|unsat|unknown|indet)(?:isfiable|erminate)?\s*$", re.M | re.I)
-
-
-class _NoModel(Undecided):
-    pass
+_STATUS_FOR = {"sat": 10, "unsat": 20}
+_NO_MODEL = "says satisfiable, but prints no model, so its answer is unconfirmed"
+_NOT_FOUND = (126, 127)  # a shell's statuses for a program that it cannot start
 
 
 def _effort_in(output: str) -> Effort:
-    """From statistics as CaDiCaL, Kissat, MiniSat and "z3 -st" print them."""
+    """Read statistics as CaDiCaL, Kissat, MiniSat and "z3 -st" print them."""
     found = re.findall(
         rf"^[c (]*(?::(?:sat-)?)?({'|'.join(COUNTED)})[ :]+(\d{{1,18}})\b", output, re.M
     )
     return {name: int(count) for name, count in found}
 
 
-def _run(arguments: Sequence[str]) -> CompletedProcess[str]:
+def _run(words: Sequence[str], files: Mapping[str, str], key: object) -> CompletedProcess[str]:
+    """Run a command with its placeholders filled in. ``key`` stands for this call."""
+    values = {**files, SEED: str(solver_seed())}
+    arguments = [re.sub(r"\{\w*\}", lambda x: values.get(x[0], x[0]), word) for word in words]
     with solver_time():
         done = run_program(arguments)
-    note_effort(object(), lambda: _effort_in(done.stdout))
+    note_effort(key, lambda: _effort_in(done.stdout))
     return done
 
 
-class _Program(Restarting):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self._command = shlex.split(name.partition(":")[2])
+def _with(words: Sequence[str], placeholder: str) -> list[str]:
+    return [*words] if any(placeholder in word for word in words) else [*words, placeholder]
 
-    @abstractmethod
-    def _ask(self, clauses: Sequence[Clause]) -> Model | None:
-        """The program's answer, unchecked."""
 
-    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
-        clauses = self._formula(assumptions)
-        program = self._command[0]
-        try:
-            model = self._ask(clauses)
-        except _NoModel:
-            if _satisfies(frozenset(), clauses):
-                return frozenset()
-            cause = "says satisfiable, but prints no model, so its answer is unconfirmed"
-            raise Undecided(f"{program} {cause}") from None
-        if model is not None and not _satisfies(model, clauses):
-            raise WrongAnswer(f"{program} says satisfiable, but prints no model of the formula")
-        return model
-
-    def _arguments(self, path: str) -> list[str]:
-        if any(_PLACEHOLDER in word for word in self._command):
-            return [word.replace(_PLACEHOLDER, path) for word in self._command]
-        return [*self._command, path]
-
-    def _says_satisfiable(self, output: str, done: CompletedProcess[str]) -> bool:
-        verdict, program = _VERDICT.search(output), self._command[0]
-        # A program that has skipped part of its input may say anything.
-        if not verdict or done.returncode < 0 or "(error" in output[: verdict.start()]:
-            last = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
-            said = f": {printable(shortened(last, 100))}" if last else ""
-            status = done.returncode
-            raise Crashed(f"{program} gave no answer, and ended with status {status}{said}")
-        if verdict[1].lower() in ("unknown", "indet"):
-            raise Undecided(f"{program} gave up")
-        return verdict[1].lower() == "sat"
+def _says_satisfiable(output: str, done: CompletedProcess[str]) -> bool:
+    """Raises Undecided unless the output and the exit status agree on one answer."""
+    program, status, verdicts = done.args[0], done.returncode, verdicts_in(output)
+    # A program that has skipped part of its input may say anything.
+    before_error, has_error, _ = output.partition("(error")
+    if not verdicts_in(before_error):
+        last = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
+        said = f": {printable(shortened(last, 100))}" if last else ""
+        failure = CannotRun if status in _NOT_FOUND else Crashed
+        raise failure(f"{program} gave no answer, and ended with status {status}{said}")
+    verdict, *others = sorted(verdicts)
+    if others or (verdict == "unsat" and (dimacs_literals(output) or smt_literals(output))):
+        raise Crashed(f"{program} gave no answer, since its output contradicts itself")
+    if verdict == "unknown":
+        raise Undecided(f"{program} gave up")
+    # After "unsat", an SMT solver finds fault with the request for a model, and may exit with 1.
+    if status not in (0, _STATUS_FOR[verdict]) and not (has_error and status == 1):
+        raise Crashed(f"{program} gave no answer: it said {verdict}, but exited with {status}")
+    return verdict == "sat"
 
 
 def _satisfies(model: Model, clauses: Sequence[Clause]) -> bool:
     return all(any((abs(x) in model) == (x > 0) for x in clause) for clause in clauses)
 
 
-class Dimacs(_Program):
-    """MiniSat and its descendants write their model to a file, which is their second argument."""
+def _true_in(literals: Sequence[int]) -> Model:
+    return frozenset(literal for literal in literals if literal > 0)
 
-    def __init__(self, name: str) -> None:
+
+def _checked(program: str, literals: Sequence[int], clauses: Sequence[Clause]) -> Model:
+    if _satisfies(model := _true_in(literals), clauses):
+        return model
+    if any(literals):
+        raise WrongAnswer(f"{program} says satisfiable, but prints no model of the formula")
+    raise Undecided(f"{program} {_NO_MODEL}")
+
+
+@cache
+def _descends_from_minisat(words: tuple[str, ...]) -> bool:
+    """Such a program writes its model to a file, and its usage message says so."""
+    return any(b"<result-output-file>" in content for content in program_files(words).values())
+
+
+class Dimacs(Restarting):
+    """If it is ``proving``, it keeps what the program writes to ``{proof}``."""
+
+    def __init__(self, name: str, *, proving: bool = False) -> None:
         super().__init__(name)
-        self._wants_result_file = Path(self._command[0]).name.startswith("minisat")
+        self._words = _with(words := words_of(name), FORMULA)
+        self._keeps_proof = proving and PROOF in name
+        self._proof: bytes | None = None
+        if _descends_from_minisat(tuple(words)):
+            self._words = _with(self._words, RESULT)
 
-    def _ask(self, clauses: Sequence[Clause]) -> Model | None:
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
+        clauses, key = self._formula(assumptions), object()
         text = dimacs_text(variables_in(clauses), clauses)
-        with scratch_files({"formula.cnf": text, "result": ""}) as (formula, result):
-            if self._wants_result_file:
-                return self._answer([*self._arguments(formula), result], result)
-            try:
-                return self._answer(self._arguments(formula), result)
-            except _NoModel:
-                # It may be such a program under another name, or behind a script.
-                with suppress(Undecided):
-                    model = self._answer([*self._arguments(formula), result], result)
-                    if model is not None and _satisfies(model, clauses):
-                        self._wants_result_file = True
-                        return model
-                raise
-
-    def _answer(self, arguments: Sequence[str], result: str) -> Model | None:
-        done = _run(arguments)
-        output = f"{done.stdout}\n{Path(result).read_text('utf-8', 'replace')}"
-        if not self._says_satisfiable(output, done):
+        if (literals := self._ask(self._words, text, key)) is None:
             return None
-        values = " ".join(re.findall(r"^(?:v[ \t])?([-\d \t]+)\r?$", output, re.M))
-        if not re.search(r"[1-9]", values):
-            raise _NoModel
-        return frozenset(map(int, re.findall(r"(?<![-\d])[1-9]\d{0,17}", values)))
+        with_result = _with(self._words, RESULT)
+        if not any(literals) and with_result != self._words and not _satisfies(Model(), clauses):
+            # It may want a result file as MiniSat does. The first run was our mistake, then.
+            forget_last_run()
+            with suppress(Undecided):
+                second = self._ask(with_result, text, key)
+                if second and _satisfies(_true_in(second), clauses):
+                    self._words, literals = with_result, second
+        return _checked(self._words[0], literals, clauses)
 
-
-class SmtLib(_Program):
-    def _ask(self, clauses: Sequence[Clause]) -> Model | None:
-        variables = range(1, max(1, variables_in(clauses)) + 1)
-        head = "(set-option :produce-models true)\n(set-logic QF_BV)\n"
-        tail = f"(check-sat)\n(get-value ({' '.join(f'v{x}' for x in variables)}))\n"
-        text = head + smt_declarations(variables) + smt_assertions(clauses) + tail
-        with scratch_files({"formula.smt2": text}) as (formula,):
-            done = _run(self._arguments(formula))
-        if not self._says_satisfiable(done.stdout, done):
+    def _ask(self, words: Sequence[str], text: str, key: object) -> list[int] | None:
+        """The literals that the program gives, unchecked, or None if it says unsatisfiable."""
+        with scratch_files({"formula.cnf": text, "result": "", "proof": ""}) as paths:
+            files = dict(zip((FORMULA, RESULT, PROOF), paths, strict=True))
+            done = _run(words, files, key)
+            result = _content(files[RESULT]).decode(errors="replace")
+            if _says_satisfiable(output := f"{done.stdout}\n{result}", done):
+                return dimacs_literals(output) or _bare_literals(output)
+            if self._keeps_proof:
+                self._proof = _content(files[PROOF])
             return None
-        if not (values := re.findall(r"\(\s*v(\d{1,18})\s+(true|false)\s*\)", done.stdout)):
-            raise _NoModel
-        return frozenset(int(variable) for variable, value in values if value == "true")
+
+    def proof(self) -> bytes | None:
+        return self._proof
+
+
+def _bare_literals(output: str) -> list[int]:
+    """Read lines of numbers alone, as in Glucose's result file."""
+    lines = re.findall(r"^[-\d \t]+\r?$", output, re.M)
+    return list(map(int, re.findall(r"-?\d{1,18}", " ".join(lines))))
+
+
+def _content(path: str) -> bytes:
+    return Path(path).read_bytes() if Path(path).is_file() else b""
+
+
+class SmtLib(SmtBackend):
+    def __init__(self, name: str, logic: str = "QF_BV", incremental: bool = True) -> None:
+        super().__init__(name, logic, incremental)
+        self._words = _with(words_of(name), FORMULA)
+        self._commands = [f"(set-option :produce-models true)\n(set-logic {logic})\n"]
+        self._clauses: list[Clause] = []
+
+    def _take(self, commands: str) -> None:
+        self._commands.append(commands)
+
+    def add(self, clauses: Sequence[Clause]) -> None:
+        self._clauses += clauses
+        super().add(clauses)
+
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
+        self._declare(assumptions)
+        units = [[literal] for literal in assumptions]
+        names = " ".join(map(smt_literal, self._variables))
+        ending = "\n".join([*assertions(units), "(check-sat)", f"(get-value ({names}))", ""])
+        with scratch_files({"formula.smt2": "".join([*self._commands, ending])}) as (formula,):
+            done = _run(self._words, {FORMULA: formula}, object())
+        if not _says_satisfiable(done.stdout, done):
+            return None
+        if not (literals := smt_literals(done.stdout)):
+            raise Undecided(f"{self._words[0]} {_NO_MODEL}")
+        return _checked(self._words[0], literals, [*self._clauses, *units])

@@ -11,11 +11,15 @@ from gadgetry.solvers.backends.backend import Backend, Model
 
 
 class Refutation(NamedTuple):
-    """The first so many clauses are said to contradict the assumptions."""
+    """The first so many clauses are said to contradict the assumptions.
+
+    ``proof`` is what the solver wrote to show that.
+    """
 
     clauses: Sequence[Clause]
     length: int
     assumptions: tuple[int, ...]
+    proof: bytes | None = None
 
     def formula(self) -> list[Clause]:
         return [*self.clauses[: self.length], *([literal] for literal in self.assumptions)]
@@ -75,7 +79,8 @@ class Recorded(Backend):
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         model = self._backend.solve(assumptions, conflicts)
         if model is None:
-            claim = Refutation(self._clauses, len(self._clauses), tuple(assumptions))
+            proof = self._backend.proof()
+            claim = Refutation(self._clauses, len(self._clauses), tuple(assumptions), proof)
             self._ledger.refutations.append(claim)
         return model
 

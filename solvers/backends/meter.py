@@ -16,7 +16,7 @@ Effort = Mapping[str, int]
 
 
 def cpu_seconds() -> float:
-    """Of this process, and of the programs that it has run."""
+    """The CPU time of this process, and of the programs that it has run."""
     with suppress(ImportError):
         import resource
 
@@ -27,32 +27,35 @@ def cpu_seconds() -> float:
 
 @dataclass
 class Meter:
-    """With the ``seed`` 0, solvers keep their own seeds, and clauses their order.
+    """Adds up the solvers' CPU time. With the ``seed`` 0, clauses keep their order.
 
-    ``on_change`` is called when a solver starts or stops, which ``running_since`` tells apart.
+    ``on_start`` and ``on_stop`` are called just outside the time that is measured, and
+    ``before_stop`` just inside it.
     """
 
     seed: int = 0
-    on_change: Callable[[], object] = lambda: None
+    on_start: Callable[[], object] = lambda: None
+    before_stop: Callable[[], object] = lambda: None
+    on_stop: Callable[[], object] = lambda: None
     seconds: float = 0
-    running_since: float | None = None
+    last_seconds: float = 0
     efforts: dict[object, Effort] = field(default_factory=dict)
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        self.running_since = cpu_seconds()
-        self.on_change()
+        self.on_start()
         started = cpu_seconds()
         try:
             yield
         finally:
-            self.seconds += cpu_seconds() - started
-            self.running_since = None
-            self.on_change()
+            self.before_stop()
+            self.last_seconds = cpu_seconds() - started
+            self.seconds += self.last_seconds
+            self.on_stop()
 
     @property
     def effort(self) -> Effort:
-        """A sum that left out one of the solvers would mislead, so then there is none."""
+        """The sums of those counts that all the solvers have told."""
         efforts = self.efforts.values()
         told = (name for name in COUNTED if efforts and all(name in each for each in efforts))
         return {name: sum(each[name] for each in efforts) for name in told}
@@ -71,9 +74,14 @@ def metering(meter: Meter | None) -> Iterator[None]:
 
 
 def solver_time() -> AbstractContextManager[None]:
-    """Round the calls in which a solver takes in clauses or searches."""
+    """Measure a call in which a solver takes in clauses or searches."""
     meter = METER.get()
     return meter.running() if meter else nullcontext()
+
+
+def forget_last_run() -> None:
+    if meter := METER.get():
+        meter.seconds -= meter.last_seconds
 
 
 def solver_seed() -> int:
@@ -82,13 +90,13 @@ def solver_seed() -> int:
 
 
 def note_effort(solver: object, so_far: Callable[[], Effort]) -> None:
-    """``solver`` is any key that stands for one solver. It is kept, so it should be small."""
+    """Record a solver's counts so far, under any small key that stands for it."""
     if meter := METER.get():
         meter.efforts[solver] = so_far()
 
 
 class Shuffled(Backend):
-    """Every back end gets the same order for the same seed."""
+    """Shuffles the clauses, in the same way for every back end with the same seed."""
 
     def __init__(self, backend: Backend, seed: int) -> None:
         self._backend, self._random = backend, Random(seed)

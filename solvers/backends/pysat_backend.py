@@ -9,11 +9,36 @@ import pysolvers
 from pysat.solvers import Solver
 
 from gadgetry.encoders.cnf import Clause
-from gadgetry.solvers.backends.backend import Backend, Model, Restarting
+from gadgetry.solvers.backends.backend import (
+    Backend,
+    Model,
+    Restarting,
+    refusing_option,
+    split_options,
+)
 from gadgetry.solvers.backends.meter import Effort, note_effort, solver_seed, solver_time
 from gadgetry.solvers.verdict import OverBudget, Undecided
 
-_HANDLES = {"cadical195": "cadical", "kissat404": "kissat", "minisat22": "minisat"}
+# PySAT's wrapper takes as long to add a clause as a solver does, so it is skipped. For each of its
+# solvers: the prefix of its functions in pysolvers, and the attribute that holds it.
+_HANDLES = {
+    **{f"cadical{n}": (f"cadical{n}", "cadical") for n in (103, 153, 195, 300)},
+    **{name: (name, "maplesat") for name in ("maplechrono", "maplecm", "maplesat")},
+    **{name: (name, name) for name in ("ergo", "lingeling", "minicard")},
+    "gluecard3": ("gluecard3", "gluecard"),
+    "gluecard4": ("gluecard41", "gluecard"),
+    "glucose3": ("glucose3", "glucose"),
+    "glucose4": ("glucose41", "glucose"),
+    "glucose42": ("glucose421", "glucose"),
+    "kissat404": ("kissat404", "kissat"),
+    "mergesat3": ("mergesat3", "mergesat"),
+    "minisat-ep": ("minisatep", "minisat"),
+    "minisat-gh": ("minisatgh", "minisat"),
+    "minisat22": ("minisat22", "minisat"),
+}
+# How the names of those start that write DRAT. MapleSAT's proofs misnumber its variables.
+_PROVERS = ("cadical", "gluecard", "glucose", "lingeling", "maplec")
+_GLUCOSE_OPTIONS = ("rnd-seed", "rnd-freq", "rnd-pol", "rnd-init-act", "rnd-first-descent")
 # The others have no seed that PySAT can set.
 _SEED_OPTIONS = {
     "cadical153": "seed",
@@ -25,17 +50,47 @@ _FEW_CLAUSES = 50_000
 _FEW_CONFLICTS = 2000
 
 
+def _has_option(solver: str, option: str) -> bool:
+    """PySAT would ignore an unknown option. CaDiCaL's own test for one is not wrapped."""
+    if solver == "glucose42":
+        return option in _GLUCOSE_OPTIONS
+    if solver not in _SEED_OPTIONS:
+        return False
+    import ctypes
+
+    has = ctypes.CDLL(pysolvers.__file__)[f"_ZN10CaDiCaL{solver[-3:]}7Options3hasEPKc"]
+    has.restype = ctypes.c_bool
+    return bool(has(option.encode()))
+
+
+def _number(option: str, value: str) -> float:
+    value = {"true": "1", "false": "0"}.get(value, value)
+    return float(value) if option == "rnd-freq" else int(value)
+
+
 class Incremental(Backend):
-    def __init__(self, name: str) -> None:
-        self._solver = Solver(name=name)
+    """If it is ``proving``, a solver that can do so writes a DRAT proof."""
+
+    def __init__(self, name: str, *, proving: bool = False) -> None:
+        name, options = split_options(name)
+        self._is_proving = proving and name.startswith(_PROVERS)
+        self._solver = Solver(name=name, **({"with_proof": True} if self._is_proving else {}))
         self._key = object()
         if name in _SEED_OPTIONS and (seed := solver_seed()):
-            self._solver.configure({_SEED_OPTIONS[name]: seed})
+            options = {_SEED_OPTIONS[name]: str(seed), **options}
+        for option, value in options.items():
+            with refusing_option(name, option, ValueError, OverflowError, SystemError):
+                if not _has_option(name, option):
+                    raise ValueError
+                self._solver.configure({option: _number(option, value)})
         inner = self._solver.solver
-        self._add_clause = inner.add_clause
-        if name in _HANDLES:  # PySAT's wrapper takes as long as the solver does
-            add_clause = getattr(pysolvers, f"{name}_add_cl")
-            self._add_clause = partial(add_clause, getattr(inner, _HANDLES[name]))
+        if name in _HANDLES:
+            prefix, handle = _HANDLES[name]
+            self._add_clause = partial(
+                getattr(pysolvers, f"{prefix}_add_cl"), getattr(inner, handle)
+            )
+        else:
+            self._add_clause = inner.add_clause
         self._takes_budgets = name not in ("cms", "lingeling")
         self._refuted = False
         self._declared = 0
@@ -81,6 +136,14 @@ class Incremental(Backend):
         if not satisfiable:
             return None
         return frozenset([x for x in self._solver.get_model() or () if x > 0])
+
+    def proof(self) -> bytes | None:
+        if not self._is_proving:
+            return None
+        inner = self._solver.solver
+        pysolvers.flushpr(inner.prfp)
+        inner.prfile.seek(0)
+        return bytes(inner.prfile.read())
 
     def close(self) -> None:
         self._solver.delete()

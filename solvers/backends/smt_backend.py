@@ -1,26 +1,57 @@
-"""cvc5 and Bitwuzla, fed with SMT-LIB text, which loads far faster than their Python objects."""
+"""z3, cvc5 and Bitwuzla, fed with SMT-LIB text, which loads far faster than Python objects."""
 
-import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gadgetry.encoders.cnf import Clause
-from gadgetry.encoders.export import smt_assertions, smt_declarations, smt_literal, variables_in
-from gadgetry.solvers.backends.backend import Backend, Model
+from gadgetry.encoders.export import variables_in
+from gadgetry.encoders.smt import Script, assertions, smt_literal
+from gadgetry.encoders.solver_output import smt_literals
+from gadgetry.solvers.backends.backend import Backend, Model, refusing_option, split_options
 from gadgetry.solvers.backends.meter import COUNTED, Effort, note_effort, solver_seed, solver_time
 from gadgetry.solvers.verdict import Undecided
 
 
-class _Smt(Backend):
-    def __init__(self, name: str) -> None:
-        self._name, self._variables = name, 0
-        self._key = object()
-        self._start()
-        self._run("(set-logic QF_BV)")
-        self._declare(1)
+class SmtBackend(Backend):
+    """It takes either clauses or scripts. Unless it is ``incremental``, it is asked only once."""
+
+    def __init__(self, name: str, logic: str = "QF_BV", incremental: bool = True) -> None:
+        self._name, self._logic, self._incremental = name, logic, incremental
+        self._variables: list[int] = []
 
     @abstractmethod
-    def _start(self) -> None: ...
+    def _take(self, commands: str) -> None: ...
+
+    def load(self, script: Script) -> None:
+        self._variables += script.variables
+        self._take(script.commands())
+
+    def add(self, clauses: Sequence[Clause]) -> None:
+        self.load(self._script(variables_in(clauses), clauses))
+
+    def _script(self, variables: int, clauses: Sequence[Clause]) -> Script:
+        new = range(len(self._variables) + 1, max(1, variables) + 1)
+        return Script([f"(declare-const v{x} Bool)" for x in new], assertions(clauses), new)
+
+    def _declare(self, assumptions: Sequence[int]) -> None:
+        """Declare the variables that no clause had."""
+        largest = max(1, variables_in([assumptions]))
+        if not self._variables or largest > self._variables[-1]:
+            self.load(self._script(largest, ()))
+
+    def close(self) -> None:
+        """Their memory goes with the objects."""
+
+
+class _Library(SmtBackend):
+    def __init__(self, name: str, logic: str = "QF_BV", incremental: bool = True) -> None:
+        super().__init__(name, logic, incremental)
+        self._key = object()
+        self._start(split_options(name)[1])
+        self._run(f"(set-logic {logic})")
+
+    @abstractmethod
+    def _start(self, options: Mapping[str, str]) -> None: ...
 
     @abstractmethod
     def _run(self, text: str) -> str: ...
@@ -34,22 +65,13 @@ class _Smt(Backend):
     def _effort(self) -> Effort:
         return {}
 
-    def _load(self, text: str) -> None:
-        with solver_time():
-            self._run(text)
-
-    def _declare(self, variables: int) -> None:
-        if variables > self._variables:
-            self._load(smt_declarations(range(self._variables + 1, variables + 1)))
-            self._variables = variables
-
-    def add(self, clauses: Sequence[Clause]) -> None:
-        if clauses:
-            self._declare(variables_in(clauses))
-            self._load(smt_assertions(clauses))
+    def _take(self, commands: str) -> None:
+        if commands:
+            with solver_time():
+                self._run(commands)
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
-        self._declare(variables_in([assumptions]))
+        self._declare(assumptions)
         with solver_time():
             verdict = self._check(list(map(smt_literal, assumptions)))
         note_effort(self._key, self._effort)
@@ -57,20 +79,18 @@ class _Smt(Backend):
             raise Undecided(f"{self._name} gave up: {verdict}")
         return self._model() if verdict == "sat" else None
 
-    def close(self) -> None:
-        """Their memory goes with the objects."""
 
-
-class Cvc5(_Smt):
-    def _start(self) -> None:
+class Cvc5(_Library):
+    def _start(self, options: Mapping[str, str]) -> None:
         import cvc5
 
         self._solver = cvc5.Solver(cvc5.TermManager())
-        for option in ("incremental", "produce-models"):
-            self._solver.setOption(option, "true")
+        own = {"incremental": str(self._incremental).lower(), "produce-models": "true"}
         if seed := solver_seed():
-            for option in ("seed", "sat-random-seed"):
-                self._solver.setOption(option, str(seed))
+            own |= dict.fromkeys(("seed", "sat-random-seed"), str(seed))
+        for option, value in {**own, **options}.items():
+            with refusing_option(self._name, option, RuntimeError):
+                self._solver.setOption(option, value)
         self._parser = cvc5.InputParser(self._solver)
         self._language = cvc5.InputLanguage.SMT_LIB_2_6
         self._symbols = self._parser.getSymbolManager()
@@ -85,27 +105,30 @@ class Cvc5(_Smt):
         return reply
 
     def _check(self, terms: Sequence[str]) -> str:
-        return self._run(f"(check-sat-assuming ({' '.join(terms)}))")
+        return self._run(f"(check-sat-assuming ({' '.join(terms)}))" if terms else "(check-sat)")
 
     def _effort(self) -> Effort:
         counts = self._solver.getStatistics().get(True, True)
         return {x: counts[f"sat::{x}"]["value"] for x in COUNTED if f"sat::{x}" in counts}
 
     def _model(self) -> Model:
-        names = " ".join(map(smt_literal, range(1, self._variables + 1)))
-        return frozenset(map(int, re.findall(r"v(\d+) true", self._run(f"(get-value ({names}))"))))
+        values = self._run(f"(get-value ({' '.join(map(smt_literal, self._variables))}))")
+        return frozenset(literal for literal in smt_literals(values) if literal > 0)
 
 
-class Bitwuzla(_Smt):
-    def _start(self) -> None:
+class Bitwuzla(_Library):
+    def _start(self, options: Mapping[str, str]) -> None:
         import bitwuzla
 
-        options = bitwuzla.Options()
-        options.set(bitwuzla.Option.PRODUCE_MODELS, True)
+        chosen = bitwuzla.Options()
+        chosen.set(bitwuzla.Option.PRODUCE_MODELS, True)
         if seed := solver_seed():
-            options.set(bitwuzla.Option.SEED, seed)
+            chosen.set(bitwuzla.Option.SEED, seed)
+        for option, value in options.items():
+            with refusing_option(self._name, option, bitwuzla.BitwuzlaException):
+                chosen.set(option, value)
         self._terms = bitwuzla.TermManager()
-        self._parser = bitwuzla.Parser(self._terms, options)
+        self._parser = bitwuzla.Parser(self._terms, chosen)
 
     def _run(self, text: str) -> str:
         self._parser.parse(text, False, False)
@@ -116,4 +139,5 @@ class Bitwuzla(_Smt):
 
     def _model(self) -> Model:
         value_of, declared = self._parser.bitwuzla().get_value, self._parser.get_declared_funs()
-        return frozenset(int(term.symbol()[1:]) for term in declared if value_of(term).value())
+        booleans = (term for term in declared if term.sort().is_bool())
+        return frozenset(int(term.symbol()[1:]) for term in booleans if value_of(term).value())

@@ -1,17 +1,14 @@
 """Bounded model checking on sweeps of ground actions. It finds solutions, and never says "no"."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from math import inf
-from typing import Any
 
-from gadgetry.boards.games.game import Game
 from gadgetry.encoders.games.actions import Actions
-from gadgetry.encoders.games.encoder import GameEncoder
-from gadgetry.encoders.games.plans import moves_of
-from gadgetry.encoders.games.sweeps import Sweeps, solved_in_sweeps
-from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.encoders.games.sweeps import Sweeps
+from gadgetry.encoders.smt import BOOLEAN
+from gadgetry.solvers.backends.catalogue import open_backend, open_smt
 from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
-from gadgetry.solvers.verdict import OverBudget, WrongAnswer
+from gadgetry.solvers.verdict import OverBudget
 
 _FIRST_BUDGET = 4000  # conflicts
 _BUDGET_GROWTH = 1.3
@@ -22,19 +19,26 @@ _STEPS_FOR_A_CLAUSE = 8
 _STEPS_FOR_A_CONFLICT = 300
 
 
-def sweeping(actions: Actions, solver: str, limits: Limits) -> Iterator[Outcome]:
-    """A solution is far easier to find a little too deep than to rule out just too shallow."""
-    sweeps, budget, given, conflicts = Sweeps(actions), _FIRST_BUDGET, 0, 0
-    with open_backend(solver, recorded=False) as backend:
+def sweeping(actions: Actions, solver: str, limits: Limits, theory: str) -> Iterator[Outcome]:
+    """Ask for ever more sweeps, and skip a depth that is hard to rule out.
+
+    A solution is far easier to find a little too deep than to rule out just too shallow.
+    """
+    sweeps, budget, given, conflicts = Sweeps(actions, theory), _FIRST_BUDGET, 0, 0
+    smt = None if theory == BOOLEAN else open_smt(solver, theory, incremental=True)
+    with smt or open_backend(solver, recorded=False) as backend:
         while True:
             yield Outcome("bmc", progress=f"trying {sweeps.steps} sweeps")
             goal = sweeps.goal()
-            backend.add(sweeps.cnf.clauses)
+            if smt:
+                smt.load(sweeps.new_script())
+            else:
+                backend.add(sweeps.cnf.clauses)
             given += len(sweeps.cnf.clauses)
             sweeps.cnf.clauses = []
             try:
                 if (model := backend.solve([goal], budget)) is not None:
-                    moves = moves_of(actions, sweeps.plan(model))
+                    moves = sweeps.moves(model)
                     yield Outcome("bmc", moves, shortest=not moves)
                     return
             except OverBudget:
@@ -49,24 +53,3 @@ def sweeping(actions: Actions, solver: str, limits: Limits) -> Iterator[Outcome]
                     raise OutOfRoom(
                         f"the unrolling reached its limit with no solution in {tried:,} sweeps"
                     )
-
-
-def within_sweeps(
-    game: Game[Any], steps: int, solver: str, on_stage: Callable[[str, Mapping[str, int]], object]
-) -> tuple[str, ...] | None:
-    """Moves that pass the rules, or None if so many sweeps are too few.
-
-    It is one question with no budget, so that every back end is asked the same.
-    """
-    on_stage("encoding", {})
-    actions = GameEncoder.of(game.puzzle).actions(game)
-    sweeps = solved_in_sweeps(actions, steps)
-    on_stage("solving", {"variables": sweeps.cnf.variables, "clauses": len(sweeps.cnf.clauses)})
-    with open_backend(solver) as backend:
-        backend.add(sweeps.cnf.clauses)
-        if (model := backend.solve()) is None:
-            return None
-    moves = moves_of(actions, sweeps.plan(model))
-    if fault := game.replay(moves)[1]:
-        raise WrongAnswer(f"the solver's answer breaks the rules: {fault}")
-    return moves

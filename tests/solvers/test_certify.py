@@ -125,6 +125,12 @@ def test_a_program_is_a_back_end(solver):
     [
         ("dimacs", "exit 20", "gave no answer"),
         ("dimacs", "echo s UNSATISFIABLE; kill -9 $$", "gave no answer"),
+        ("dimacs", "echo s UNSATISFIABLE; exit 10", "exited with 10"),
+        ("dimacs", "echo s UNSATISFIABLE; sh -c 'kill -SEGV $$'; exit", "exited with 139"),
+        ("dimacs", "echo s UNSATISFIABLE; echo v 1 -2 0", "contradicts itself"),
+        ("dimacs", "echo s UNSATISFIABLE; echo s SATISFIABLE", "contradicts itself"),
+        ("smtlib", "echo unsat; echo '((v1 true))'", "contradicts itself"),
+        ("smtlib", "echo unsat; exit 1", "exited with 1"),
         ("dimacs", "echo s UNKNOWN", "gave up"),
         ("dimacs", "echo s SATISFIABLE; echo v 1 0", "prints no model"),
         ("smtlib", "echo '(error x)'; echo unsat", "gave no answer"),
@@ -133,6 +139,12 @@ def test_a_program_is_a_back_end(solver):
 def test_a_broken_program_gives_unknown(language, script, reason, tmp_path):
     result = gadgetry.solve(NO, solver=f"{language}:{program(tmp_path, script)}")
     assert (result.verdict, reason in result.reason) == ("unknown", True)
+
+
+def test_an_smt_program_may_quote_its_symbols(tmp_path):
+    script = f"{Z3_PROGRAM.partition(':')[2]} \"$1\" | sed -E 's/(v[0-9]+)/|\\1|/'"
+    solver = f"smtlib:{program(tmp_path, script)}"
+    assert gadgetry.solve(gadgetry.example("herugolf"), solver=solver).verdict == "solvable"
 
 
 @pytest.mark.skipif(not shutil.which("minisat"), reason="minisat is absent")

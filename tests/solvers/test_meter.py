@@ -5,6 +5,7 @@ from conftest import program
 from pysat.examples.genhard import PHP
 from pysat.solvers import Solver
 
+import gadgetry
 from gadgetry.solvers.backends import meter
 from gadgetry.solvers.backends.catalogue import SOLVERS, open_backend
 from gadgetry.solvers.backends.meter import Meter, metering
@@ -23,7 +24,7 @@ def measured(name, seed=0, clauses=PIGEONS):
 @pytest.mark.parametrize("name", [info.name for info in SOLVERS if info.available])
 def test_a_seed_changes_the_search_and_always_in_the_same_way(name):
     runs = [measured(name, seed) for seed in (0, 1, 2, 1)]
-    assert all(run.seconds > 0 and run.running_since is None for run in runs)
+    assert all(run.seconds > 0 for run in runs)
     efforts = [tuple(run.effort.values()) for run in runs]
     assert efforts[1] == efforts[3]
     if name in SILENT:
@@ -73,3 +74,39 @@ def test_writing_a_solvers_input_is_not_its_time(monkeypatch):
     monkeypatch.setattr(meter, "cpu_seconds", lambda: now[0])
     monkeypatch.setattr(z3_backend, "dimacs_text", slowly)
     assert (measured("z3").seconds, now) == (0, [100])
+
+
+@pytest.mark.parametrize("name", [x.name for x in SOLVERS if x.package == "python-sat"])
+def test_no_solver_pays_for_the_python_wrapper(name, monkeypatch):
+    with Solver(name=name.replace("auto", "minisat22")) as solver:
+        monkeypatch.setattr(type(solver.solver), "add_clause", None)
+    with open_backend(name) as backend:
+        backend.add(PIGEONS)
+        monkeypatch.undo()
+        assert backend.solve() is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "cadical195:phase=false",
+        "CaDiCaL300:phase=0,elim=0",
+        "glucose42:rnd-freq=0.5",
+        "z3:phase=random",
+    ],
+)
+def test_an_option_changes_the_search(name):
+    assert measured(name).effort != measured(name.partition(":")[0]).effort
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("cadical195:elimm=0", "cadical195:elim=x", "cadical195:elim", "cadical153:"),
+        *("auto:elim=0", "kissat404:elim=0", "minisat22:x=1", "glucose42:x=1"),
+        *("z3:nonsense=1", "cvc5:nonsense=1", "bitwuzla:nonsense=1"),
+    ],
+)
+def test_an_option_is_never_ignored(name):
+    with pytest.raises(gadgetry.InputError, match=r"option|not installed"):
+        gadgetry.solve("makaro/2/1/gh", solver=name)
