@@ -1,35 +1,27 @@
-"""What stored results come to. Each track is ranked on its own."""
+"""Judging stored results against each other, scoring them, and comparing two runs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from gadgetry.benchmarks.results import OUTCOMES, BenchRecord
+from gadgetry.benchmarks.results import BenchRecord
+from gadgetry.solvers.backends.catalogue import is_program
 
 K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 
-VIRTUAL_BEST = "virtual best"
 # A time has changed if it differs by both of these.
 _NOTABLE_FACTOR = 2
 _NOTABLE_SECONDS = 0.1
 
 
-def grouped(
-    records: Iterable[BenchRecord], key: Callable[[BenchRecord], K]
-) -> dict[K, list[BenchRecord]]:
+def grouped(records: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups = defaultdict(list)
     for record in records:
         groups[key(record)].append(record)
     return dict(groups)
-
-
-def track_of(record: BenchRecord) -> str:
-    if record.sweeps is not None:
-        return "smt"
-    return "games" if record.engine else "pencil"
 
 
 def instance_of(record: BenchRecord) -> tuple[str, str]:
@@ -45,13 +37,10 @@ class Clock(NamedTuple):
     def penalised(self, record: BenchRecord) -> float:
         return self.seconds(record) if record.outcome == "correct" else 2 * record.timeout
 
-    def by_instance(self, records: Iterable[BenchRecord]) -> dict[tuple[str, str], list[float]]:
-        runs = grouped(records, instance_of)
-        return {instance: list(map(self.penalised, own)) for instance, own in runs.items()}
-
     def par2(self, records: Iterable[BenchRecord]) -> float:
-        """Each instance counts once, however often it was repeated."""
-        return fmean(map(fmean, self.by_instance(records).values()))
+        """The mean penalised time. Each instance counts once, however often it was repeated."""
+        runs = grouped(records, instance_of).values()
+        return fmean(fmean(map(self.penalised, own)) for own in runs)
 
 
 WHOLE_TIME = Clock("whole seconds", lambda record: record.seconds)
@@ -59,52 +48,42 @@ SOLVER_TIME = Clock("solver CPU seconds", lambda record: record.solver_cpu_secon
 
 
 def clock_for(records: Iterable[BenchRecord]) -> Clock:
-    """Results of format 1 have only the whole time, and the two are never mixed."""
+    """Choose the solver's time, unless a result of format 1 has only the whole time."""
     is_measured = all(record.solver_cpu_seconds is not None for record in records)
     return SOLVER_TIME if is_measured else WHOLE_TIME
 
 
 def judged(records: Iterable[BenchRecord]) -> list[BenchRecord]:
-    """The latest of each job. A "no" is wrong if any setup has a solution that the rules accept.
+    """Keep the latest record of each job and build, and judge it against all the others.
 
-    Otherwise it is the expected answer if any setup has certified it.
+    A "no" is wrong if any setup has a solution that the rules accept. Otherwise it is confirmed if
+    any has had it checked.
     """
     every = list(records)
     solver_of = {record.digest: record.setup for record in every if record.verdict == "solvable"}
-    refuted = {record.digest for record in every if record.certified} - solver_of.keys()
+    prover_of = {
+        record.digest: record.confirmer or record.setup
+        for record in every
+        if record.certified or record.confirmed_by
+    }
 
     def against_the_others(record: BenchRecord) -> BenchRecord:
-        if record.unconfirmed and record.digest in refuted:
-            return replace(record, expected="unsolvable")
-        if record.verdict != "unsolvable" or record.digest not in solver_of:
-            return record
-        reason = f"it is called unsolvable, but {solver_of[record.digest]} has a solution"
-        return replace(record, outcome="wrong", reason=reason)
+        if record.verdict == "unsolvable" and record.digest in solver_of:
+            reason = f"it is called unsolvable, but {solver_of[record.digest]} has a solution"
+            return replace(record, outcome="wrong", reason=reason)
+        if record.unconfirmed and record.digest in prover_of:
+            return replace(record, confirmed_by=prover_of[record.digest])
+        return record
 
-    latest = {(instance_of(record), record.setup, record.repeat): record for record in every}
+    latest = {(instance_of(r), r.setup, r.build, r.conditions, r.repeat): r for r in every}
     return list(map(against_the_others, latest.values()))
 
 
-def virtual_best(records: Iterable[BenchRecord], clock: Clock) -> list[BenchRecord]:
-    """For each instance, all repeats of the best setup. The luckiest repeat would flatter it."""
-
-    def merit(repeats: list[BenchRecord]) -> tuple[bool, float, float]:
-        unsolved = fmean(record.outcome != "correct" for record in repeats)
-        return any(r.outcome == "wrong" for r in repeats), unsolved, clock.par2(repeats)
-
-    tries = (grouped(own, lambda r: r.setup) for own in grouped(records, instance_of).values())
-    return [record for setups in tries for record in min(setups.values(), key=merit)]
-
-
-def by_setup(records: Sequence[BenchRecord]) -> dict[str, list[BenchRecord]]:
-    """The best first, then any that gave a wrong answer, and the virtual best last."""
-    groups, clock = grouped(records, lambda record: record.setup), clock_for(records)
-
-    def rank(setup: str) -> tuple[bool, float, str]:
-        return any(r.outcome == "wrong" for r in groups[setup]), clock.par2(groups[setup]), setup
-
-    ranked = {setup: groups[setup] for setup in sorted(groups, key=rank)}
-    return ranked | {VIRTUAL_BEST: virtual_best(records, clock)}
+def with_builds_named(records: Sequence[BenchRecord]) -> list[BenchRecord]:
+    """Make each build a setup of its own, where a solver has several."""
+    known = (r for r in records if r.build or is_program(r.solver or ""))
+    builds = {x: {r.build for r in own} for x, own in grouped(known, lambda r: r.solver).items()}
+    return [replace(r, shows_build=len(builds.get(r.solver, ())) > 1) for r in records]
 
 
 @dataclass(frozen=True)
@@ -113,67 +92,27 @@ class BenchRow:
 
     ``par2`` is that of the whole time, and ``solver_par2`` that of the solver's CPU time. Rows are
     ranked by the second where it is known. ``spread`` has the least and greatest such score of one
-    repeat, and ``tied_with`` the setups that cannot be told apart from this one. ``unconfirmed``
-    counts those of the correct jobs whose "no" nothing confirms, and ``certified`` those whose
-    "no" was checked.
+    repeat, and ``tied_with`` the setups that cannot be told apart from this one. Of the correct
+    jobs, ``certified`` counts those whose own proof was checked, ``confirmed`` those that another's
+    proof confirms, and ``unconfirmed`` those whose "no" nothing confirms. ``conditions`` says how
+    this ranking differs from the track's others, if there are any.
     """
 
     track: str
     setup: str
     jobs: int
-    outcomes: Mapping[str, int]
+    outcomes: dict[str, int]
     par2: float
     solver_par2: float | None = None
     spread: tuple[float, float] | None = None
     tied_with: tuple[str, ...] = ()
     unconfirmed: int = 0
     certified: int = 0
+    confirmed: int = 0
+    conditions: str = ""
 
     def to_json(self) -> dict[str, object]:
         return asdict(self)
-
-
-def _spread(records: Sequence[BenchRecord], clock: Clock) -> tuple[float, float] | None:
-    """A repeat that lacks an instance, as in a run that was stopped, has no comparable score."""
-    instances = len(grouped(records, instance_of))
-    repeats = grouped(records, lambda record: record.repeat).values()
-    scores = [clock.par2(own) for own in repeats if len(own) == instances]
-    return (min(scores), max(scores)) if len(scores) > 1 else None
-
-
-def _ties(setups: Mapping[str, Sequence[BenchRecord]], clock: Clock) -> dict[str, list[str]]:
-    from gadgetry.benchmarks.significance import differ  # NumPy is slow to import
-
-    times = {name: clock.by_instance(own) for name, own in setups.items() if name != VIRTUAL_BEST}
-    ties: dict[str, list[str]] = {name: [] for name in setups}
-    for first, second in combinations(times, 2):
-        pairs = [
-            (own, times[second][key]) for key, own in times[first].items() if key in times[second]
-        ]
-        if pairs and not differ(pairs):
-            ties[first].append(second)
-            ties[second].append(first)
-    return ties
-
-
-def rows_of(records: Sequence[BenchRecord]) -> Iterator[BenchRow]:
-    for track, members in grouped(records, track_of).items():
-        setups, clock = by_setup(members), clock_for(members)
-        ties = _ties(setups, clock)
-        for setup, own in setups.items():
-            counts = Counter(record.outcome for record in own)
-            yield BenchRow(
-                track,
-                setup,
-                len(own),
-                {outcome: counts[outcome] for outcome in OUTCOMES},
-                WHOLE_TIME.par2(own),
-                clock.par2(own) if clock is SOLVER_TIME else None,
-                _spread(own, clock),
-                tuple(ties[setup]),
-                sum(record.unconfirmed for record in own),
-                sum(bool(r.certified) and r.outcome == "correct" for r in own),
-            )
 
 
 @dataclass(frozen=True)
@@ -192,18 +131,20 @@ class BenchChange:
 
 
 def typical_runs(records: Iterable[BenchRecord]) -> dict[tuple[str, str], BenchRecord]:
-    """For each instance and setup, a wrong repeat, or else the one with the median time."""
+    """For each instance and setup, a wrong repeat of its last run, or else the median one."""
 
-    def typical(repeats: list[BenchRecord]) -> BenchRecord:
+    def typical(runs: list[BenchRecord]) -> BenchRecord:
+        last = runs[-1]
+        repeats = [r for r in runs if (r.build, r.conditions) == (last.build, last.conditions)]
         median = sorted(repeats, key=WHOLE_TIME.penalised)[len(repeats) // 2]
         return next((record for record in repeats if record.outcome == "wrong"), median)
 
-    runs = grouped(records, lambda record: (record.instance, record.setup))
+    runs = grouped(records, lambda record: (record.instance, str(record.choices)))
     return {key: typical(repeats) for key, repeats in runs.items()}
 
 
 def changes(before: Sequence[BenchRecord], after: Sequence[BenchRecord]) -> Iterator[BenchChange]:
-    """By name, since a new release may build another board from the same source."""
+    """Yield the jobs that differ. They are paired by name, since a release may change a board."""
     old, new = typical_runs(before), typical_runs(after)
     for key in sorted(old | new):
         first, second = old.get(key), new.get(key)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def writer_of(instance: BenchInstance) -> Callable[[], tuple[Text, "Built | None"]]:
-    """Loading the gadgets comes now. Calling the result reduces, and gives the board's text."""
+    """Load the gadgets, and return a function that reduces and gives the board's text."""
     text = Text(instance.name, instance.content)
     if instance.construction is None:
         return lambda: (text, None)

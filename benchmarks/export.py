@@ -2,18 +2,26 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from gadgetry.benchmarks.boards import writer_of
 from gadgetry.benchmarks.competitions import for_sat_competition, for_smt_comp
 from gadgetry.benchmarks.jobs import BenchInstance
 from gadgetry.benchmarks.suite import Suite
+from gadgetry.boards.games.level import Level
+from gadgetry.boards.instance import Format
+from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.reading import load
 from gadgetry.encoders.encoder import Encoder
+from gadgetry.encoders.options import AT_MOST_ONE
+from gadgetry.encoders.questions import export
+from gadgetry.encoders.smt import BOOLEAN
 from gadgetry.support.errors import InputError, printable
 from gadgetry.support.writing import write_atomically
 
@@ -25,7 +33,8 @@ _ANSWERS = {"solvable": "sat", "unsolvable": "unsat", None: "unknown"}
 class BenchFile:
     """An exported file, or with no ``file`` the ``reason`` for it.
 
-    For AIGER, ``expected`` is "sat" if the output can become true.
+    For AIGER, ``expected`` is "sat" if the output can become true. ``puzzle_file`` holds the puzzle
+    or level itself, for ``check``.
     """
 
     file: str | None
@@ -38,17 +47,11 @@ class BenchFile:
     bound: int | None = None
     reason: str | None = None
     sweeps: int | None = None
+    theory: str | None = None
+    puzzle_file: str | None = None
 
     def to_json(self) -> dict[str, object]:
         return asdict(self)
-
-
-def _content(instance: BenchInstance, ending: str, about: BenchFile) -> bytes:
-    board, encoder = load(writer_of(instance)()[0]), Encoder.of(instance.puzzle)
-    if about.bound is None and about.sweeps is None and encoder.needs_bound(ending):
-        raise InputError(f"a level needs a bound to be written as {ending}")
-    content, _ = encoder.export(board, ending, about.bound, about.at_most_one, about.sweeps)
-    return content.encode() if isinstance(content, str) else content
 
 
 def _annotated(content: bytes, ending: str, about: BenchFile) -> bytes:
@@ -65,37 +68,86 @@ def _annotated(content: bytes, ending: str, about: BenchFile) -> bytes:
     return content + "\n".join(["c", *notes, ""]).encode()
 
 
+class _Variant(NamedTuple):
+    at_most_one: str | None
+    theory: str | None
+
+
+class Unrolled(NamedTuple):
+    """How to write the levels that the suite does not unroll itself."""
+
+    bound: int | None
+    sweeps: int | None
+
+
+def _variants(suite: Suite, theories: Sequence[str]) -> dict[BenchInstance, dict[_Variant, None]]:
+    variants = defaultdict[BenchInstance, dict[_Variant, None]](dict)
+    for instance, choices in suite.entries:
+        if Encoder.of(instance.puzzle).needs_bound(".cnf"):
+            own = [_Variant(None, name) for name in theories or choices.theories or [BOOLEAN]]
+        else:
+            own = [_Variant(name, None) for name in choices.at_most_one or AT_MOST_ONE[:1]]
+        variants[instance] |= dict.fromkeys(own)
+    return variants
+
+
+def _described(
+    suite: Suite, instance: BenchInstance, variant: _Variant, ending: str, unrolled: Unrolled
+) -> BenchFile:
+    verdict = instance.expected
+    bound, sweeps = unrolled if Encoder.of(instance.puzzle).needs_bound(ending) else (None, None)
+    if instance.sweeps is not None:  # they are a part of its question
+        bound, sweeps = None, instance.sweeps
+    elif (bound, sweeps) != (None, None) and verdict == "solvable":
+        verdict = None  # within a bound, a solvable level may have no solution
+    facts = (suite.name, instance.name, instance.origin, instance.puzzle, _ANSWERS[verdict])
+    return BenchFile(None, *facts, variant.at_most_one, bound, None, sweeps, variant.theory)
+
+
+def _content(board: Puzzle | Level, ending: str, about: BenchFile) -> bytes:
+    is_bounded = (about.bound, about.sweeps) != (None, None)
+    if not is_bounded and Encoder.of(board.kind).needs_bound(ending):
+        raise InputError(f"a level needs a bound to be written as {ending}")
+    content, _ = export(board, ending, about.bound, about.at_most_one, about.sweeps, about.theory)
+    return _annotated(content.encode() if isinstance(content, str) else content, ending, about)
+
+
+def _new_stem(taken: set[str], name: str, *details: str | None) -> str:
+    words = re.findall(r"[a-z0-9]+", " ".join(filter(None, [name[:120], *details])).lower())
+    words = words or ["instance"]
+    numbered = ([*words, str(n)] if n > 1 else words for n in count(1))
+    taken.add(stem := next(stem for stem in map("-".join, numbered) if stem not in taken))
+    return stem
+
+
 def export_suite(
-    suite: Suite, folder: Path, endings: Sequence[str], bound: int | None, sweeps: int | None
+    suite: Suite, folder: Path, endings: Sequence[str], unrolled: Unrolled, theories: Sequence[str]
 ) -> Iterator[BenchFile]:
-    wanted = dict.fromkeys(
-        (instance, setup.at_most_one)
-        for instance, choices in suite.entries
-        for setup in choices.setups(instance)
-    )
-    stems, done = set[str](), []
-    for instance, encoding in wanted:
-        words = re.findall(r"[a-z0-9]+", f"{instance.name[:120]} {encoding or ''}".lower())
-        numbered = ([*words, str(n)] if n > 1 else words for n in count(1))
-        stem = next(stem for stem in map("-".join, numbered) if stem not in stems)
-        stems.add(stem)
-        for ending in endings:
-            is_unrolled = Encoder.of(instance.puzzle).needs_bound(ending)
-            moves, steps = (bound, sweeps) if is_unrolled else (None, None)
-            # Within a bound, a solvable level may have no solution.
-            verdict = instance.expected
-            if instance.sweeps is not None:  # they are a part of its question
-                moves, steps = None, instance.sweeps
-            elif (moves, steps) != (None, None) and verdict == "solvable":
-                verdict = None
-            facts = (suite.name, instance.name, instance.origin, instance.puzzle, _ANSWERS[verdict])
-            about = BenchFile(f"{stem or 'instance'}{ending}", *facts, encoding, moves, None, steps)
-            try:
-                content = _annotated(_content(instance, ending, about), ending, about)
-            except InputError as error:
-                about = replace(about, file=None, reason=error.cause)
-            else:
-                write_atomically(folder / str(about.file), content)
-            done.append(about.to_json())
-            yield about
+    """Write each instance and its formulas, and last the manifest."""
+    stems, puzzle_stems, done = set[str](), {Path(MANIFEST).stem}, []
+    for instance, variants in _variants(suite, theories).items():
+        board, puzzle_file, failure = None, None, None
+        try:
+            board = load(writer_of(instance)()[0])
+        except InputError as error:
+            failure = error.cause
+        else:
+            puzzle_file = _new_stem(puzzle_stems, instance.name) + Format.of(board.kind).endings[0]
+            write_atomically(folder / puzzle_file, board.file_text())
+        for variant in variants:
+            words = None if variant.theory == BOOLEAN else variant.theory
+            stem = _new_stem(stems, instance.name, variant.at_most_one, words)
+            for ending in [".smt2"] if words and ".smt2" in endings else endings:
+                about = _described(suite, instance, variant, ending, unrolled)
+                about = replace(about, file=stem + ending, puzzle_file=puzzle_file)
+                try:
+                    if board is None:
+                        raise InputError(str(failure))
+                    content = _content(board, ending, about)
+                except InputError as error:
+                    about = replace(about, file=None, reason=error.cause)
+                else:
+                    write_atomically(folder / str(about.file), content)
+                done.append(about.to_json())
+                yield about
     write_atomically(folder / MANIFEST, json.dumps({"format": 1, "files": done}, indent=1) + "\n")

@@ -40,7 +40,7 @@ _ENDINGS = {".url", ".pzprv3", ".hanano", ".subway", ".ncl", ".cnf", ".bench", "
 def instances_of(
     text: Text, to: Sequence[str] = (), construction: str | None = None, pin: str | None = None
 ) -> Iterator[BenchInstance]:
-    """A graph is a level, unless it has somewhere to go. Other sources go wherever they fit."""
+    """Yield a text's puzzle or levels, or else its reductions: by default, all that fit."""
     blank = BenchInstance(text.name, text.content, "", text.name)
     with blaming(text.name):
         is_plain = not (to or construction or pin)

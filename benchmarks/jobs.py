@@ -3,13 +3,31 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+from gadgetry.encoders.smt import BOOLEAN
+from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.options import Setup
 
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def job_key(
+    instance: tuple[str, str, str | None],
+    setup: Setup,
+    limits: tuple[float, int],
+    repeat: int,
+    certify: bool,
+) -> str:
+    """Name a job by its instance's name, digest and expected answer, and by how it is run.
+
+    What later formats have added is left out where it has its default, so stored keys still hold.
+    """
+    choices = setup[:3] if setup.theory in (None, BOOLEAN) else setup
+    later = [repeat, certify] if repeat or certify else []
+    return _digest(*instance, choices, (float(limits[0]), limits[1]), *later)
 
 
 @dataclass(frozen=True)
@@ -47,22 +65,19 @@ class Job:
     plugins: tuple[str, ...] = ()
     repeat: int = 0
     certify: bool = False
+    build: str | None = None
 
     @property
     def key(self) -> str:
-        """Equal for just the jobs that a resumed run need not repeat."""
-        instance = self.instance
-        limits = (float(self.timeout), self.memory)
-        parts: list[object] = [
-            instance.name,
-            instance.digest,
-            instance.expected,
-            self.setup,
-            limits,
-        ]
-        if self.repeat or self.certify:  # the others keep their keys in results of format 1
-            parts += [self.repeat, self.certify]
-        return _digest(*parts)
+        """A resumed run skips a job if it has a record with this key, of the same build."""
+        instance = (self.instance.name, self.instance.digest, self.instance.expected)
+        return job_key(instance, self.setup, (self.timeout, self.memory), self.repeat, self.certify)
+
+    @property
+    def is_exported_formula(self) -> bool:
+        """Whether its back end gets one formula. "auto" and the engines work in their own ways."""
+        is_named = self.setup.engine is None and self.setup.solver != DEFAULT_SOLVER
+        return is_named or self.instance.sweeps is not None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -71,3 +86,14 @@ class Job:
     def from_json(cls, fields: dict[str, Any]) -> Self:
         instance, setup = BenchInstance(**fields["instance"]), Setup(*fields["setup"])
         return cls(**{**fields, "instance": instance, "setup": setup})
+
+
+class Running(NamedTuple):
+    """What a worker tells when its solver, or its checker, starts.
+
+    ``since`` is the CPU time so far, and ``own_bytes`` the memory that is not the solver's. That is
+    None if the solver is a program, and so has none of the worker's memory.
+    """
+
+    since: float
+    own_bytes: int | None

@@ -3,8 +3,8 @@
 import io
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain
-from statistics import fmean, median, median_high
+from itertools import accumulate, chain
+from statistics import fmean, median
 from typing import Any
 
 from matplotlib import rc_context
@@ -12,9 +12,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from gadgetry.benchmarks.analysis import VIRTUAL_BEST, Clock, grouped, instance_of
+from gadgetry.benchmarks.analysis import Clock, grouped, instance_of
+from gadgetry.benchmarks.rankings import VIRTUAL_BEST, Ranking
 from gadgetry.benchmarks.results import BenchRecord
-from gadgetry.support.errors import printable, shortened
+from gadgetry.support.errors import printable
 
 _STYLE: Any = {"svg.fonttype": "none", "text.parse_math": False, "font.size": 9, "axes.grid": True}
 _METADATA = ("Date", "Creator", "Format", "Type")
@@ -23,11 +24,13 @@ _MARKERS = "os^Dv"
 _MOST_SCATTER_PLOTS = 12
 
 _PICKS: Sequence[Callable[[Sequence[float]], float]] = (min, median, max)
-Setups = Mapping[str, Sequence[BenchRecord]]
 
 
 def _label(name: str) -> str:
-    return " " + shortened(printable(name), 48)  # a legend drops what starts with an underscore
+    """Shorten a name in its middle, since builds and counts come at its end."""
+    name = printable(name)
+    name = name if len(name) <= 60 else f"{name[:20]}...{name[-37:]}"
+    return f" {name}"  # a legend drops what starts with an underscore
 
 
 def _axes(width: float, title: str = "") -> Axes:
@@ -53,12 +56,12 @@ def _svg(axes: Axes, logarithmic: str) -> str:
 
 
 def _curves(
-    axes: Axes, curves: Mapping[str, Mapping[int, Sequence[float]]], across: str, clock: Clock
+    axes: Axes, curves: Mapping[str, Mapping[float, Sequence[float]]], across: str, clock: Clock
 ) -> str:
-    """A line joins the medians of each point's times, and a band their extremes."""
+    """Draw a line through the medians of each point's times, and a band over their extremes."""
     for index, (setup, points) in enumerate(curves.items()):
         look: dict[str, Any] = {"color": f"C{index % 10}", "marker": _MARKERS[index // 10 % 5]}
-        if setup == VIRTUAL_BEST:
+        if setup.startswith(VIRTUAL_BEST):
             look = {"color": "black", "linestyle": "--"}
         least, times, most = (
             [max(pick(seconds), _SHORTEST) for seconds in points.values()] for pick in _PICKS
@@ -73,20 +76,25 @@ def _curves(
     return _svg(axes, "y")
 
 
-def cactus(setups: Setups, clock: Clock) -> str:
-    """Each repeat has a curve of its own. A point is drawn where at least half of them reach it."""
+def cactus_points(records: Sequence[BenchRecord], clock: Clock) -> dict[float, list[float]]:
+    """The time by which so many instances are solved. Each repeat counts for its share of one."""
+    runs = grouped(records, instance_of).values()
+    solved = sorted(
+        (clock.seconds(r), 1 / len(own)) for own in runs for r in own if r.outcome == "correct"
+    )
+    totals = accumulate(share for _, share in solved)
+    return {total: [seconds] for total, (seconds, _) in zip(totals, solved, strict=True)}
+
+
+def cactus(ranking: Ranking) -> str:
     curves = {}
-    for setup, records in setups.items():
-        repeats = [
-            sorted(clock.seconds(record) for record in own if record.outcome == "correct")
-            for own in grouped(records, lambda record: record.repeat).values()
-        ]
-        curves[setup] = {
-            index + 1: [times[index] for times in repeats if index < len(times)]
-            for index in range(median_high(map(len, repeats)))
-        }
+    for setup, records in {**ranking.setups, VIRTUAL_BEST: ranking.virtual_best}.items():
+        points = cactus_points(records, ranking.clock)
+        curves[f"{setup}: {len(points)} of {len(records)} runs"] = points
     with rc_context(_STYLE):
-        return _curves(_axes(10), curves, "instances solved", clock)
+        axes = _axes(8)
+        axes.axvline(ranking.instances, color="gray", linewidth=0.7)
+        return _curves(axes, curves, "instances solved", ranking.clock)
 
 
 # A name, and the repeats of its jobs by what they are paired on.
@@ -115,28 +123,23 @@ def scatter(first: Side, second: Side, clock: Clock) -> str:
         return _svg(axes, "xy")
 
 
-def scatters(setups: Setups, clock: Clock) -> Iterator[str]:
-    """The best setup against each of the next."""
-    best, *others = (
-        (setup, grouped(records, instance_of))
-        for setup, records in setups.items()
-        if setup != VIRTUAL_BEST
-    )
-    return (scatter(best, other, clock) for other in others[:_MOST_SCATTER_PLOTS])
+def scatters(ranking: Ranking) -> Iterator[str]:
+    """Plot the best setup against each of the next."""
+    best, *others = ((setup, grouped(own, instance_of)) for setup, own in ranking.setups.items())
+    return (scatter(best, other, ranking.clock) for other in others[:_MOST_SCATTER_PLOTS])
 
 
-def scalings(setups: Setups, clock: Clock) -> Iterator[str]:
-    """For each family of several sizes, the times where all of a size were solved."""
-    sized = grouped((r for r in setups[VIRTUAL_BEST] if r.size), lambda record: record.family)
+def scalings(ranking: Ranking) -> Iterator[str]:
+    """For each family of several sizes, plot the times where all of a size were solved."""
+    sized = grouped((r for r in ranking.records if r.size), lambda record: record.family)
     for family in (name for name, found in sized.items() if len({r.size for r in found}) > 1):
         curves = {}
-        for setup, records in setups.items():
-            own = grouped((r for r in records if r.family == family), lambda r: r.size or 0)
-            if setup != VIRTUAL_BEST:
-                curves[setup] = {
-                    size: list(map(clock.seconds, own[size]))
-                    for size in sorted(own)
-                    if all(record.outcome == "correct" for record in own[size])
-                }
+        for setup, records in ranking.setups.items():
+            own = grouped((r for r in records if r.family == family), lambda r: float(r.size or 0))
+            curves[setup] = {
+                size: list(map(ranking.clock.seconds, own[size]))
+                for size in sorted(own)
+                if all(record.outcome == "correct" for record in own[size])
+            }
         with rc_context(_STYLE):
-            yield _curves(_axes(5.6, str(family)), curves, "size", clock)
+            yield _curves(_axes(8, str(family)), curves, "size", ranking.clock)

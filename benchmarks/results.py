@@ -7,23 +7,34 @@ import re
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from math import inf
 from pathlib import Path
 from types import UnionType
-from typing import Any, Self, get_origin
+from typing import Any, NamedTuple, Self, get_origin
 
+from gadgetry.benchmarks.jobs import job_key
 from gadgetry.solvers.options import Setup
 from gadgetry.support.errors import InputError, blaming, warn_about
 from gadgetry.support.files import StrPath, Text, read_text, reason_of
 from gadgetry.support.limits import MAX_FILE_BYTES
 
-FORMAT_VERSION = 2
-_READABLE = (1, 2)
+FORMAT_VERSION = 3
+_READABLE = (1, 2, 3)
+# Whose evidence confirms a "no" that has no proof of its own.
+PROVER, PLAIN_RULES = "cadical195", "the plain rules"
 OUTCOMES = ("correct", "wrong", "unknown", "out of time", "out of memory", "crashed")
 _FIRST_FIELDS = [f'{{"format": {version}, "job": "' for version in _READABLE]
 # Before a record, and round a run of null bytes.
 _BOUNDARY = re.compile(r'(?=\{"format": )|(\x00+)')
+
+
+class Conditions(NamedTuple):
+    """In words, what must be the same for two times to be compared."""
+
+    limits: str
+    machine: str
+    certifying: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,9 +42,12 @@ class BenchRecord:
     """One job. ``verdict`` is what was answered, and ``outcome`` how that is judged.
 
     ``solver_cpu_seconds`` is the back end's own, or the engine's if the setup names no back end.
-    ``certified`` is None unless it is a "no" that was to be checked.
+    ``certified`` is None unless it is a "no" that was to be checked, and then says whether the
+    solver's own proof was. ``confirmed_by`` says whose evidence was checked instead. ``exported``
+    says whether the back end was timed on the formula that is exported.
     """
 
+    format: int = FORMAT_VERSION
     job: str
     suite: str
     instance: str
@@ -49,6 +63,10 @@ class BenchRecord:
     solver: str | None = None
     engine: str | None = None
     at_most_one: str | None = None
+    theory: str | None = None
+    build: str | None = None
+    exported: bool | None = None
+    certify: bool = False
     timeout: float
     memory: int
     expected: str | None = None
@@ -64,6 +82,7 @@ class BenchRecord:
     conflicts: int | None = None
     decisions: int | None = None
     certified: bool | None = None
+    confirmed_by: str | None = None
     proof_bytes: int | None = None
     proving_seconds: float | None = None
     checking_seconds: float | None = None
@@ -72,20 +91,50 @@ class BenchRecord:
     started: str = ""
     versions: Mapping[str, str] = field(default_factory=dict)
     machine: Mapping[str, object] = field(default_factory=dict)
+    # Not stored: a report sets it if it has several builds of this solver.
+    shows_build: bool = field(default=False, compare=False, repr=False)
+
+    @property
+    def choices(self) -> Setup:
+        return Setup(self.solver, self.engine, self.at_most_one, self.theory)
 
     @property
     def setup(self) -> str:
         """The engine, the back end and the encoding, in a few words."""
-        return str(Setup(self.solver, self.engine, self.at_most_one))
+        build = f" [{self.build or 'build unknown'}]" if self.shows_build else ""
+        return f"{self.choices}{build}"
+
+    @property
+    def conditions(self) -> Conditions:
+        machine = f"{self.machine.get('processor')}, {self.machine.get('cores')} cores"
+        certifying = "with --certify" if self.certify else "without --certify"
+        return Conditions(f"{self.timeout:g} s, {self.memory:,} MiB", machine, certifying)
+
+    @property
+    def is_correct_no(self) -> bool:
+        return (self.outcome, self.verdict) == ("correct", "unsolvable")
+
+    @property
+    def has_own_proof(self) -> bool:
+        """Whether its own proof was checked. In format 2, ``certified`` was about another's."""
+        return bool(self.certified) and not (self.format == 2 and self.solver)
+
+    @property
+    def confirmer(self) -> str | None:
+        """Whose evidence confirms its "no", if it has none of its own."""
+        if self.certified and not self.has_own_proof:
+            return PROVER if self.proof_bytes else PLAIN_RULES
+        return self.confirmed_by
 
     @property
     def unconfirmed(self) -> bool:
         """Whether it counts as correct only because nothing contradicts its "no"."""
-        is_known = self.certified or self.expected or (self.construction and self.sweeps is None)
-        return (self.outcome, self.verdict) == ("correct", "unsolvable") and not is_known
+        has_source = self.construction and self.sweeps is None
+        is_known = self.certified or self.confirmed_by or self.expected or has_source
+        return self.is_correct_no and not is_known
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT_VERSION, **asdict(self)}
+        return {name: value for name, value in asdict(self).items() if name != "shows_build"}
 
 
 def _fits(value: object, kind: Any) -> bool:
@@ -105,6 +154,13 @@ def _record(entries: object) -> BenchRecord:
     fitting = (_fits(getattr(record, f.name), f.type) for f in fields(BenchRecord))
     if not all(fitting) or record.outcome not in OUTCOMES:
         raise ValueError
+    if version == 2:  # only its key tells whether it was run with --certify
+        instance, limits = (
+            (record.instance, record.digest, record.expected),
+            (record.timeout, record.memory),
+        )
+        key = job_key(instance, record.choices, limits, record.repeat, certify=True)
+        return replace(record, certify=record.job == key)
     return record
 
 
@@ -118,7 +174,7 @@ def _whole_record(text: str) -> BenchRecord | None:
 
 
 def _records_in(line: str) -> list[BenchRecord | None]:
-    """None stands for damage. A torn record has no line end, so the next one may follow it."""
+    """Read a line's records, with None for damage. The next record may follow a torn one."""
     if record := _whole_record(line):
         return [record]
     return [_whole_record(part) for part in _BOUNDARY.split(line) if part]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from gadgetry.benchmarks.jobs import Job
 from gadgetry.benchmarks.results import BenchRecord
-from gadgetry.benchmarks.runner import blank_record, run_job
+from gadgetry.benchmarks.runner import run_job
 from gadgetry.support.errors import InputError
 
 _SECONDS_TO_CONNECT = 10
@@ -25,7 +25,7 @@ def locally(jobs: Sequence[Job], at_once: int) -> Records:
 
 
 def _run_on_dask_worker(job: Job) -> BenchRecord:
-    """Dask cannot stop a running task. It only marks it, once its client has closed or died."""
+    """Run a job until its task is marked as cancelled, since Dask cannot stop a running task."""
     from distributed import get_worker
 
     worker = get_worker()
@@ -34,7 +34,7 @@ def _run_on_dask_worker(job: Job) -> BenchRecord:
 
 
 def on_dask(jobs: Sequence[Job], address: str) -> Records:
-    """Dask gives the jobs of a lost worker to another."""
+    """Run the jobs on a cluster, which gives those of a lost worker to another."""
     try:
         import distributed
     except ImportError:
@@ -48,9 +48,7 @@ def on_dask(jobs: Sequence[Job], address: str) -> Records:
         for future in distributed.as_completed(job_of, loop=client.loop):
             try:
                 record = future.result()
-            except distributed.KilledWorker:
-                record = blank_record(job_of[future], "its Dask worker died each time")
             except Exception as error:  # nothing was measured, so a resumed run should try again
-                raise InputError(f"Dask cannot run a job: {error!r}", source=address) from None
+                raise InputError(f"Dask cannot run a job: {error}", source=address) from None
             del job_of[future]
             yield record

@@ -11,7 +11,14 @@ from gadgetry.benchmarks.instances import ENTRY_KEYS, MOST_JOBS, in_entry, in_fo
 from gadgetry.benchmarks.jobs import BenchInstance, Job
 from gadgetry.boards.registry import loaded_plugins
 from gadgetry.encoders.options import at_most_one_named
-from gadgetry.solvers.backends.catalogue import is_program, known_solver, solver_named
+from gadgetry.encoders.smt import BOOLEAN, theory_named
+from gadgetry.solvers.backends.catalogue import (
+    build_of,
+    is_program,
+    known_solver,
+    solver_named,
+    takes_theory,
+)
 from gadgetry.solvers.engines.outcome import DEFAULT_MEMORY
 from gadgetry.solvers.options import Setup, engine_named
 from gadgetry.solvers.solver import PuzzleSolver
@@ -30,12 +37,13 @@ class Choices(NamedTuple):
     solvers: Sequence[str] = ()
     engines: Sequence[str] = ()
     at_most_one: Sequence[str] = ()
+    theories: Sequence[str] = ()
     timeout: float | None = None
     memory: int | None = None
 
     @classmethod
     def of(cls, table: TomlTable) -> Self:
-        values: dict[str, Any] = {key: table.several(key, str) for key in cls._fields[:3]}
+        values: dict[str, Any] = {key: table.several(key, str) for key in cls._fields[:4]}
         values |= {"timeout": table.number("timeout"), "memory": table.optional("memory", int)}
         if program := next(filter(is_program, values["solvers"]), None):
             cause = f"a suite file cannot run a program; give {quoted(program)} with --solver"
@@ -52,14 +60,23 @@ class Choices(NamedTuple):
             solvers=[known_solver(name).name for name in self.solvers],
             engines=list(map(engine_named, self.engines)),
             at_most_one=list(map(at_most_one_named, self.at_most_one)),
+            theories=list(map(theory_named, self.theories)),
         )
 
     def within(self, wider: Self) -> Self:
         return type(self)(*(getattr(self, key) or getattr(wider, key) for key in self._fields))
 
     def setups(self, instance: BenchInstance) -> Iterator[Setup]:
-        engines = self.engines if instance.sweeps is None else ["bmc"]
-        return PuzzleSolver.of(instance.puzzle).setups(self.solvers, engines, self.at_most_one)
+        """Yield each combination of the choices that apply. A solver skips a theory it lacks."""
+        is_unrolled = instance.sweeps is not None
+        engines = ["bmc"] if is_unrolled or (self.theories and not self.engines) else self.engines
+        solver = PuzzleSolver.of(instance.puzzle)
+        for setup in solver.setups(self.solvers, engines, self.at_most_one):
+            if setup.engine != "bmc":
+                yield setup
+                continue
+            theories = (x for x in self.theories or [BOOLEAN] if takes_theory(str(setup.solver), x))
+            yield from (setup._replace(theory=theory) for theory in theories)
 
 
 class Suite(NamedTuple):
@@ -68,7 +85,7 @@ class Suite(NamedTuple):
     entries: Sequence[tuple[BenchInstance, Choices]]
 
     def jobs(self, overrides: Choices, repeats: int = 1) -> list[Job]:
-        """The overrides replace the suite's choices. One that no job can follow is refused."""
+        """List the jobs. The overrides replace the suite's choices, and each must apply to one."""
         jobs: dict[str, Job] = {}
         overrides = overrides.checked()
         plugins = tuple(plugin.file for plugin in loaded_plugins() if plugin.file)
@@ -79,14 +96,20 @@ class Suite(NamedTuple):
                 job = Job(self.name, instance, setup, *limits, plugins)
                 jobs[job.key] = job
             refuse_above(MOST_JOBS, len(jobs) * repeats, "jobs or more")
-        for index, names in enumerate(overrides[:3]):
-            if names and not any(job.setup[index] in names for job in jobs.values()):
-                raise InputError(f"no job takes the choice {names[0]}", source=self.name)
-        for solver in dict.fromkeys(job.setup.solver for job in jobs.values()):
-            if solver:
-                solver_named(solver)  # it must be installed
+        for index, names in enumerate(overrides[:4]):
+            taken = {job.setup[index] for job in jobs.values()}
+            if left := [name for name in names if name not in taken]:
+                raise InputError(f"no job takes the choice {left[0]}", source=self.name)
+        if not jobs:
+            raise InputError("none of its solvers has one of its theories", source=self.name)
+        solvers = dict.fromkeys(job.setup.solver for job in jobs.values())
+        builds = {name: name and build_of(solver_named(name).name) for name in solvers}
         # Repeats lie far apart, so that a busy spell of the machine does not hit one setup alone.
-        return [replace(job, repeat=repeat) for repeat in range(repeats) for job in jobs.values()]
+        return [
+            replace(job, repeat=repeat, build=builds[job.setup.solver])
+            for repeat in range(repeats)
+            for job in jobs.values()
+        ]
 
 
 def shipped_suites() -> dict[str, TomlTable]:
@@ -94,7 +117,7 @@ def shipped_suites() -> dict[str, TomlTable]:
 
 
 def load_suite(given: StrPath) -> Suite:
-    """A suite file, a folder of inputs, or a shipped suite's name."""
+    """Read a suite file, a folder of inputs, or the shipped suite of this name."""
     name, path = os.fspath(given), Path(given)
     found = list(in_folder(path)) if os.path.isdir(path) else []
     if name.lower() in shipped_suites() and not found and not os.path.isfile(path):

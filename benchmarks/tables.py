@@ -4,16 +4,13 @@ import csv
 import io
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import NamedTuple
+from math import inf
 
-from gadgetry.benchmarks.analysis import BenchChange, BenchRow
+from gadgetry.benchmarks.analysis import BenchChange, grouped
+from gadgetry.benchmarks.rankings import Ranking
 from gadgetry.benchmarks.results import OUTCOMES, BenchRecord
+from gadgetry.support.document import Table
 from gadgetry.support.errors import printable
-
-
-class Sheet(NamedTuple):
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
 
 
 def _seconds(seconds: float | None) -> str:
@@ -23,46 +20,59 @@ def _seconds(seconds: float | None) -> str:
 
 
 def _filled(
-    headings: Sequence[str], lines: Sequence[Sequence[str]], always: Container[str] = ()
-) -> Sheet:
-    """Without the columns that hold nothing but blanks and zeros."""
+    caption: str,
+    headings: Sequence[str],
+    lines: Sequence[Sequence[str]],
+    always: Container[str] = (),
+) -> Table:
+    """Make a table without the columns that hold nothing but blanks and zeros."""
     kept = [
         heading in always or any(line[index] not in ("", "0") for line in lines)
         for index, heading in enumerate(headings)
     ]
-    return Sheet(list(compress(headings, kept)), [list(compress(line, kept)) for line in lines])
+    rows = [list(compress(line, kept)) for line in lines]
+    return Table(caption, list(compress(headings, kept)), rows)
 
 
-def summary_sheet(rows: Iterable[BenchRow]) -> Sheet:
-    """A "no" that nothing confirms is not shown as correct."""
+def summary_table(rankings: Iterable[Ranking]) -> Table:
+    """Tabulate outcomes and scores. A "no" that nothing confirms is not shown as correct."""
     lines = []
-    for row in rows:
-        correct, *others = row.outcomes.values()
-        counts = (row.jobs, correct - row.unconfirmed, row.certified, row.unconfirmed, *others)
-        spread = " to ".join(map(_seconds, row.spread or ()))
-        scores = (_seconds(row.solver_par2), spread, _seconds(row.par2))
-        lines.append([row.track, row.setup, *map(str, counts), *scores])
-    outcomes = (OUTCOMES[0], "certified", "unconfirmed", *OUTCOMES[1:])
+    for ranking in rankings:
+        for row in ranking.rows():
+            correct, *others = row.outcomes.values()
+            proved = (row.certified, row.confirmed, row.unconfirmed)
+            counts = (row.jobs, correct - row.unconfirmed, *proved, *others)
+            spread = " to ".join(map(_seconds, row.spread or ()))
+            scores = (_seconds(row.solver_par2), spread, _seconds(row.par2))
+            lines.append([ranking.title, row.setup, *map(str, counts), *scores])
+    outcomes = (OUTCOMES[0], "certified", "proved by another", "unconfirmed", *OUTCOMES[1:])
     headings = ("track", "setup", "jobs", *outcomes, "solver PAR-2", "spread", "whole PAR-2")
-    return _filled(headings, lines, always=("correct", "wrong"))
+    return _filled("Outcomes and scores.", headings, lines, always=("correct", "wrong"))
 
 
-def remarks(rows: Sequence[BenchRow]) -> Iterator[str]:
-    """What a reader of the ranking must know. Each tie is told once."""
-    passed = set()
-    for row in rows:
-        passed.add((row.track, row.setup))
-        if later := [setup for setup in row.tied_with if (row.track, setup) not in passed]:
-            yield f"{row.track}: {row.setup} cannot be told apart from {', '.join(later)}"
-    for track in dict.fromkeys(row.track for row in rows):
-        own = [row for row in rows if row.track == track]
-        if len({row.jobs for row in own}) > 1:
-            yield f"{track}: the setups ran different jobs, so their scores may not be comparable"
-        if own[0].solver_par2 is None:
-            yield f"{track}: ranked by the whole time, as some results lack the solver's own"
+def comparison_table(rankings: Iterable[Ranking], most: float = inf) -> Table:
+    """Tabulate the pairs of setups. Of more than ``most``, each setup is shown with the next."""
+    lines = []
+    for ranking in rankings:
+        pairs = ranking.comparisons
+        if len(pairs) > most:
+            pairs = [own[0] for own in grouped(pairs, lambda pair: pair.first).values()]
+        for x in pairs:
+            counts = map(str, (x.wins, x.losses, x.draws))
+            p = "" if x.p is None else f"{x.p:.2g}"
+            lines.append([ranking.title, x.first, x.second, *counts, p, x.result])
+    headings = ("track", "setup", "against", "wins", "losses", "draws", "p", "result")
+    return Table("Pairs of setups, instance by instance.", headings, lines)
 
 
-def job_sheet(records: Iterable[BenchRecord]) -> Sheet:
+def remarks(rankings: Sequence[Ranking]) -> Iterator[str]:
+    for track in dict.fromkeys(ranking.track for ranking in rankings if ranking.conditions):
+        yield f"{track}: runs under different conditions cannot be compared, and are ranked apart"
+    for ranking in rankings:
+        yield from (f"{ranking.title}: {remark}" for remark in ranking.remarks())
+
+
+def job_table(records: Iterable[BenchRecord]) -> Table:
     def count(number: int | None) -> str:
         return "" if number is None else f"{number:,}"
 
@@ -82,31 +92,36 @@ def job_sheet(records: Iterable[BenchRecord]) -> Sheet:
     ordered = sorted(
         records, key=lambda r: (r.family or r.instance, r.size or 0, r.instance, r.setup, r.repeat)
     )
-    return _filled(list(columns), [[cell(r) for cell in columns.values()] for r in ordered])
+    lines = [[cell(r) for cell in columns.values()] for r in ordered]
+    return _filled("Every job.", list(columns), lines)
 
 
-def trouble_sheet(records: Iterable[BenchRecord]) -> Sheet:
+def trouble_table(records: Iterable[BenchRecord]) -> Table:
     bad = (record for record in records if record.outcome in ("wrong", "crashed"))
     lines = sorted([r.outcome, r.instance, r.setup, r.reason or ""] for r in bad)
-    return Sheet(("outcome", "instance", "setup", "reason"), lines[::-1])
+    return Table(
+        "Wrong answers and crashes.", ("outcome", "instance", "setup", "reason"), lines[::-1]
+    )
 
 
 def said(record: BenchRecord | None) -> str:
     if record and record.outcome == "correct":
         standing = " (unconfirmed)" if record.unconfirmed else ""
-        if record.certified:
+        if record.has_own_proof:
             standing = " (certified)"
+        elif record.confirmer:
+            standing = f" (confirmed by {record.confirmer})"
         return f"{record.verdict}{standing}, {record.seconds:.3f} s"
     return record.outcome if record else "not run"
 
 
-def change_sheet(changes: Iterable[BenchChange]) -> Sheet:
+def change_table(changes: Iterable[BenchChange]) -> Table:
     lines = [[c.instance, c.setup, said(c.before), said(c.after)] for c in changes]
-    return Sheet(("instance", "setup", "before", "after"), lines)
+    return Table("Jobs that have changed.", ("instance", "setup", "before", "after"), lines)
 
 
 def _as_text(value: object) -> object:
-    """A spreadsheet would run a name that looks like a formula."""
+    """Quote a name that a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return value
     is_formula = value.lstrip().startswith(("=", "+", "-", "@"))

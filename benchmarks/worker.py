@@ -5,6 +5,7 @@ process is killed is kept.
 """
 
 import json
+import os
 import re
 import sys
 import time
@@ -14,21 +15,23 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+import psutil
+
+from gadgetry.benchmarks.asking import ask
 from gadgetry.benchmarks.boards import writer_of
-from gadgetry.benchmarks.jobs import Job
+from gadgetry.benchmarks.jobs import Job, Running
 from gadgetry.boards.games.level import Level
-from gadgetry.boards.instance import Instance
+from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.reading import load
 from gadgetry.reductions.report import BuildError, ReadBackError
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, is_program, open_backend
 from gadgetry.solvers.backends.ledger import LEDGER, Ledger
-from gadgetry.solvers.backends.meter import Meter, metering
+from gadgetry.solvers.backends.meter import Meter, cpu_seconds, metering
 from gadgetry.solvers.engines.outcome import Limits, OutOfRoom
-from gadgetry.solvers.engines.sweeping import within_sweeps
 from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.processes import become_worker_of, end_adopted
 from gadgetry.solvers.solver import PuzzleSolver
-from gadgetry.solvers.verdict import Crashed, Uncertified, Undecided, WrongAnswer
+from gadgetry.solvers.verdict import CannotRun, Crashed, Uncertified, Undecided, WrongAnswer
 from gadgetry.support.errors import InputError
 
 # The first that fits.
@@ -46,20 +49,51 @@ _OUTCOMES: dict[type[Exception], str] = {
 }
 
 
+class _Memory:
+    """The memory of a solver in this process: all growth, but for that between its calls."""
+
+    def __init__(self) -> None:
+        self._process = psutil.Process()
+        self.own = self._at_last_stop = 0
+
+    def start(self) -> None:
+        resident = self._process.memory_info().rss
+        self.own = min(resident, self.own + max(0, resident - self._at_last_stop))
+        with suppress(OSError):  # Linux keeps the exact peak, and this starts it again
+            Path("/proc/self/clear_refs").write_text("5")
+
+    def stop(self) -> int:
+        """Return the solver's peak since the start, in bytes."""
+        peak = self._at_last_stop = self._process.memory_info().rss
+        with suppress(OSError):
+            if os.access("/proc/self/clear_refs", os.W_OK):
+                status = Path("/proc/self/status").read_text()
+                peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) << 10
+        return peak - self.own
+
+
 class _Measurement:
     def __init__(self, job: Job, log: TextIO) -> None:
         self._job, self._log = job, log
         self._seconds: defaultdict[str, float] = defaultdict(float)
         self._sizes: dict[str, int] = {}
         self._stage, self._clock = "", 0.0
-        self._meter = Meter(job.repeat, self._tell_meter)
+        self._meter = Meter(job.repeat, self._on_start, end_adopted, self._on_stop)
+        self._memory = None if is_program(job.setup.solver or "") else _Memory()
         self._ledger = Ledger() if job.certify else None
 
     def tell(self, **fields: object) -> None:
         print(json.dumps(fields), file=self._log, flush=True)
 
-    def _tell_meter(self) -> None:
-        self.tell(solver_cpu_seconds=self._meter.seconds, running_since=self._meter.running_since)
+    def _on_start(self) -> None:
+        if self._memory:
+            self._memory.start()
+        own = self._memory.own if self._memory else None
+        self.tell(solver_cpu_seconds=self._meter.seconds, running=Running(cpu_seconds(), own))
+
+    def _on_stop(self) -> None:
+        peak = self._memory.stop() if self._memory else 0
+        self.tell(solver_cpu_seconds=self._meter.seconds, running=None, peak_mib=peak / 2**20)
 
     def _enter(self, stage: str) -> None:
         before, self._clock = self._clock, time.perf_counter()
@@ -76,8 +110,8 @@ class _Measurement:
             self._enter("")
             self.tell(seconds=sum(self._seconds.values()))
 
-    def _warm_up(self) -> None:
-        """Imports and compiling are not the job's work."""
+    def warm_up(self) -> None:
+        """Import and compile, which is not the job's work."""
         instance, setup = self._job.instance, self._job.setup
         for path in self._job.plugins:
             from gadgetry._plugins import load_file
@@ -90,23 +124,18 @@ class _Measurement:
             solver.warm_up()
 
     def run(self) -> None:
-        self._warm_up()
         if not self._is_solvable() and self._ledger:
             from gadgetry.benchmarks.confirming import confirm
 
-            self.tell_peak()
-            self.tell(certified=False)
-            confirm(self._ledger, self.tell)
-            self.tell(certified=True)
-
-    def tell_peak(self) -> None:
-        with suppress(OSError):  # only Linux keeps the exact peak
-            status = Path("/proc/self/status").read_text()
-            self.tell(peak_mib=int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024)
+            own = psutil.Process().memory_info().rss
+            self.tell(certified=False, running=Running(cpu_seconds(), own))
+            other = confirm(self._ledger, self.tell)
+            # An engine with no back end to choose is Gadgetry, and so all evidence is its own.
+            other = other if self._job.setup.solver else None
+            self.tell(certified=other is None, confirmed_by=other)
 
     def _is_solvable(self) -> bool:
         write, instance = writer_of(self._job.instance), self._job.instance
-        self.tell(ready=True)
         with self._timing():
             self._enter("reducing" if instance.construction else "")
             text, reduced = write()
@@ -126,26 +155,26 @@ class _Measurement:
             raise WrongAnswer("it is unsolvable, and its source has a solution")
         return False
 
-    def _solve(self, board: Instance, hints: object) -> object:
+    def _solve(self, board: Puzzle | Level, hints: object) -> object:
         def on_stage(stage: str, sizes: Mapping[str, int]) -> None:
             self._sizes |= sizes
             self._enter(stage)
 
-        solver, engine, at_most_one = self._job.setup
-        limits = Limits(memory=self._job.memory)
+        job = self._job
+        solver, engine, at_most_one, theory = job.setup
+        limits = Limits(memory=job.memory)
         options = SolveOptions(
-            solver, engine or "auto", limits, at_most_one, self._job.certify, hints=hints
+            solver, engine or "auto", limits, at_most_one, job.certify, hints=hints, theory=theory
         )
         self._sizes |= board.sizes
         with self._recording():
-            if (sweeps := self._job.instance.sweeps) is None:
-                return PuzzleSolver.of(board.kind).decide(board, options, on_stage).solution
-            assert isinstance(board, Level)
-            return within_sweeps(board.game, sweeps, options.sat_solver, on_stage)
+            if job.is_exported_formula:
+                return ask(board, job, on_stage)
+            return PuzzleSolver.of(board.kind).decide(board, options, on_stage).solution
 
     @contextmanager
     def _recording(self) -> Iterator[None]:
-        """An engine that has no back end to choose is itself the solver that is measured."""
+        """Measure the back end, or else the engine if it has no back end to choose."""
         with ExitStack() as stack:
             stack.callback(LEDGER.reset, LEDGER.set(self._ledger))
             if self._job.setup.solver:
@@ -163,7 +192,15 @@ def main(folder: Path, parent: int) -> None:
     with (folder / "log.jsonl").open("a", encoding="utf-8") as log:
         measurement = _Measurement(job, log)
         try:
+            measurement.warm_up()
+        except Exception as error:
+            measurement.tell(cannot_run=str(error))
+            return
+        try:
             measurement.run()
+        except CannotRun as error:
+            measurement.tell(cannot_run=str(error))
+            return
         except Exception as error:
             outcome = next(word for kind, word in _OUTCOMES.items() if isinstance(error, kind))
             reason = (
@@ -174,7 +211,6 @@ def main(folder: Path, parent: int) -> None:
         else:
             outcome, reason = "correct", ""
         end_adopted()
-        measurement.tell_peak()
         measurement.tell(outcome=outcome, reason=reason or None)
 
 

@@ -14,12 +14,15 @@ from gadgetry.cli.jobs import refusing, run_jobs
 from gadgetry.cli.options import argument, option, output_option
 from gadgetry.cli.status import Status
 from gadgetry.cli.streams import tell
+from gadgetry.support.document import Table
 from gadgetry.support.errors import InputError, counted
 from gadgetry.support.writing import checked_ending
 
 app = typer.Typer(no_args_is_help=True, help="Run benchmark suites, and compare back ends.")
 
 Suite = Annotated[str, argument("SUITE", "A shipped suite, a suite file, or a folder of inputs.")]
+Theories = Annotated[list[str] | None, option("NAME", "bool, bv or lia. Repeat it for more.")]
+_MOST_PAIRS_SHOWN = 10
 
 
 @app.command("list")
@@ -45,8 +48,9 @@ def run(
     at_most_one: Annotated[
         list[str] | None, option("NAME", "An encoding. Repeat it for more.")
     ] = None,
-    timeout: Annotated[float | None, option("SECONDS", "For each job.")] = None,
-    memory: Annotated[int | None, option("MIB", "For each job.")] = None,
+    theory: Theories = None,
+    timeout: Annotated[float | None, option("SECONDS", "The solver's CPU time for a job.")] = None,
+    memory: Annotated[int | None, option("MIB", "The solver's memory for a job.")] = None,
     repeat: Annotated[
         int, option("N", "Run each job N times, with other seeds and clause orders.")
     ] = 1,
@@ -75,6 +79,7 @@ def run(
                 solver=solver or (),
                 engine=engine or (),
                 at_most_one=at_most_one or (),
+                theory=theory or (),
                 timeout=timeout,
                 memory=memory,
                 repeat=repeat,
@@ -117,18 +122,21 @@ def _status(made: gadgetry.BenchReport) -> Status:
 
 
 def _show(subject: str, made: gadgetry.BenchReport) -> None:
-    from gadgetry.benchmarks.tables import change_sheet, remarks, summary_sheet, trouble_sheet
+    from gadgetry.benchmarks import tables
 
-    console.say_table(*summary_sheet(made.rows))
-    console.say()
-    if said := list(remarks(made.rows)):
+    def say(table: Table) -> None:
+        if table.rows:
+            console.say_table(table.headings, table.rows)
+            console.say()
+
+    say(tables.summary_table(made.rankings))
+    if said := list(tables.remarks(made.rankings)):
         for remark in said:
             console.say(f"  {remark}")
         console.say()
-    for sheet in (change_sheet(made.changes), trouble_sheet(made.records)):
-        if sheet.rows:
-            console.say_table(*sheet)
-            console.say()
+    say(tables.comparison_table(made.rankings, _MOST_PAIRS_SHOWN))
+    say(tables.change_table(made.changes))
+    say(tables.trouble_table(made.records))
     wrong = f"{len(made.wrong):,} WRONG" if made.wrong else "none wrong"
     facts = [counted(len(made.records), "job"), wrong]
     if unconfirmed := sum(record.unconfirmed for record in made.records):
@@ -147,6 +155,7 @@ def export(
     ] = None,
     bound: Annotated[int | None, option("K", "The most moves, for levels as cnf and smt2.")] = None,
     sweeps: options.Sweeps = None,
+    theory: Theories = None,
     plugin: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
@@ -158,6 +167,7 @@ def export(
             formats=formats or ("cnf", "smt2", "aig"),
             bound=bound,
             sweeps=sweeps,
+            theory=theory or (),
             progress=lambda file: spinner(file.instance),
         )
     if as_json:

@@ -44,7 +44,7 @@ def measure(arguments: Sequence[str]) -> bool:
 
 
 def _round_trips(source: str) -> Iterator[list[str]]:
-    for puzzle, _ in targets("every", None, None, kind_of(read_text(source))):
+    for puzzle, _ in targets("all", None, None, kind_of(read_text(source))):
         yield ["verify", source, "--to", puzzle]
 
 

@@ -16,7 +16,7 @@ from gadgetry.boards.pencil.board import Board
 from gadgetry.boards.pencil.formats import parse_pencil
 from gadgetry.encoders.model.pattern import pattern_of
 from gadgetry.encoders.options import EncodingOptions
-from gadgetry.encoders.pencil.encoding import Encoding, PencilEncoder, encode_with
+from gadgetry.encoders.pencil.encoding import Encoding, PencilEncoder
 from gadgetry.encoders.pencil.model_encoding import Modelled, encoding_of
 from gadgetry.gadgets.catalogue import shipped_set
 from gadgetry.gadgets.sets import constructions_of
@@ -33,7 +33,7 @@ _SECONDS = 120
 
 def _timed(kind: type[Encoding], board: Board) -> float:
     started = time.process_time()
-    encoding = encode_with(kind, board, EncodingOptions(takes_cuts=True), relaxed=True)
+    encoding = kind(board, True, EncodingOptions(takes_cuts=True))
     next(solutions(board, encoding=encoding), None)
     return time.process_time() - started
 

@@ -36,8 +36,6 @@ class GameReduction(Built):
     gadgets: GameSet
     steps: Sequence[Rewriting]
     board: GameBoard[Any]
-    lift_stage = "lift a solution"
-    lift_fault = "the lifted moves break the rules"
     lifts_after_reading = True
 
     @cached_property

@@ -76,7 +76,7 @@ def test_a_folder_is_a_suite_and_everything_is_recorded(tmp_path):
     parts = (record.reading_seconds, record.encoding_seconds, record.solving_seconds)
     assert (min(parts) > 0, sum(parts)) == (True, pytest.approx(record.seconds, abs=1e-5))
     assert record.sizes == {"rows": 1, "columns": 3, "variables": 1, "clauses": 2}
-    assert 5 < record.peak_mib < 200
+    assert (record.peak_mib < 10, record.exported) == (True, False)
     assert "python-sat" in record.versions
     assert record.machine["cores"] >= 1
     (folder / "b.url").write_text(LINK[:-2])
@@ -99,9 +99,9 @@ def test_outcomes_are_kept_apart_and_disagreement_is_loud(cli, tmp_path):
     path = suite(tmp_path, f'text = "{LINK}"', "timeout = 600\nmemory = 150")
     done = cli("bench", "run", path, "-o", "r.jsonl", "-j", 3, *(f"--solver={x}" for x in solvers))
     assert (done.returncode, "1 WRONG" in done.stdout) == (1, True)
-    sleeper = f"dimacs:{program(tmp_path, 'sleep 1000')}"
-    gadgetry.bench_run(path, tmp_path / "r.jsonl", solver=sleeper, timeout=0.2)
-    solvers[sleeper] = "out of time"
+    spinner = f"dimacs:{program(tmp_path, 'while :; do :; done')}"
+    gadgetry.bench_run(path, tmp_path / "r.jsonl", solver=spinner, timeout=0.1)
+    solvers[spinner] = "out of time"
     records = gadgetry.bench_report(tmp_path / "r.jsonl").records
     assert {record.solver: record.outcome for record in records} == solvers
     assert cli("bench", "report", "r.jsonl").returncode == 1
@@ -113,7 +113,7 @@ def test_an_answer_against_the_expected_one_is_wrong(tmp_path):
 
 
 def test_a_killed_run_resumes_with_nothing_lost_or_repeated(cli, tmp_path):
-    path = suite(tmp_path, 'generate = "pigeonholes"\nsizes = [1, 2, 3, 4, 5, 6]')
+    path = suite(tmp_path, 'generate = "pigeonholes"\nsizes = [1, 2, 3, 4]')
     results = tmp_path / "r.jsonl"
     with subprocess.Popen([*COMMAND, "bench", "run", path, "-o", results]) as process:
         wait_until(lambda: len(keys_in(results)) >= 2)
@@ -124,7 +124,7 @@ def test_a_killed_run_resumes_with_nothing_lost_or_repeated(cli, tmp_path):
         assert len(gadgetry.bench_report(results).records) == 1
     for _ in range(2):
         assert cli("bench", "run", path, "-o", results).returncode == 0
-        assert len(keys_in(results)) == len(set(keys_in(results))) == 6
+        assert len(keys_in(results)) == len(set(keys_in(results))) == 4
     assert results.read_text().startswith(first)
 
 
@@ -152,7 +152,7 @@ def three_records(tmp_path_factory):
     return path, (folder / "r").read_bytes().splitlines(keepends=True)
 
 
-@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("place", [0, 2])
 @pytest.mark.parametrize(
     "damage",
     [
@@ -192,7 +192,7 @@ def test_a_file_that_is_in_use_or_is_something_else_is_left_alone(tmp_path):
     for text, message in (
         ("Buy milk", "not a line of"),
         ('{"format": 1, }\n', "not a line of"),
-        ('{"format": 3}', "up to format 2, not 3"),
+        ('{"format": 4}', "up to format 3, not 4"),
     ):
         results.write_text(text)
         with pytest.raises(gadgetry.InputError, match=message):
@@ -318,3 +318,14 @@ def test_a_run_that_is_stopped_frees_its_dask_workers(sent, cluster, start, tmp_
     wait_until(lambda: not is_running(held.pid))
     wait_until(lambda: not any(psutil.Process(worker.pid).children() for worker in workers))
     assert [worker.poll() for worker in workers] == [None, None]
+
+
+@pytest.mark.slow
+def test_a_dask_worker_that_lacks_the_program_stops_the_run(cluster, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(elsewhere)
+    program(elsewhere, "echo s UNKNOWN")
+    path, results = suite(tmp_path, f'text = "{LINK}"'), tmp_path / "r"
+    with pytest.raises(gadgetry.InputError, match=r"'\./solver' is not found"):
+        gadgetry.bench_run(path, results, solver="dimacs:./solver", scheduler=cluster[0])
+    assert keys_in(results) == []

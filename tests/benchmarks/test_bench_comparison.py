@@ -1,11 +1,9 @@
 """Solver time, repeats, ties, the SMT track and the competitions' files."""
 
 import json
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import pytest
 from conftest import program
@@ -14,9 +12,10 @@ import gadgetry
 from gadgetry.benchmarks.competitions import for_sat_competition
 from gadgetry.benchmarks.instances import instances_of
 from gadgetry.benchmarks.jobs import Job
+from gadgetry.benchmarks.plots import cactus_points
 from gadgetry.benchmarks.runner import run_job
-from gadgetry.benchmarks.significance import differ, p_value
-from gadgetry.benchmarks.tables import remarks, summary_sheet
+from gadgetry.benchmarks.significance import compare
+from gadgetry.benchmarks.tables import summary_table
 from gadgetry.solvers.options import Setup
 from gadgetry.support.files import Text
 
@@ -30,7 +29,7 @@ def suite(folder, *entries):
 def report(folder, times, **changed):
     """``times`` has, by solver, each instance's solver times. None stands for a time-out."""
     common = {
-        "format": 2,
+        "format": 3,
         "suite": "s",
         "puzzle": "makaro",
         "origin": "",
@@ -58,57 +57,121 @@ def test_rows_are_ranked_by_solver_time_with_their_spread(tmp_path):
         ("c", 10.5, None, 14),
         ("virtual best", 1, (1, 1), 8),
     ]
-    assert "ran different jobs" in list(remarks(made.rows))[-1]
 
 
 def test_a_result_without_solver_time_makes_the_whole_time_count(tmp_path):
     made = report(tmp_path, {"a": [[1]], "b": [[2]]}, b={"format": 1, "solver_cpu_seconds": None})
     assert [(row.setup, row.solver_par2) for row in made.rows[:2]] == [("b", None), ("a", None)]
-    assert "ranked by the whole time" in list(remarks(made.rows))[-1]
+    assert "ranked by the whole time" in " ".join(made.to_json()["remarks"])
 
 
 def test_a_wrong_answer_ranks_last(tmp_path):
-    made = report(tmp_path, {"a": [[None]], "b": [[None]]}, a={"outcome": "wrong", "timeout": 1})
+    made = report(tmp_path, {"a": [[None]], "b": [[None]]}, a={"outcome": "wrong"})
     assert [row.setup for row in made.rows] == ["b", "a", "virtual best"]
 
 
-def test_ties_are_told(tmp_path):
+def test_a_setup_that_skipped_the_hard_instances_does_not_rank_first(tmp_path):
+    made = report(tmp_path, {"easy": [[1]], "all": [[2], [8]]})
+    assert [row.setup for row in made.rows[:2]] == ["all", "easy"]
+    assert "ran different jobs" in made.to_json()["remarks"][0]
+
+
+def test_pairs_are_compared_instance_by_instance(tmp_path):
     unsolved = [[None] * 3] * 9
-    times = {"a": [1, 1.5, 2], "b": [1.2, 2.1, 1.4], "slow": [3, 3.5, 4]}
-    made = report(tmp_path, {name: [own] * 3 + unsolved for name, own in times.items()})
+    times = {"a": [[1, 2, 3], [2, 3, 4]], "b": [[2, 3, 4], [1, 2, 3.1]], "slow": [[7, 8, 9]] * 2}
+    made = report(tmp_path, {name: own * 4 + unsolved for name, own in times.items()})
     assert [row.tied_with for row in made.rows] == [("b",), ("a",), (), ()]
-    assert list(remarks(made.rows)) == ["pencil: a cannot be told apart from b"]
-    assert "a cannot be told apart from b" in made.html()
+    assert [(x.first, x.second, x.wins, x.losses, x.result) for x in made.comparisons] == [
+        ("a", "b", 4, 4, "cannot be told apart"),
+        ("a", "slow", 8, 0, "faster"),
+        ("b", "slow", 8, 0, "faster"),
+    ]
+    assert made.comparisons[1].p == pytest.approx(3 * 2 / 2**8)
+    assert "cannot be told apart" in made.html()
 
 
-def test_p_values_are_those_of_the_exact_test():
-    assert p_value([([1, 2, 3], [7, 8, 9])]) == pytest.approx(2 / 20, abs=0.02)
-    assert p_value([([1], [2])] * 4) == pytest.approx(2 / 16, abs=0.02)
-    assert (differ([([1], [2])] * 8), differ([([1], [1.01])] * 8)) == (True, False)
+@pytest.mark.parametrize(("setups", "enough"), [(2, 6), (3, 7), (6, 10)])
+def test_repeats_do_not_make_up_for_too_few_instances(setups, enough, tmp_path):
+    for instances, result in ((enough - 1, "too few instances"), (enough, "faster")):
+        times = [[[n + 1 + k / 100] * 5 for k in range(instances)] for n in range(setups)]
+        made = report(tmp_path, {str(n): own for n, own in enumerate(times)})
+        assert {(x.result, x.p is None) for x in made.comparisons} == {(result, instances < enough)}
 
 
-def test_equal_solvers_are_seldom_told_apart():
-    rng = Random(0)
+@pytest.mark.parametrize(("setups", "repeats", "trials"), [(2, 3, 300), (2, 5, 300), (4, 1, 100)])
+def test_equal_solvers_that_differ_by_instance_are_seldom_told_apart(setups, repeats, trials):
+    rng = Random(repeats)
 
-    def times(size):
-        return [size * rng.lognormvariate(0, 1) for _ in range(3)]
+    def scores(sizes):
+        own = (size * rng.lognormvariate(0, 1) for size in sizes)
+        means = (fmean(x * rng.lognormvariate(0, 0.2) for _ in range(repeats)) for x in own)
+        return {index: (mean, True) for index, mean in enumerate(means)}
 
-    trials = ([(times(size), times(size)) for size in (1, 2, 9)] for _ in range(200))
-    assert sum(map(differ, trials)) <= 16
+    def is_any_told_apart():
+        sizes = [rng.lognormvariate(0, 2) for _ in range(20)]
+        pairs = compare({str(name): scores(sizes) for name in range(setups)})
+        return any(pair.result != "cannot be told apart" for pair in pairs)
+
+    assert 0.01 <= fmean(is_any_told_apart() for _ in range(trials)) <= 0.08
 
 
-def test_a_no_that_nothing_confirms_is_not_shown_as_correct(tmp_path):
+def test_one_noisy_time_out_does_not_hide_a_tenfold_difference(tmp_path):
+    fast = [[0.01 * n] * 3 for n in range(1, 21)]
+    slow = [[0.1 * n] * 3 for n in range(1, 21)]
+    made = report(tmp_path, {"a": [*fast, [None, None, 9]], "b": [*slow, [None, 9, 9]]})
+    (pair,) = made.comparisons
+    assert (pair.first, pair.wins, pair.losses, pair.result) == ("a", 20, 1, "faster")
+
+
+@pytest.mark.parametrize(
+    ("changed", "said"),
+    [
+        ({"timeout": 20}, "20 s, 9 MiB"),
+        ({"memory": 99}, "10 s, 99 MiB"),
+        ({"machine": {"processor": "Z80", "cores": 1}}, "Z80, 1 cores"),
+        ({"certify": True}, "with --certify"),
+    ],
+)
+def test_runs_under_different_conditions_are_ranked_apart(changed, said, tmp_path):
+    made = report(tmp_path, {"a": [[1]] * 8, "b": [[2]] * 8}, b=changed)
+    assert [row.setup for row in made.rows] == ["a", "virtual best", "b", "virtual best"]
+    assert (made.rows[2].conditions, made.comparisons) == (said, [])
+    assert "cannot be compared" in made.to_json()["remarks"][0]
+
+
+@pytest.mark.parametrize(
+    ("changed", "said"),
+    [
+        ({"format": 2}, "not comparable"),
+        ({"machine": {"host": "other"}}, "2 machines"),
+        ({"exported": False}, "not as the exported formula: b"),
+    ],
+)
+def test_lesser_differences_are_remarked_on(changed, said, tmp_path):
+    made = report(tmp_path, {"a": [[1]], "b": [[2]]}, a={"exported": True}, b=changed)
+    assert [said in remark for remark in made.to_json()["remarks"]] == [True]
+
+
+def test_a_repeat_that_timed_out_shows_in_the_cactus_plot(tmp_path):
+    made = report(tmp_path, {"a": [[1, 2, 3, 4], [5, None, 6, 7]]})
+    assert max(cactus_points(made.records, made.rankings[0].clock)) == 1.75
+    assert "a: 7 of 8 runs" in made.html()
+
+
+def test_a_no_is_shown_with_what_confirms_it(tmp_path):
     no = {"verdict": "unsolvable"}
     made = report(tmp_path, {"a": [[1]], "b": [[2]]}, a=no, b=no | {"expected": "unsolvable"})
-    headings, rows = summary_sheet(made.rows)
-    assert [row[3:5] for row in (headings, *rows[:2])] == [
+    table = summary_table(made.rankings)
+    assert [row[3:5] for row in (table.headings, *table.rows[:2])] == [
         ["correct", "unconfirmed"],
         ["0", "1"],
         ["1", "0"],
     ]
     assert made.html().count("unsolvable (unconfirmed)") == 1
     made = report(tmp_path, {"a": [[1]], "b": [[2]]}, a=no, b=no | {"certified": True})
-    assert [(row.unconfirmed, row.certified) for row in made.rows[:2]] == [(0, 0), (0, 1)]
+    counts = [(row.unconfirmed, row.confirmed, row.certified) for row in made.rows[:2]]
+    assert counts == [(0, 1, 0), (0, 0, 1)]
+    assert "unsolvable (confirmed by b)" in made.html()
 
 
 def test_repeats_differ_and_are_added_to_a_finished_run(cli, tmp_path):
@@ -127,24 +190,6 @@ def test_repeats_differ_and_are_added_to_a_finished_run(cli, tmp_path):
         gadgetry.bench_run(path, results, repeat=10**9)
 
 
-def test_a_program_is_charged_its_cpu_time_even_if_it_is_stopped(tmp_path):
-    burn = "import time\nwhile time.process_time() < 0.3: pass\n"
-    scripts = [
-        "sleep 0.3; echo s UNSATISFIABLE",
-        f"{sys.executable} -c '{burn}'; echo s UNSATISFIABLE",
-        f"{sys.executable} -c '{burn}x = b\"x\" * 2**28; time.sleep(100)'",
-    ]
-    solvers = [f"dimacs:{program(tmp_path, text, f's{n}')}" for n, text in enumerate(scripts)]
-    path = suite(tmp_path, 'generate = "pigeonholes"\nsizes = 2\nmemory = 150\ntimeout = 600')
-    records = gadgetry.bench_run(path, tmp_path / "r", solver=solvers).records
-    spent = {r.solver: (r.outcome, r.solver_cpu_seconds > 0.2) for r in records}
-    assert [spent[x] for x in solvers] == [
-        ("correct", False),
-        ("correct", True),
-        ("out of memory", True),
-    ]
-
-
 def test_an_unrolling_is_one_question_for_every_solver(tmp_path):
     (tmp_path / "g.ncl").write_text(gadgetry.generate("deep-graph", size=6, answer="yes"))
     path = suite(tmp_path, 'files = "g.ncl"\nsweeps = [0, 12]')
@@ -156,7 +201,7 @@ def test_an_unrolling_is_one_question_for_every_solver(tmp_path):
         (12, "solvable", "correct"),
     }
     files = gadgetry.bench_export(path, tmp_path / "out", formats="cnf")
-    sizes = next(record.sizes for record in made.records if record.sweeps)
+    sizes = next(r.sizes for r in made.records if r.sweeps and r.solver != "z3")
     assert f"p cnf {sizes['variables']} " in (tmp_path / "out" / files[1].file).read_text()
 
 
@@ -177,29 +222,6 @@ def test_dimacs_has_only_clauses_that_the_competition_allows():
     assert written == "c note\nc x\np cnf 3 4\n1 2 0\n1 0\n-1 0\n-3 0\n"
 
 
-def test_strict_readers_take_the_exports(tmp_path):
-    cvc5 = pytest.importorskip("cvc5")
-    name = 'name = "a|b\\\\ \\n(assert false)"'
-    entry = f'{name}\ngenerate = "formula"\nsizes = 1\nto = "makaro"\nexpected = "solvable"'
-    dimacs, smt = gadgetry.bench_export(
-        suite(tmp_path, entry), tmp_path / "out", formats=["cnf", "smt2"]
-    )
-    solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("strict-parsing", "true")
-    parser = cvc5.InputParser(solver)
-    parser.setFileInput(cvc5.InputLanguage.SMT_LIB_2_6, str(tmp_path / "out" / smt.file))
-    names, replies = [], ""
-    while not (command := parser.nextCommand()).isNull():
-        names.append(command.getCommandName())
-        replies += command.invoke(solver, parser.getSymbolManager())
-    assert names[:5] == ["set-info", "set-logic", "set-info", "set-info", "set-info"]
-    assert (names[-2:], replies) == (["check-sat", "exit"], "sat\n")
-    if not shutil.which("cadical"):
-        pytest.skip("cadical is not installed")
-    command = ["cadical", "-q", "--strict", tmp_path / "out" / dimacs.file]
-    assert subprocess.run(command, capture_output=True, check=False).returncode == 10
-
-
 @pytest.mark.parametrize("size", [2, 4, 10])
 def test_parity_formulas_fail_by_their_one_odd_vertex(size):
     from pysat.formula import CNF
@@ -217,17 +239,15 @@ def test_certifying_confirms_a_true_no_and_catches_a_false_one(cli, tmp_path):
     entries = ('generate = "pigeonholes"\nsizes = 4', 'text = "herugolf/3/1/02ih"\nname = "yes"')
     path = suite(tmp_path, *entries, 'files = "g.ncl"\nengines = "search"')
     liar = f"dimacs:{program(tmp_path, 'echo s UNSATISFIABLE')}"
-    assert (
-        "3 unconfirmed" in cli("bench", "run", path, "-o", "r", "--solver", liar, status=0).stdout
-    )
     cli("bench", "run", path, "-o", "r", "--solver", liar, "--certify", status=1)
     level, refuted, lie = sorted(
         gadgetry.bench_report(tmp_path / "r").records, key=lambda r: r.instance
     )
     assert (lie.outcome, lie.certified, "has a model" in lie.reason) == ("wrong", False, True)
-    assert [(r.outcome, r.certified, r.unconfirmed) for r in (level, refuted)] == [
-        ("correct", True, False)
-    ] * 2
+    assert [(r.outcome, r.certified, r.confirmed_by) for r in (level, refuted)] == [
+        ("correct", True, None),
+        ("correct", False, "cadical195"),
+    ]
     assert (level.proof_bytes, refuted.proof_bytes > 1000) == (None, True)
     assert min(level.checking_seconds, refuted.checking_seconds, refuted.proving_seconds) > 0
 

@@ -68,7 +68,8 @@ def test_the_page_in_a_browser(run, page, tmp_path):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator("h3").all_inner_texts() == ["Cactus", "Scatter", "Scaling"]
+    captions = page.locator(".picture figcaption").all_inner_texts()
+    assert [text.split()[0] for text in captions] == ["Each", "Cactus", "Scatter", "Scaling,"]
     assert page.locator("svg:visible").count() == 4
     assert all(NASTY in text for text in page.locator("svg").all_text_contents()[1:])
     assert (page.locator("b").count(), requests) == (0, [page.url])

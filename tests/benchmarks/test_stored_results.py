@@ -17,7 +17,10 @@ def test_results_of_format_2_open_whole():
         assert line.pop("format") == 2
         assert {key: getattr(record, key) for key in line} == line
     assert {row.track for row in report.rows} == {"pencil", "games", "smt"}
-    assert "minisat22" in report.html()
+    assert all(record.certify for record in report.records)
+    # CaDiCaL wrote those proofs, whichever solver was measured.
+    assert [(row.certified, row.confirmed) for row in report.rows[:2]] == [(0, 2)] * 2
+    assert "confirmed by cadical195" in report.html()
 
 
 def test_results_of_format_2_resume(tmp_path, monkeypatch):
