@@ -31,6 +31,10 @@ class _Carried(Folder):
     def __init__(self, new: ProofFolder, path: Path) -> None:
         super().__init__(path)
         self._new = new
+        for claim in self.claims:
+            if own_check(str(claim.get("kind"))):  # its files keep their names, so hold these
+                for name in self.files.keys() & (str(claim[x]) for x in claim if x != "from"):
+                    new.write(name, "")
         for note in self.unconfirmed:
             new.note(note)
             for name in self.files.keys() & _FILE_NAME.findall(note):

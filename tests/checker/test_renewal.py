@@ -76,6 +76,15 @@ def test_a_false_claim_does_not_survive(name, file, old, new, stored, tmp_path, 
     assert [path.name for path in tmp_path.iterdir()] == ["old"]
 
 
+def test_new_evidence_takes_no_name_that_a_later_claim_keeps(tmp_path):
+    gadgetry.solve("slither/3/1/4g4", proofs=(old := tmp_path / "old"))
+    gadgetry.solve("makaro/2/2/00j", count=True, proofs=old)
+    first, second = (manifest := manifest_of(old))["claims"]
+    first["proof"], second["proof"] = second["proof"], first["proof"]
+    write_manifest(old, manifest)
+    assert gadgetry.recheck(old, renew=tmp_path / "new").valid
+
+
 def test_damage_is_not_made_good(stored, tmp_path):
     ((old := stored("levels")) / "circuit-1.txt").write_text("another circuit")
     faults = gadgetry.recheck(old, renew=tmp_path / "new").faults
