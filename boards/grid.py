@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import compress, count
+from typing import NamedTuple
 
 Position = tuple[int, int]
 
@@ -84,6 +85,39 @@ class Grid:
         return found
 
 
+class Symmetry(NamedTuple):
+    """An optional left-right mirror, followed by quarter turns clockwise."""
+
+    mirrored: bool = False
+    turns: int = 0
+
+    def side(self, side: Side) -> Side:
+        index = SIDES.index(side)
+        return SIDES[((-index if self.mirrored else index) + self.turns) % 4]
+
+    def position(self, grid: Grid, position: Position) -> Position:
+        (row, column), rows, columns = position, grid.rows, grid.columns
+        if self.mirrored:
+            column = columns - 1 - column
+        for _ in range(self.turns):
+            row, column, rows, columns = column, rows - 1 - row, columns, rows
+        return row, column
+
+    def __str__(self) -> str:
+        parts = ["mirrored"] if self.mirrored else []
+        if self.turns:
+            parts.append(f"turned {90 * self.turns}°")
+        return " and ".join(parts) or "as drawn"
+
+
+SYMMETRIES = {
+    "none": (Symmetry(),),
+    "mirror": (Symmetry(), Symmetry(mirrored=True)),
+    "rotations": tuple(Symmetry(False, turns) for turns in range(4)),
+    "all": tuple(Symmetry(mirrored, turns) for mirrored in (False, True) for turns in range(4)),
+}
+
+
 def moved(position: Position, by: Position) -> Position:
     return position[0] + by[0], position[1] + by[1]
 
@@ -95,3 +129,17 @@ def heading(start: Position, end: Position) -> Side:
 def where(flags: Iterable[object]) -> Iterator[int]:
     """The indices of the true items."""
     return compress(count(), flags)
+
+
+def components(positions: Iterable[Position]) -> Iterator[list[Position]]:
+    """The groups that hang together by their sides, each in reading order."""
+    unvisited = set(positions)
+    for first in sorted(unvisited):
+        if first in unvisited:
+            unvisited.remove(first)
+            group = [first]
+            for position in group:
+                beside = unvisited.intersection(moved(position, step) for step in _SIDES_BY_STEP)
+                unvisited -= beside
+                group += beside
+            yield sorted(group)

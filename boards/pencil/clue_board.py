@@ -1,22 +1,27 @@
 """A board of clues and rooms, whose files, links and pictures follow from a few declarations."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 from gadgetry.boards import painting
 from gadgetry.boards.fault import Fault
-from gadgetry.boards.grid import Grid, where
+from gadgetry.boards.grid import SIDES, Grid, Symmetry, where
 from gadgetry.boards.pencil import answer_kinds, clue_kinds, edges, pictures, pzpr, terminal
 from gadgetry.boards.pencil.answer_kinds import LOOP, SHADING, InCells
-from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.board import UNMARKED, Answer
+from gadgetry.boards.pencil.cell_board import CellBoard, Token
 from gadgetry.boards.pencil.rooms import Rooms, Walls
 from gadgetry.support.canvas import INK, PAPER, Canvas
 from gadgetry.support.errors import InputError
 
+_EMPTY = "."
+_ROOM_AND_CLUE = re.compile(r"([A-Za-z]+):?(.*)")
+
 
 @dataclass(frozen=True)
-class ClueBoard(Board):
+class ClueBoard(CellBoard):
     """A subclass gives ``puzzle``, ``rules`` and ``faults``, and declares what it is made of.
 
     ``clues`` has a token for each cell with a clue. ``clue_kind`` says which tokens there are:
@@ -42,7 +47,6 @@ class ClueBoard(Board):
 
     clue_kind: ClassVar[str] = "none"
     answer_kind: ClassVar[str] = "shading"
-    has_rooms: ClassVar[bool] = False
     clue_numbers: ClassVar[range] = range(10_000)
     # Each symbol's token in a file. A link numbers them from 1.
     clue_symbols: ClassVar[Mapping[str, str]] = {}
@@ -81,8 +85,51 @@ class ClueBoard(Board):
 
     @classmethod
     def clue_choices(cls, largest: int) -> list[str]:
-        """The clues for a random board or a search: numbers up to ``largest``, and never ``?``."""
         return cls._clue_kind.choices(largest)
+
+    @classmethod
+    def from_clues(cls, grid: Grid, clues: Mapping[int, str], walls: Walls) -> Self:
+        rooms = Rooms.within(grid, walls) if cls.has_rooms else None
+        return cls(grid.rows, grid.columns, clues, rooms)
+
+    @classmethod
+    def read_token(cls, word: str) -> Token | None:
+        found = _ROOM_AND_CLUE.fullmatch(word) if cls.has_rooms else None
+        room, clue = found.groups() if found else ("", word)
+        if bool(room) != cls.has_rooms:
+            return None
+        if clue in ("", _EMPTY):
+            return Token(room)
+        return Token(room, clue) if cls.is_clue(clue) else None
+
+    @classmethod
+    def write_token(cls, token: Token) -> str:
+        room, clue = token
+        return f"{room}:{clue}" if room and clue[:1].isalpha() else room + clue or _EMPTY
+
+    @classmethod
+    def legend(cls) -> str:
+        clues = " ".join(cls.clue_choices(2)[:8])
+        if not cls.has_rooms:
+            return f"{_EMPTY} for an empty cell, or a clue such as {clues}"
+        return "letters for a room" + (f", and after them any clue, such as {clues}" * bool(clues))
+
+    @classmethod
+    def turned_clue(cls, clue: str, symmetry: Symmetry) -> str:
+        if symmetry.mirrored:
+            clue = cls.mirrored_clues.get(clue, clue)
+        for _ in range(symmetry.turns):
+            clue = cls.turned_clues.get(clue, clue)
+        return clue
+
+    def piece_at(self, answer: Answer, cell: int) -> Sequence[int]:
+        if self.answer_kind != "walls":
+            return ()
+        piece = [cell]
+        for each in piece:
+            beside = (self.beside(each, side) for side in SIDES if not answer[each] & side)
+            piece += [other for other in beside if other is not None and other not in piece]
+        return piece
 
     def room_cells(self) -> list[list[int]]:
         """The cells of each room. A board without rooms counts as one."""
@@ -220,9 +267,11 @@ class ClueBoard(Board):
             painting.paint_frame(canvas, self)
 
     def text(self, answer: Answer, bracketed: Collection[int] = ()) -> str:
-        return self._text(answer, bracketed, ())
+        return self.text_of_part(answer, bracketed, ())
 
-    def _text(self, answer: Answer, bracketed: Collection[int], outside: Collection[int]) -> str:
+    def text_of_part(
+        self, answer: Answer, bracketed: Collection[int], outside: Collection[int]
+    ) -> str:
         """Cells that are outside a gadget are hatched, unless they hold a mark."""
         kind = self._answer_kind
         clues = {} if self._givens() else self.clues

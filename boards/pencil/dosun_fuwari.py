@@ -1,13 +1,15 @@
 """Dosun-Fuwari: a balloon and an iron ball in each room. An answer holds each cell's piece."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from gadgetry.boards.fault import Fault
 from gadgetry.boards.grid import Grid, Side, where
 from gadgetry.boards.pencil import pzpr
-from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.board import UNMARKED, Answer
+from gadgetry.boards.pencil.cell_board import CellBoard, Token
 from gadgetry.boards.pencil.pictures import paint_rooms
 from gadgetry.boards.pencil.rooms import BLACK, Rooms, Walls
 from gadgetry.boards.pencil.terminal import rooms_entries, rooms_text
@@ -16,6 +18,7 @@ from gadgetry.support.errors import InputError
 
 BALLOON = 1
 IRON = 2
+BLACK_CELL = "#"
 
 _PIECES = {BALLOON: ("balloon", Side.N), IRON: ("iron", Side.S)}
 _FILE_ENTRIES = {"1": BALLOON, "2": IRON, **dict.fromkeys(".0+-=%", UNMARKED)}
@@ -25,8 +28,9 @@ _SMALLEST_REAL_PUZZLE = 25
 
 
 @dataclass(frozen=True)
-class DosunFuwari(Board):
+class DosunFuwari(CellBoard):
     puzzle: ClassVar[str] = "dosun-fuwari"
+    has_rooms: ClassVar[bool] = True
     rules: ClassVar[dict[str, str]] = {
         "balloon-missing": "the room has no balloon",
         "balloon-extra": "the room has more than one balloon",
@@ -58,6 +62,35 @@ class DosunFuwari(Board):
             for piece, (name, _) in _PIECES.items():
                 if (room, piece) not in present:
                     yield self.fault(f"{name}-missing", cells[0])
+
+    @classmethod
+    def from_clues(cls, grid: Grid, clues: Mapping[int, str], walls: Walls) -> Self:
+        white = bytearray(b"\1") * grid.size
+        for cell in clues:
+            white[cell] = False
+        return cls(grid.rows, grid.columns, Rooms.enclosed(grid, walls, white))
+
+    @classmethod
+    def clue_choices(cls, largest: int) -> list[str]:
+        return [BLACK_CELL]
+
+    @classmethod
+    def is_roomless(cls, clue: str) -> bool:
+        return clue == BLACK_CELL
+
+    @classmethod
+    def read_token(cls, word: str) -> Token | None:
+        if word == BLACK_CELL:
+            return Token(clue=word)
+        return Token(word) if re.fullmatch(r"[A-Za-z]\w*", word) else None
+
+    @classmethod
+    def write_token(cls, token: Token) -> str:
+        return token.clue or token.room
+
+    @classmethod
+    def legend(cls) -> str:
+        return "a letter for a room, or # for a black cell"
 
     @classmethod
     def from_link(cls, grid: Grid, body: pzpr.LinkBody) -> Self:

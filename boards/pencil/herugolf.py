@@ -1,7 +1,7 @@
 """Herugolf: hit each ball into a hole. An answer holds the sides where lines leave a cell."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
@@ -9,12 +9,16 @@ from gadgetry.boards.fault import Fault
 from gadgetry.boards.grid import SIDES, Grid, Side, where
 from gadgetry.boards.painting import paint_cells, paint_frame, paint_grid, paint_tip
 from gadgetry.boards.pencil import edges, pzpr
-from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.cell_board import CellBoard, Token
+from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.boards.pencil.terminal import drawn_lines, lines_text
 from gadgetry.support.canvas import ANSWER_INK, INK, PAPER, WATER, Canvas
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import natural
 
+HOLE, POND, EMPTY = "H", "~", "."  # in a model, and in a drawing
+_LARGEST_DRAWN_BALL = 9
 _FIRST_GAP = "i"
 _LARGEST_LINK_BALL = 255
 _WAYS = {side.value: (*side.step, side.opposite.value) for side in SIDES}
@@ -23,7 +27,7 @@ _BALL = re.compile(r"-?[0-9a-f]+")
 
 
 @dataclass(frozen=True)
-class Herugolf(Board):
+class Herugolf(CellBoard):
     puzzle: ClassVar[str] = "herugolf"
     rules: ClassVar[dict[str, str]] = {
         "crossing": "lines cross or branch",
@@ -98,6 +102,36 @@ class Herugolf(Board):
             elif answer[cell] not in _STRAIGHT:
                 return self.fault("early-turn", cell)
         return None if line[-1] in self.holes else self.fault("no-hole", line[0])
+
+    def piece_at(self, answer: Answer, cell: int) -> Sequence[int]:
+        return self.line_from(answer, cell) if cell in self.balls else ()
+
+    @classmethod
+    def from_clues(cls, grid: Grid, clues: Mapping[int, str], walls: Walls | None = None) -> Self:
+        balls = {cell: int(clue) for cell, clue in clues.items() if clue.isdigit()}
+        holes = frozenset(cell for cell, clue in clues.items() if clue == HOLE)
+        return cls(
+            grid.rows, grid.columns, balls, holes, frozenset(clues.keys() - balls.keys() - holes)
+        )
+
+    @classmethod
+    def clue_choices(cls, largest: int) -> list[str]:
+        return [HOLE, *map(str, range(1, largest + 1))]
+
+    @classmethod
+    def read_token(cls, word: str) -> Token | None:
+        if (ball := natural(word)) in range(1, _LARGEST_DRAWN_BALL + 1):
+            return Token(clue=str(ball))
+        return {HOLE: Token(clue=HOLE), EMPTY: Token()}.get(word.upper())
+
+    @classmethod
+    def write_token(cls, token: Token) -> str:
+        return token.clue or EMPTY
+
+    @classmethod
+    def legend(cls) -> str:
+        ball = f"a number up to {_LARGEST_DRAWN_BALL} for a ball"
+        return f"{ball}, H for a hole, or . for an empty cell"
 
     @classmethod
     def from_link(cls, grid: Grid, body: pzpr.LinkBody) -> Self:

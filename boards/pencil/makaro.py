@@ -1,15 +1,17 @@
 """Makaro: fill each room with 1 to its size. An answer holds each cell's number."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import eq
 from typing import ClassVar, Self
 
 from gadgetry.boards.fault import Fault
-from gadgetry.boards.grid import Grid, Side, where
+from gadgetry.boards.grid import Grid, Side, Symmetry, where
 from gadgetry.boards.painting import paint_arrow
 from gadgetry.boards.pencil import pzpr
-from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
+from gadgetry.boards.pencil.board import UNMARKED, Answer
+from gadgetry.boards.pencil.cell_board import CellBoard, Token
 from gadgetry.boards.pencil.edges import read_room_walls
 from gadgetry.boards.pencil.pictures import paint_rooms
 from gadgetry.boards.pencil.rooms import BLACK, Rooms, Walls
@@ -21,13 +23,17 @@ from gadgetry.support.limits import natural
 _LINK_ARROWS = {"a": None, "b": Side.N, "c": Side.S, "d": Side.W, "e": Side.E}
 _FILE_ARROWS = {"#": None, "t": Side.N, "b": Side.S, "l": Side.W, "r": Side.E}
 _TEXT_ARROWS = {None: "█", Side.N: "▲", Side.S: "▼", Side.W: "◀", Side.E: "▶"}
+# In a drawing. A model names an arrow by the side that it points to.
+ARROWS = {"^": "N", ">": "E", "v": "S", "<": "W"}
+ONE_CELL_ROOM = "o"
 _FIRST_GAP = "g"
 _LARGEST_LINK_CLUE = 99
 
 
 @dataclass(frozen=True)
-class Makaro(Board):
+class Makaro(CellBoard):
     puzzle: ClassVar[str] = "makaro"
+    has_rooms: ClassVar[bool] = True
     rules: ClassVar[dict[str, str]] = {
         "empty-cell": "the cell has no number",
         "given-number": "the number is not the given one",
@@ -90,6 +96,40 @@ class Makaro(Board):
         for cell in arrows:
             white[cell] = False
         return cls(grid.rows, grid.columns, Rooms.enclosed(grid, walls, white), arrows, givens)
+
+    @classmethod
+    def from_clues(cls, grid: Grid, clues: Mapping[int, str], walls: Walls) -> Self:
+        givens = {cell: int(clue) for cell, clue in clues.items() if clue.isdigit()}
+        sides = dict(Side.__members__)
+        arrows = {cell: sides.get(clue) for cell, clue in clues.items() if cell not in givens}
+        return cls.build(grid, walls, arrows, givens)
+
+    @classmethod
+    def clue_choices(cls, largest: int) -> list[str]:
+        return ["#", *Side.__members__, *map(str, range(1, largest + 1))]
+
+    @classmethod
+    def is_roomless(cls, clue: str) -> bool:
+        return bool(clue) and not clue.isdigit()
+
+    @classmethod
+    def read_token(cls, word: str) -> Token | None:
+        if word in (*ARROWS, ONE_CELL_ROOM):
+            return Token(clue=ARROWS.get(word, ""))
+        return Token(word) if re.fullmatch(r"[A-Za-z]\w*", word) else None
+
+    @classmethod
+    def write_token(cls, token: Token) -> str:
+        arrows = (arrow for arrow, side in ARROWS.items() if side == token.clue)
+        return next(arrows, token.room or ONE_CELL_ROOM)
+
+    @classmethod
+    def legend(cls) -> str:
+        return "a letter for a room, o for a one-cell room, or one of the arrows ^ v < >"
+
+    @classmethod
+    def turned_clue(cls, clue: str, symmetry: Symmetry) -> str:
+        return symmetry.side(Side[clue]).name if clue in Side.__members__ else clue
 
     @classmethod
     def from_link(cls, grid: Grid, body: pzpr.LinkBody) -> Self:

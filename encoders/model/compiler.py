@@ -14,6 +14,7 @@ from gadgetry.encoders.model.pieces import Pieces
 from gadgetry.encoders.options import AT_MOST_ONE
 
 _ORIGIN = Cell()
+_OWNED = words.Kind.OWNED
 HELPER = ("a helper of a count",)
 # Where a variable of a pattern finds its literal: a table and an offset. A helper has no table.
 Slot = tuple[dict[int, int] | None, int]
@@ -55,6 +56,11 @@ class Compiler(Facts):
             self.stamp(feature)
         self.pieces.finish()
         self.marks = list(self.answer_marks())
+
+    def make_fact(self, kind: words.Kind, detail: Hashable, spot: int) -> int:
+        if kind is _OWNED:
+            return self.pieces.is_own(spot)
+        return Facts.make_fact(self, kind, detail, spot)
 
     def pattern(self, rule: Rule, *arguments: Hashable) -> Pattern:
         return pattern_of(rule, arguments, self.dialect)
@@ -110,7 +116,7 @@ class Compiler(Facts):
         self.add(pattern.clauses_with(values), unless, spot)
         for constraint, excuses in pattern.deferred:
             with pattern.rule.running():
-                self._stamp_deferred(constraint, spot, (*unless, *(values[x] for x in excuses)))
+                self.stamp_deferred(constraint, spot, (*unless, *(values[x] for x in excuses)))
 
     def slots(self, pattern: Pattern) -> list[Slot]:
         if pattern not in self._slots:
@@ -128,7 +134,7 @@ class Compiler(Facts):
         ]
         return [0, *values, *[-value for value in reversed(values)]]
 
-    def _stamp_deferred(
+    def stamp_deferred(
         self, constraint: words.Constraint, spot: int, unless: tuple[int, ...]
     ) -> None:
         if isinstance(constraint, words.OnePiece):

@@ -62,6 +62,7 @@ class Kind(IntEnum):
     JOINED = auto()  # in one room with the cell to the east or south
     LINE = auto()  # on the east or south side
     COVERED = auto()
+    OWNED = auto()  # covered by the piece of one of a gadget's own clues
     SIGHT = auto()
     GATE = auto()  # the detail is propositions, which are all true
 
@@ -118,6 +119,26 @@ def reach_of(proposition: Proposition) -> int:
         case AllOf(parts):
             return max(map(reach_of, parts), default=0)
     return max((abs(x) for spot in spots_of(proposition) for x in position_of(spot)), default=0)
+
+
+def _off_the_board(proposition: Proposition) -> bool | None:
+    """Its value if all the cells that it names are off the board. None if it looks further."""
+    match proposition:
+        case Fact(_, Kind.SIGHT | Kind.GATE):
+            return None
+        case Not(inner):
+            return None if (value := _off_the_board(inner)) is None else not value
+        case AllOf(parts):
+            values = list(map(_off_the_board, parts))
+            return False if False in values else None if None in values else True
+    return False
+
+
+def is_false_off_the_board(fact: Fact) -> bool:
+    """Any fact is, but for a line of sight whose target may be met there."""
+    if not isinstance(sight := fact.detail, Sight):
+        return True
+    return not reach_of(sight.target) and _off_the_board(sight.target) is False
 
 
 def _checked(proposition: Proposition) -> Proposition:

@@ -43,6 +43,7 @@ class Pattern:
         self.facts: dict[tuple[int, Kind, Hashable], int] = {}
         # The constraints that need the board, each with the literals that excuse it.
         self.deferred: list[tuple[Constraint, tuple[int, ...]]] = []
+        self.has_own_test = False  # of marks, which is neither equality nor order
         self.on_marks: list[words.Forbidden | words.Different] = []
         self._room = set(arguments[0] if rule.scope in (Scope.ROOM, Scope.ROOM_CLUE) else ())
         self._marks: dict[Cell, dict[int, int]] = {}
@@ -126,6 +127,7 @@ class Pattern:
             ):
                 self.on_marks.append(constraint)
             case words.Forbidden(test, cells):
+                self.has_own_test |= test not in (eq, le)
                 marks_on = {cell.spot: self._marks_on(cell) for cell in cells}
                 clauses += forbidden(test, [[cell.spot for cell in cells]], marks_on)
             case words.Different(cells, is_numbered):

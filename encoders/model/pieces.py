@@ -1,7 +1,7 @@
 """Choices among pieces, such as routes or rectangles, which may not overlap."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause
 from gadgetry.encoders.model.facts import Facts, label
@@ -20,7 +20,11 @@ class Pieces:
         self.covering: defaultdict[int, list[int]] = defaultdict(list)  # known once finished
         self._drawing: defaultdict[int, list[int]] = defaultdict(list)
         self._drawing_if: defaultdict[int, list[int]] = defaultdict(list)  # it ends there
+        # The clues whose pieces are a gadget's own, and what says that one of those covers a spot.
+        self.own_clues: Container[int] = ()
+        self._own: defaultdict[int, list[int]] = defaultdict(list)
         self._extents: list[Extent] = []
+        self.longest: Callable[[int], int | None] = lambda spot: None  # of a rectangle's arms
         self._reach = 0
         self._free = facts.table_of(Cell().exists & ~Cell().has_clue())
 
@@ -30,7 +34,9 @@ class Pieces:
         if isinstance(choice, ListedPiece):
             self._choose_listed(choice, spot, condition)
         elif isinstance(choice, Rectangle):
-            extent = Extent(self._facts, spot + choice.cell.spot, condition, self._free)
+            extent = Extent(
+                self._facts, spot + choice.cell.spot, condition, self._free, self.longest(spot)
+            )
             self._reach += max(extent.height, extent.width) ** 2
             what = "cells in the squares that the rectangles' longest sides could span"
             refuse_above(MAX_RECTANGLE_REACH, self._reach, what)
@@ -50,6 +56,8 @@ class Pieces:
             cnf.expect(1)
             chosen.append(variable := cnf.variable((_describe, spots)))
             self.spots[variable] = spots if spot in spots else [spot, *spots]
+            for each in self.spots[variable] if spot in self.own_clues else ():
+                self._own[each].append(variable)
             cnf.clauses += [(-variable, need) for need in sorted(needs - {TRUE})]
             for line in piece.lines:
                 self._drawing[facts.literal(line, spot)].append(variable)
@@ -65,18 +73,24 @@ class Pieces:
                 if (line := table[spot + offset]) == FALSE:
                     continue
                 self._drawing_if[line].append(own)
+                is_edge = -self._facts.exists[spot + step]
                 if (beside := cells.get(spot + step)) is None:
-                    clauses.append((-own, line))
+                    clauses.append((-own, line, is_edge))
                     continue
-                clauses.append((-own, beside, line))
+                clauses.append((-own, beside, line, is_edge))
                 if is_bare:
                     clauses.append((-own, -beside, -line))
         self._facts.add(clauses)
 
     def finish(self) -> None:
         """A cell is covered, and a line is drawn, where a chosen piece says so."""
-        facts, clauses = self._facts, self._facts.cnf.clauses
-        covering = self.covering
+        self._lay()
+        self._tie_covered()
+        if self._facts.model.kind is Marks.PIECES:
+            self._bar_stray_lines()
+
+    def _lay(self) -> None:
+        facts, covering = self._facts, self.covering
         for variable, spots in self.spots.items():
             for spot in spots:
                 covering[spot].append(variable)
@@ -84,16 +98,23 @@ class Pieces:
             self._wall(cells := extent.cells())
             for spot, own in cells.items():
                 covering[spot].append(own)
+                if extent.origin in self.own_clues:
+                    self._own[spot].append(own)
         for group in dict.fromkeys(map(tuple, covering.values())):
             facts.cnf.at_most_one(group)
-        for spot, covered in facts.table(Kind.COVERED).items():
-            if covered != FALSE:
-                facts.add([(-covered, *covering[spot]), *((-x, covered) for x in covering[spot])])
         for line, pieces in self._drawing.items():
             if line != FALSE:  # a wall along the board's edge is no part of an answer
-                clauses += [(-piece, line) for piece in pieces]
-        if facts.model.kind is Marks.PIECES:
-            self._bar_stray_lines()
+                facts.cnf.clauses += [(-piece, line) for piece in pieces]
+
+    def _tie_covered(self) -> None:
+        for spot, covered in self._facts.table(Kind.COVERED).items():
+            if covered != FALSE:
+                pieces = self.covering[spot]
+                self._facts.add([(-covered, *pieces), *((-x, covered) for x in pieces)])
+
+    def is_own(self, spot: int) -> int:
+        """Whether the piece of one of the own clues covers the spot. Known once finished."""
+        return -self._facts.conjunction(-piece for piece in self._own.get(spot, ()))
 
     def _bar_stray_lines(self) -> None:
         lines = dict.fromkeys(line for line, _, _ in self._facts.answer_marks())

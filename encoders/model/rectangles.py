@@ -18,10 +18,13 @@ class Extent:
     Where the condition is false, the rectangle has no cells.
     """
 
-    def __init__(self, facts: Facts, origin: int, condition: int, free: dict[int, int]) -> None:
-        """``free`` says of each other spot whether the rectangle may cover it."""
-        self._facts, self._origin, self._condition = facts, origin, condition
-        self._free = free
+    def __init__(
+        self, facts: Facts, origin: int, condition: int, free: dict[int, int], longest: int | None
+    ) -> None:
+        """``free`` says of each other spot whether the rectangle may cover it. No arm is longer
+        than ``longest``."""
+        self._facts, self.origin, self._condition = facts, origin, condition
+        self._free, self._longest = free, longest
         self._arms = arms = {side: self._arm(side) for side in SIDES}
         # The most that they can be.
         self.height = len(arms[Side.N]) + len(arms[Side.S]) - 3
@@ -29,10 +32,8 @@ class Extent:
 
     def _arm(self, side: Side) -> list[int]:
         cnf, arm, step = self._facts.cnf, [self._condition], STEPS[side]
-        while self._free[self._origin + len(arm) * step] != FALSE:
-            arm.append(
-                cnf.variable((_describe, self._origin, "reaches {} {.name}", len(arm), side))
-            )
+        while len(arm) - 1 != self._longest and self._free[self.origin + len(arm) * step] != FALSE:
+            arm.append(cnf.variable((_describe, self.origin, "reaches {} {.name}", len(arm), side)))
             if arm[-2] != TRUE:
                 cnf.clauses.append((-arm[-1], arm[-2]))
         return [*arm, FALSE]
@@ -41,7 +42,7 @@ class Extent:
         """The sum of two arms and the cell between them."""
         first, second, cnf = self._arms[one], self._arms[other], self._facts.cnf
         sizes = range(2, len(first) + len(second) - 2)
-        names = ((_describe, self._origin, "is at least {} {}", size, what) for size in sizes)
+        names = ((_describe, self.origin, "is at least {} {}", size, what) for size in sizes)
         length = [TRUE, self._condition, *map(cnf.variable, names), FALSE]
         clauses: list[Clause] = []
         for i, j in product(range(len(first) - 1), range(len(second) - 1)):
@@ -64,12 +65,12 @@ class Extent:
                 while top < self.height and run <= unfit[top + 1]:
                     top += 1
                 clauses.append((-high[low], high[top + 1], -wide[min(run)], wide[max(run) + 1]))
-        exists = self._facts.exists[self._origin]
-        self._facts.add([*dict.fromkeys(clauses), (-self._condition, exists)], spot=self._origin)
+        exists = self._facts.exists[self.origin]
+        self._facts.add([*dict.fromkeys(clauses), (-self._condition, exists)], spot=self.origin)
 
     def cells(self) -> dict[int, int]:
         """For each spot that could lie in the rectangle, the literal that says that it does."""
-        facts, origin, free = self._facts, self._origin, self._free
+        facts, origin, free = self._facts, self.origin, self._free
         cells: dict[int, int] = {}
         clauses: list[Clause] = []
         for upright, level in product((Side.N, Side.S), (Side.W, Side.E)):

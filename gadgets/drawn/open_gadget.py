@@ -81,7 +81,7 @@ class OpenDrawing(OpenBoard):
         self.whole_board_rules.append(rule.name)
         return True
 
-    def _stamp_deferred(
+    def stamp_deferred(
         self, constraint: words.Constraint, spot: int, unless: tuple[int, ...]
     ) -> None:
         if isinstance(constraint, words.Connected):
@@ -90,7 +90,7 @@ class OpenDrawing(OpenBoard):
         elif isinstance(constraint, words.OneLoop):
             self.graphs.append(open_loop_graph(self))
         else:
-            super()._stamp_deferred(constraint, spot, unless)
+            super().stamp_deferred(constraint, spot, unless)
 
     def make_fact(self, kind: Kind, detail: Hashable, spot: int) -> int:
         """The lines of a piece that lie beyond the reach of any rule need no variables."""

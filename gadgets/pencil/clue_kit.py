@@ -100,7 +100,7 @@ class ClueKit(ModelKit[RoomCell]):
     def text(
         self, board: Board, answer: Answer, bracketed: Collection[int], outside: Collection[int]
     ) -> str:
-        return cast(ClueBoard, board)._text(answer, bracketed, outside)
+        return cast(ClueBoard, board).text_of_part(answer, bracketed, outside)
 
     def alone(self, gadget: Gadget) -> ClueBoard:
         return cast(ClueBoard, super().alone(gadget))
