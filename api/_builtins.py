@@ -1,11 +1,32 @@
 """The built-in puzzles' entries in the registry. No other shared code names a puzzle."""
 
 from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 from gadgetry._game_parts import searching_parts
 from gadgetry._pencil_parts import module_parts, proving_parts, solving_parts
 from gadgetry.boards.registry import Entry, Part, register, register_later
+
+# The puzzles in genres/, with their names in pzprv3 files.
+_GENRES = {
+    "akari": "lightup",
+    "chocona": "chocona",
+    "cojun": "cojun",
+    "hitori": "hitori",
+    "kurodoko": "kurodoko",
+    "masyu": "mashu",
+    "minesweeper": "mines",
+    "norinori": "norinori",
+    "ripple-effect": "ripple",
+    "shimaguni": "shimaguni",
+    "slitherlink": "slither",
+    "suguru": "suguru",
+    "tatamibari": "tatamibari",
+    "yajilin": "yajirin",
+    "yin-yang": "yinyang",
+}
 
 
 def _makaro() -> Iterator[Part]:
@@ -60,46 +81,9 @@ def _modelled_parts(kit: Any) -> Iterator[Part]:
     yield from proving_parts(kit)
 
 
-def _akari() -> Iterator[Part]:
-    from gadgetry.genres import akari
-
-    yield from module_parts(akari, is_built_in=True)
-
-
-def _cojun() -> Iterator[Part]:
-    from gadgetry.genres import cojun
-
-    yield from module_parts(cojun, is_built_in=True)
-
-
-def _minesweeper() -> Iterator[Part]:
-    from gadgetry.genres import minesweeper
-
-    yield from module_parts(minesweeper, is_built_in=True)
-
-
-def _norinori() -> Iterator[Part]:
-    from gadgetry.genres import norinori
-
-    yield from module_parts(norinori, is_built_in=True)
-
-
-def _slitherlink() -> Iterator[Part]:
-    from gadgetry.genres import slitherlink
-
-    yield from module_parts(slitherlink, is_built_in=True)
-
-
-def _tatamibari() -> Iterator[Part]:
-    from gadgetry.genres import tatamibari
-
-    yield from module_parts(tatamibari, is_built_in=True)
-
-
-def _yin_yang() -> Iterator[Part]:
-    from gadgetry.genres import yin_yang
-
-    yield from module_parts(yin_yang, is_built_in=True)
+def _genre(name: str) -> Iterator[Part]:
+    module = import_module(f"gadgetry.genres.{name.replace('-', '_')}")
+    yield from module_parts(module, is_built_in=True)
 
 
 def _hanano() -> Iterator[Part]:
@@ -184,13 +168,9 @@ def register_all() -> None:
     register(Entry("makaro", _makaro, pzpr_name="makaro", is_reserved=True))
     register(Entry("dosun-fuwari", _dosun_fuwari, pzpr_name="dosufuwa", is_reserved=True))
     register(Entry("herugolf", _herugolf, pzpr_name="herugolf", is_reserved=True))
-    register(Entry("akari", _akari, pzpr_name="lightup", link_name="akari"))
-    register(Entry("cojun", _cojun, pzpr_name="cojun"))
-    register(Entry("minesweeper", _minesweeper, pzpr_name="mines"))
-    register(Entry("norinori", _norinori, pzpr_name="norinori"))
-    register(Entry("slitherlink", _slitherlink, pzpr_name="slither"))
-    register(Entry("tatamibari", _tatamibari, pzpr_name="tatamibari"))
-    register(Entry("yin-yang", _yin_yang, pzpr_name="yinyang"))
+    for name, pzpr_name in _GENRES.items():
+        link_name = name if name in ("akari", "yajilin") else ""
+        register(Entry(name, partial(_genre, name), pzpr_name=pzpr_name, link_name=link_name))
     register(Entry("hanano", _hanano))
     register(Entry("subway-shuffle", _subway_shuffle))
     register(Entry("ncl", _ncl))

@@ -1,6 +1,7 @@
 """The kinds of answer that a ClueBoard can declare, each with its file, picture and text."""
 
 from abc import ABC, abstractmethod
+from cmath import pi, rect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, product
@@ -10,12 +11,15 @@ from gadgetry.boards.grid import Grid, Side, where
 from gadgetry.boards.painting import WALL_WIDTH
 from gadgetry.boards.pencil import edges, pzpr
 from gadgetry.boards.pencil.board import UNMARKED, Answer
+from gadgetry.boards.pencil.clue_kinds import text_size
 from gadgetry.boards.pencil.terminal import PLAIN_ASCII
 from gadgetry.support.canvas import ANSWER_INK, INK, PAPER, Canvas, Point
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import natural
 
 Givens = Mapping[int, int]
+
+SHADED = 16  # in an answer that has lines too, whose sides are the lower bits
 
 _SHADE = "#808080"  # light enough for walls to show
 _DARK = "#4d4d4d"
@@ -129,6 +133,47 @@ class OnEdges(AnswerKind):
                 canvas.line((x + x1, y + y1), (x + x2, y + y2), WALL_WIDTH, ANSWER_INK)
 
 
+@dataclass(frozen=True)
+class ThroughCells(OnEdges):
+    """Lines from centre to centre. Each crosses a side, and is stored as a wall there would be."""
+
+    has_shading: bool = False
+
+    def answers(self, grid: Grid, givens: Givens, room: int) -> Iterator[Answer]:
+        for lines in super().answers(grid, givens, room):
+            options = [(sides, sides + SHADED) if self.has_shading else (sides,) for sides in lines]
+            yield from map(list, product(*options))
+
+    def count(self, grid: Grid, givens: Givens, room: int) -> int:
+        return super().count(grid, givens, room) << grid.size * self.has_shading
+
+    def malformed(self, grid: Grid, answer: Answer) -> Iterator[int]:
+        return super().malformed(
+            grid, [x & ~SHADED for x in answer] if self.has_shading else answer
+        )
+
+    def from_file(self, grid: Grid, body: pzpr.FileBody) -> Answer:
+        shading = SHADING.from_file(grid, body) if self.has_shading else [0] * grid.size
+        lines = edges.read_edges(grid, body, "lines", False, edges.FILE_LINES)
+        return [sides + SHADED * shade for sides, shade in zip(lines, shading, strict=True)]
+
+    def file_lines(self, grid: Grid, answer: Answer) -> list[str]:
+        shading = SHADING.file_lines(grid, [x & SHADED for x in answer]) if self.has_shading else []
+        return shading + edges.edge_lines(grid, answer, outer=False)
+
+    def paint(self, canvas: Canvas, grid: Grid, answer: Answer) -> None:
+        for cell in where(answer):
+            row, column = grid.position(cell)
+            x, y = column + 0.5, row + 0.5
+            if answer[cell] & SHADED:
+                _shade(canvas, (x, y), SHADED)
+            for side in (Side.N, Side.W):
+                if answer[cell] & side:
+                    canvas.line(
+                        (x + side.step[1], y + side.step[0]), (x, y), WALL_WIDTH, ANSWER_INK
+                    )
+
+
 def _shade(canvas: Canvas, centre: Point, mark: int) -> None:
     canvas.rectangle((centre[0] - 0.5, centre[1] - 0.5), (1, 1), _SHADE)
 
@@ -144,8 +189,13 @@ def _mine(canvas: Canvas, centre: Point, mark: int) -> None:
     canvas.circle(centre, 0.23, INK)
 
 
+def _star(canvas: Canvas, centre: Point, mark: int) -> None:
+    tips = (rect(0.16 if n % 2 else 0.4, n * pi / 5) for n in range(10))
+    canvas.polygon([(centre[0] + tip.imag, centre[1] + 0.03 - tip.real) for tip in tips], INK)
+
+
 def _number(canvas: Canvas, centre: Point, mark: int) -> None:
-    canvas.text(centre, str(mark), 0.62, ANSWER_INK)
+    canvas.text(centre, str(mark), text_size(str(mark)), ANSWER_INK)
 
 
 def _circle(canvas: Canvas, centre: Point, mark: int) -> None:
@@ -159,10 +209,13 @@ _KINDS = {
     "shading": SHADING,
     "lamps": InCells("○", _lamp),
     "mines": InCells("*", _mine),
+    "stars": InCells("*", _star),
     "numbers": InCells("", _number),
     "circles": InCells("○●", _circle),
     "loop": LOOP,
     "walls": OnEdges(is_loop=False),
+    "lines": ThroughCells(is_loop=False),
+    "lines-and-shading": ThroughCells(is_loop=False, has_shading=True),
 }
 
 

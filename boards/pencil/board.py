@@ -26,6 +26,7 @@ class Board(Grid, ABC):
     pzpr_name: ClassVar[str] = ""  # a plug-in's name in links and files, if it has another
     file_version: ClassVar[str] = "pzprv3"  # the first line of its files
     variants: ClassVar[Mapping[str, str]] = {}  # by puzz.link's flags, to name them in a refusal
+    display_flags: ClassVar[Collection[str]] = ()  # those that change only how a board looks
     rules: ClassVar[dict[str, str]]
 
     @abstractmethod

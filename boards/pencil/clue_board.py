@@ -7,15 +7,26 @@ from typing import ClassVar, Self
 
 from gadgetry.boards import painting
 from gadgetry.boards.fault import Fault
-from gadgetry.boards.grid import SIDES, Grid, Symmetry, where
+from gadgetry.boards.grid import SIDES, Grid, Side, Symmetry, where
 from gadgetry.boards.pencil import answer_kinds, clue_kinds, edges, pictures, pzpr, terminal
-from gadgetry.boards.pencil.answer_kinds import LOOP, SHADING, InCells
+from gadgetry.boards.pencil.answer_kinds import LOOP, SHADED, SHADING, InCells, ThroughCells
 from gadgetry.boards.pencil.board import UNMARKED, Answer
 from gadgetry.boards.pencil.cell_board import CellBoard, Token
 from gadgetry.boards.pencil.rooms import Rooms, Walls
 from gadgetry.support.canvas import INK, PAPER, Canvas
 from gadgetry.support.errors import InputError
 
+NUMBERING_RULES = {
+    "empty-cell": "the cell has no number",
+    "room-range": "the number is larger than its room",
+    "room-repeat": "the number is in its room twice",
+}
+LOOP_RULES = {
+    "no-loop": "there is no line",
+    "dead-end": "the line ends in the cell",
+    "branch": "lines cross or branch in the cell",
+    "second-loop": "the line is not joined to the first one",
+}
 _EMPTY = "."
 _ROOM_AND_CLUE = re.compile(r"([A-Za-z]+):?(.*)")
 
@@ -29,6 +40,9 @@ class ClueBoard(CellBoard):
     - "none"
     - "numbers": those in ``clue_numbers``, and ``?`` for a hidden one
     - "room-numbers": the same, but one at most in each room
+    - "dense-numbers": the same, for boards that have one in nearly every cell
+    - "arrows": a number or ``#`` for none, and then perhaps ``^``, ``v``, ``<`` or ``>``
+    - "pairs": two numbers with a comma between them, of which either may be missing
     - "small-numbers": ``0`` to ``4``, and ``?``
     - "black-cells": ``#``, or ``0`` to ``4``
     - "circles": ``o`` for white, and ``x`` for black
@@ -36,11 +50,13 @@ class ClueBoard(CellBoard):
 
     ``answer_kind`` says what an answer holds for each cell, where it is not 0:
 
-    - "shading", "lamps" or "mines": 1
+    - "shading", "lamps", "mines" or "stars": 1
     - "numbers": the number
     - "circles": 1 for white, and 2 for black
     - "loop": the sum of its sides that lie on the loop
     - "walls": the sum of its sides that have a wall, the board's edge aside
+    - "lines": the sum of the sides through which a line leaves its centre
+    - "lines-and-shading": the same, and 16 if it is shaded
 
     If the two kinds are the same, the clues are givens: they are in the answer, and never hidden.
     """
@@ -120,7 +136,7 @@ class ClueBoard(CellBoard):
             clue = cls.mirrored_clues.get(clue, clue)
         for _ in range(symmetry.turns):
             clue = cls.turned_clues.get(clue, clue)
-        return clue
+        return cls._clue_kind.turned(clue, symmetry)
 
     def piece_at(self, answer: Answer, cell: int) -> Sequence[int]:
         if self.answer_kind != "walls":
@@ -139,6 +155,57 @@ class ClueBoard(CellBoard):
         """The cells with this mark, in groups that are joined side to side."""
         marked = [own == mark for own in answer]
         return list(Rooms.enclosed(self, Walls.between(self, marked), marked).members)
+
+    def ray(self, cell: int, side: Side) -> range:
+        """The cells in this direction, from the next one to the board's edge."""
+        row, column = self.position(cell)
+        counts = (row, self.columns - 1 - column, self.rows - 1 - row, column)
+        step = side.step[0] * self.columns + side.step[1]
+        return range(cell + step, cell + step * (counts[SIDES.index(side)] + 1), step)
+
+    def rows_and_columns(self) -> list[range]:
+        rows = [range(first, first + self.columns) for first in self.border(Side.W)]
+        return rows + [range(first, self.size, self.columns) for first in self.border(Side.N)]
+
+    def blocks(self) -> Iterator[tuple[int, int, int, int]]:
+        """The cells of each 2 x 2 block, in reading order."""
+        for cell in range(self.size - self.columns):
+            if (cell + 1) % self.columns:
+                yield cell, cell + 1, cell + self.columns, cell + self.columns + 1
+
+    def numbering_faults(self, answer: Answer) -> Iterator[Fault]:
+        """What keeps a room from holding 1 to its size. See ``NUMBERING_RULES``."""
+        for cells in self.room_cells():
+            seen = set()
+            for cell in cells:
+                if (number := answer[cell]) == UNMARKED:
+                    yield self.fault("empty-cell", cell)
+                    continue
+                if number > len(cells):
+                    yield self.fault("room-range", cell)
+                if number in seen:
+                    yield self.fault("room-repeat", cell)
+                seen.add(number)
+
+    def loop_faults(self, answer: Answer) -> Iterator[Fault]:
+        """What keeps the lines through the cells from being one loop. See ``LOOP_RULES``."""
+        joined = {
+            cell: [
+                other for side in SIDES if answer[cell] & side for other in self.ray(cell, side)[:1]
+            ]
+            for cell in where(sides & sum(SIDES) for sides in answer)
+        }
+        if not joined:
+            yield self.fault("no-loop", 0)
+            return
+        for cell, others in joined.items():
+            if len(others) != 2:
+                yield self.fault("dead-end" if len(others) < 2 else "branch", cell)
+        reached = [min(joined)]
+        for cell in reached:
+            reached += joined.pop(cell, ())
+        if joined:
+            yield self.fault("second-loop", min(joined))
 
     def malformed(self, answer: Answer) -> Iterator[Fault]:
         """The faults of an answer that no file or picture of this board can hold."""
@@ -283,6 +350,9 @@ class ClueBoard(CellBoard):
             entries[cell] = "" if isinstance(kind, InCells) and answer[cell] else "░"
         if kind is LOOP:
             return terminal.loop_text(self, answer, [entry or " " for entry in entries], bracketed)
+        if isinstance(kind, ThroughCells):
+            entries = [x + "█" * (mark >= SHADED) for x, mark in zip(entries, answer, strict=True)]
+            return terminal.paths_text(self, entries, answer, bracketed)
         if isinstance(kind, InCells):
             entries = [clue + kind.entry(mark) for clue, mark in zip(entries, answer, strict=True)]
         walls = self._walls() if isinstance(kind, InCells) else edges.walls_of(self, answer)
@@ -290,13 +360,18 @@ class ClueBoard(CellBoard):
 
     def answer_in(self, lines: Sequence[str]) -> Answer:
         kind = self._answer_kind
-        if not isinstance(kind, InCells):
-            found = terminal.drawn_sides(self, lines, is_framed=kind is LOOP)
-            free = edges.all_edges(self, outer=kind is LOOP)
-            return edges.drawn(self, (edge for edge in free if edge in found))
-        entries = terminal.rooms_entries(self, lines)
-        for cell, clue in self.clues.items():
+        entries = [] if kind is LOOP else terminal.rooms_entries(self, lines)
+        for cell, clue in self.clues.items() if entries else ():
             if self.clue_kind == "black-cells":
                 entries[cell] = entries[cell].strip("█#")
-            entries[cell] = entries[cell].removeprefix(clue)
-        return self._with_givens(list(map(kind.from_entry, entries)))
+            entries[cell] = entries[cell].lstrip("─-").removeprefix(clue)
+        if isinstance(kind, InCells):
+            return self._with_givens(list(map(kind.from_entry, entries)))
+        found = terminal.drawn_sides(self, lines, is_framed=kind is LOOP)
+        free = edges.all_edges(self, outer=kind is LOOP)
+        answer = edges.drawn(self, (edge for edge in free if edge in found))
+        if isinstance(kind, ThroughCells) and kind.has_shading:
+            return [
+                x + SHADED * bool({"█", "#"} & {*e}) for x, e in zip(answer, entries, strict=True)
+            ]
+        return answer

@@ -123,6 +123,8 @@ def _parse_link(link: str) -> tuple[Board, Answer]:
     if name.startswith("pzprv3"):
         return _parse_file(FileBody(_split_at_slashes([(1, "/".join([name, *parts]))])))
     board_class = _board_class(re.sub(r"_(edit|play)$", "", name))
+    if parts and parts[0] in board_class.display_flags:
+        del parts[0]
     if parts and parts[0] and not parts[0].isdigit():
         raise InputError(_variant(board_class, "link", parts[0]))
     if len(parts) < 2:

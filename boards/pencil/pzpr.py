@@ -15,7 +15,16 @@ DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _BITS_OF_DIGIT = {DIGITS[n]: bytes(n >> shift & 1 for shift in range(4, -1, -1)) for n in range(32)}
 _DIGIT_OF_BITS = {bits: digit for digit, bits in _BITS_OF_DIGIT.items()}
 NO_HOLES = "boards with holes are not supported"
-_MORE_DIGITS = {"-": 2, "+": 3}
+# A number of several hexadecimal digits starts with a sign: their count, and what they add to.
+_SIGNS = {
+    "-": (2, 0),
+    "+": (3, 0),
+    "=": (3, 4096),
+    "@": (3, 8192),
+    "*": (4, 12240),
+    "$": (5, 77776),
+}
+_MORE_DIGITS = {sign: digits for sign, (digits, _) in _SIGNS.items()}
 _NOTES = (".", "+", "-", "=", "%", "-2")  # the last is a pencilled question mark
 _FILE_TRAILER = re.compile(r"info:|history:|__history__|trialdata|https?:")
 
@@ -97,7 +106,18 @@ def link_walls(grid: Grid, walls: Walls) -> str:
 
 def link_number(number: int) -> str:
     """In hexadecimal, after a sign that tells its length."""
-    return f"{number:x}" if number < 16 else f"-{number:x}" if number < 256 else f"+{number:x}"
+    if number < 16:
+        return f"{number:x}"
+    for sign, (digits, start) in _SIGNS.items():
+        if number < (_SIGNS["*"][1] if sign == "@" else start + 16**digits):
+            return f"{sign}{number - start:0{digits}x}"
+    raise InputError(f"a link cannot hold the clue {number}; write a pzprv3 file")
+
+
+def linked_number(code: str) -> int | None:
+    """The reverse of link_number."""
+    digits, start = (code[1:], _SIGNS[code[0]][1]) if code[0] in _SIGNS else (code, 0)
+    return start + int(digits, 16) if re.fullmatch("[0-9a-f]+", digits) else None
 
 
 def link_gap(cells: int, first_gap: str) -> str:

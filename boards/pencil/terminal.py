@@ -105,6 +105,26 @@ def lines_text(
     return "\n".join([f"┌{rule}┐", *rows[:-1], f"└{rule}┘"])
 
 
+def paths_text(
+    grid: Grid, entries: Sequence[str], lines: Sequence[int], bracketed: Collection[int]
+) -> str:
+    """Lines between the cells' centres, laid out so that ``drawn_sides`` finds each of them."""
+    width = max(1, *map(len, entries))
+    rows: list[str] = []
+    for first in grid.border(Side.W):
+        middle, below = list[str](), list[str]()
+        for cell in range(first, first + grid.columns):
+            sides = lines[cell] & sum(SIDES)
+            left, right = ("─" if sides & side else " " for side in (Side.W, Side.E))
+            entry = entries[cell] or (_JUNCTIONS[sides] if sides else "·")
+            fills = ("█", "█") if entry == "█" else (left, right)
+            middle += _cell(entry, width, cell in bracketed, *fills), right
+            below += _cell("│" if sides & Side.S else " ", width, bracketed=False), " "
+        rows += (f"│{''.join(parts[:-1])}│" for parts in (middle, below))
+    rule = "─" * (len(rows[0]) - 2)
+    return "\n".join([f"┌{rule}┐", *rows[:-1], f"└{rule}┘"])
+
+
 def plain_text(grid: Grid, entries: Sequence[str], bracketed: Collection[int] = ()) -> str:
     """One entry for each cell, with brackets round some."""
     width = max(map(len, entries))
@@ -138,7 +158,7 @@ def drawn_sides(grid: Grid, lines: Sequence[str], is_framed: bool) -> set[tuple[
     for cell in range(grid.size):
         row, column = grid.position(cell)
         y, x = 2 * row + 1, column * pitch
-        places = ((y - 1, x + 1), (y, x + pitch), (y + 1, x + 1), (y, x))
+        places = ((y - 1, x + pitch - 2), (y, x + pitch), (y + 1, x + pitch - 2), (y, x))
         for side, (line, at) in zip(SIDES, places, strict=True):
             if lines[line][at : at + 1].strip():
                 found.add((cell, side))

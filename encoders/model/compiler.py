@@ -1,11 +1,12 @@
 """Stamping a model's rules on a board, as clauses over the facts of its cells."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gadgetry.encoders.model import language as words
 from gadgetry.encoders.model.connectivity import Graph, cell_graph, loop_graphs
+from gadgetry.encoders.model.counting import HELPER
 from gadgetry.encoders.model.facts import Facts, Scene
 from gadgetry.encoders.model.language import Cell, spot_at
 from gadgetry.encoders.model.model import Marks, Model, Rule, Scope
@@ -15,7 +16,6 @@ from gadgetry.encoders.options import AT_MOST_ONE
 
 _ORIGIN = Cell()
 _OWNED = words.Kind.OWNED
-HELPER = ("a helper of a count",)
 # Where a variable of a pattern finds its literal: a table and an offset. A helper has no table.
 Slot = tuple[dict[int, int] | None, int]
 
@@ -28,9 +28,20 @@ class Feature(NamedTuple):
     unless: tuple[int, ...] = ()
 
 
+class _Room(tuple[Cell, ...]):
+    """A room's cells. However many they are, ``in`` is quick."""
+
+    @cached_property
+    def _cells(self) -> frozenset[Cell]:
+        return frozenset(self)
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self._cells
+
+
 @lru_cache(maxsize=4096)
 def _shape(offsets: tuple[int, ...]) -> tuple[Cell, ...]:
-    return tuple(map(Cell, offsets))
+    return _Room(map(Cell, offsets))
 
 
 class Compiler(Facts):
@@ -38,7 +49,7 @@ class Compiler(Facts):
         self, model: Model, scene: Scene, at_most_one: str = AT_MOST_ONE[0], largest: int = 0
     ) -> None:
         super().__init__(model, scene, at_most_one, largest)
-        self.dialect = Dialect(self.all_marks, model.kind is Marks.NUMBERS, at_most_one)
+        self.dialect = self.first_dialect(at_most_one)
         self.graphs: list[Graph] = []  # each must be connected, which the clauses do not yet say
         self.pieces = Pieces(self)
         self._slots: dict[Pattern, list[Slot]] = {}
@@ -49,6 +60,10 @@ class Compiler(Facts):
             for feature in self.clue_features(0, clue):
                 marks.update(feature.pattern.given_marks)
         self.given = {spot: decided[clue] for spot, clue in scene.clues.items()}
+
+    def first_dialect(self, at_most_one: str) -> Dialect:
+        is_numbers = self.model.kind is Marks.NUMBERS
+        return Dialect(self.all_marks, is_numbers, at_most_one, largest_room=self.largest_room)
 
     def compile(self) -> None:
         """Call this once."""

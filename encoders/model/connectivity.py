@@ -1,6 +1,7 @@
 """Connectivity and single loops: as cuts while solving, or as clauses of their own."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import combinations, product
 from typing import NamedTuple
 
 from gadgetry.boards.grid import Side
@@ -21,7 +22,11 @@ class Graph(NamedTuple):
 
 
 def cell_graph(members: Mapping[int, int]) -> Graph:
-    present = {spot: literal for spot, literal in members.items() if literal != FALSE}
+    return side_by_side({spot: literal for spot, literal in members.items() if literal != FALSE})
+
+
+def side_by_side(present: Mapping[int, int]) -> Graph:
+    """The graph of these spots, in which those that share a side are neighbours."""
     steps = STEPS.values()
     return Graph(present, {s: [s + step for step in steps if s + step in present] for s in present})
 
@@ -67,11 +72,8 @@ def loop_graphs(facts: Facts) -> list[Graph]:
     return [inner, Graph(outside, {**inner.neighbours, **joined, _AROUND: rim})]
 
 
-def cuts(graph: Graph, true: Container[int]) -> Iterator[Clause]:
-    """Clauses that this model breaks, and no connected one does: if a node of a part and a node
-    beyond it are both present, so is one of the nodes that surround the part."""
-    present = graph.present
-    unvisited = {node for node, x in present.items() if (abs(x) in true) == (x > 0)}
+def _parts(graph: Graph, unvisited: set[int]) -> list[list[int]]:
+    """The connected parts of these nodes. It empties the set."""
     parts = []
     for first in list(unvisited):
         if first in unvisited:
@@ -81,30 +83,56 @@ def cuts(graph: Graph, true: Container[int]) -> Iterator[Clause]:
                 reached = unvisited.intersection(graph.neighbours[node])
                 unvisited -= reached
                 part += reached
+    return parts
+
+
+def _fence(graph: Graph, part: list[int]) -> set[int]:
+    return {beside for node in part for beside in graph.neighbours[node]}.difference(part)
+
+
+def all_cuts(graph: Graph) -> Iterator[Clause]:
+    """For a small graph: if two nodes are present, so is one of each least set that parts them."""
+    present = graph.present
+    for size in range(len(present) - 1):
+        for fence in combinations(present, size):
+            parts = _parts(graph, present.keys() - fence)
+            fenced = [part for part in parts if len(_fence(graph, part)) == size]
+            for first, second in combinations(fenced, 2):
+                for a, b in product(first, second):
+                    yield -present[a], -present[b], *map(present.__getitem__, fence)
+
+
+def cuts(graph: Graph, true: Container[int]) -> Iterator[Clause]:
+    """Clauses that this model breaks, and no connected one does: if a node of a part and a node
+    beyond it are both present, so is one of the nodes that surround the part."""
+    present = graph.present
+    parts = _parts(graph, {node for node, x in present.items() if (abs(x) in true) == (x > 0)})
+    if len(parts) < 2:
+        return
 
     # A node that is always present makes the strongest cut.
     def chief(part: list[int]) -> int:
         return present[min(part, key=lambda node: (present[node] != TRUE, node))]
 
     parts.sort(key=lambda part: (chief(part) != TRUE, -len(part)))
-    beyond = chief(parts[0]) if parts else TRUE
+    beyond = chief(parts[0])
     for part in parts[1:]:
-        fence = {beside for node in part for beside in graph.neighbours[node]}.difference(part)
+        fence = _fence(graph, part)
         is_anchored = any(anchor.isdisjoint(part) for anchor in graph.anchors)
         ends = [-end for end in (chief(part), TRUE if is_anchored else beyond) if end != TRUE]
         yield [*ends, *(present[node] for node in sorted(fence))]
 
 
-def require_connected(cnf: Cnf, graph: Graph) -> None:
+def require_connected(cnf: Cnf, graph: Graph, false: int = FALSE) -> None:
     """Every present node but the first has a present neighbour of lower rank."""
     width = len(graph.present).bit_length()
     cnf.expect(len(graph.present) * width * 7)
     rank = {
         node: cnf.variables_for(range(width), "bit {} of a rank".format) for node in graph.present
     }
-    is_later = FALSE
+    is_later = false
     for node, present in graph.present.items():
-        parents = [_lower(cnf, rank[other], rank[node]) for other in graph.neighbours[node]]
+        parents = [_lower(cnf, rank[other], rank[node], false) for other in graph.neighbours[node]]
         for parent, other in zip(parents, graph.neighbours[node], strict=True):
             cnf.clauses.append((-parent, graph.present[other]))
         cnf.clauses.append((-present, -is_later, *parents))
@@ -112,9 +140,9 @@ def require_connected(cnf: Cnf, graph: Graph) -> None:
         cnf.clauses += [(-was_later, is_later), (-present, is_later)]
 
 
-def _lower(cnf: Cnf, first: range, second: range) -> int:
+def _lower(cnf: Cnf, first: range, second: range, false: int) -> int:
     """A variable that is true only if the first number is lower. The bits start from the least."""
-    lower = FALSE
+    lower = false
     for mine, theirs in zip(first, second, strict=True):
         rest, lower = lower, cnf.variable(("a comparison of ranks",))
         cnf.clauses += [(-lower, -mine, theirs), (-lower, -mine, rest), (-lower, theirs, rest)]

@@ -1,12 +1,18 @@
-"""Counts that are too large for plain clauses, by a sorting network (Batcher 1968).
+"""Sums, and counts that are too large for plain clauses, by a sorting network (Batcher 1968).
 
 Only the outputs up to the count are kept, so n literals and a count of k take about n log² k
 comparisons, where k is counted from the nearer end.
 """
 
+from collections.abc import Sequence
+from itertools import combinations, product
+from math import comb
+
 from gadgetry.encoders.cnf import Cnf
 
-_HELPER = ("a helper of a count",)
+HELPER = ("a helper of a count",)
+MOST_DIRECT_CLAUSES = 300
+_MOST_DIRECT_SUMS = 150
 
 
 class _Sorter:
@@ -17,7 +23,7 @@ class _Sorter:
 
     def _compare(self, a: int, b: int) -> list[int]:
         self._cnf.expect(2)
-        either, both = self._cnf.variable(_HELPER), self._cnf.variable(_HELPER)
+        either, both = self._cnf.variable(HELPER), self._cnf.variable(HELPER)
         if self._is_forced:
             self._cnf.clauses += (-a, either), (-b, either), (-a, -b, both)
         else:
@@ -41,10 +47,43 @@ class _Sorter:
 
 
 def require_at_most(cnf: Cnf, amount: int, literals: list[int]) -> None:
-    """The amount is 0 or more, and less than the number of literals."""
-    false = len(literals) - amount
-    if amount < false:
+    lacking, false = [-literal for literal in literals], len(literals) - amount
+    if amount == 1:
+        cnf.at_most_one(literals)
+    elif amount < 1 or comb(len(literals), amount + 1) <= MOST_DIRECT_CLAUSES:
+        cnf.clauses += combinations(lacking, max(0, amount + 1))
+    elif amount < false:
         cnf.clauses.append([-_Sorter(cnf, amount + 1, is_forced=True).sort(literals)[-1]])
     else:
-        lacking = [-literal for literal in literals]
         cnf.clauses.append([_Sorter(cnf, false, is_forced=False).sort(lacking)[-1]])
+
+
+class _Adder(_Sorter):
+    """A sorter whose outputs are both forced by its inputs and need them."""
+
+    def _compare(self, a: int, b: int) -> list[int]:
+        return self._merge([a], [b])
+
+    def _merge(self, first: list[int], second: list[int]) -> list[int]:
+        """Short numbers are added directly, after Bailleux and Boufkhad (2003)."""
+        if not 0 < len(first) * len(second) <= _MOST_DIRECT_SUMS:
+            return super()._merge(first, second)
+        self._cnf.expect(length := len(first) + len(second))
+        total = [self._cnf.variable(HELPER) for _ in range(length)]
+        for i, j in product(range(len(first) + 1), range(len(second) + 1)):
+            if i + j:
+                reached = first[:i][-1:] + second[:j][-1:]
+                self._cnf.clauses.append([*(-x for x in reached), total[i + j - 1]])
+            if i + j < length:
+                self._cnf.clauses.append([*first[i : i + 1], *second[j : j + 1], -total[i + j]])
+        return total
+
+    def add(self, numbers: Sequence[list[int]]) -> list[int]:
+        if (half := len(numbers) // 2) == 0:
+            return numbers[0] if numbers else []
+        return self._merge(self.add(numbers[:half]), self.add(numbers[half:]))[: self._outputs]
+
+
+def unary_sum(cnf: Cnf, numbers: Sequence[list[int]], largest: int) -> list[int]:
+    """A number is its literals for "at least 1", "at least 2" and so on, up to the largest."""
+    return _Adder(cnf, largest, is_forced=True).add(numbers)

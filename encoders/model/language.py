@@ -65,6 +65,7 @@ class Kind(IntEnum):
     OWNED = auto()  # covered by the piece of one of a gadget's own clues
     SIGHT = auto()
     GATE = auto()  # the detail is propositions, which are all true
+    AMOUNT = auto()  # the detail is an AtLeast
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,33 @@ class Sight(NamedTuple):
     clear: Proposition
 
 
+class InRoom(NamedTuple):
+    """The cells of a cell's room that are members."""
+
+    member: Proposition
+
+
+class AtLeast(NamedTuple):
+    """So many targets are in sight, or members in the room; or else the mark is so large."""
+
+    what: Sight | InRoom | None
+    least: int
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A whole number that depends on the solution. It is 0 for a cell off the board."""
+
+    spot: int
+    what: Sight | InRoom | None
+
+    def at_least(self, least: int) -> Proposition:
+        return Fact(self.spot, Kind.AMOUNT, AtLeast(self.what, least)) if least > 0 else AllOf(())
+
+    def equals(self, number: int) -> Proposition:
+        return self.at_least(number) & ~self.at_least(number + 1)
+
+
 def spots_of(proposition: Proposition) -> set[int]:
     """The spots that it speaks of. For a line of sight, that is where the line starts."""
     match proposition:
@@ -112,7 +140,7 @@ def spots_of(proposition: Proposition) -> set[int]:
 def reach_of(proposition: Proposition) -> int:
     """How many rows or columns away it looks, if lines of sight count by their first cell."""
     match proposition:
-        case Fact(spot, Kind.SIGHT, Sight(_, target, clear)):
+        case Fact(spot, _, Sight(_, target, clear) | AtLeast(Sight(_, target, clear))):
             return max(map(abs, position_of(spot))) + reach_of(target & clear)
         case Not(inner):
             return reach_of(inner)
@@ -153,6 +181,10 @@ def all_of(propositions: Iterable[Proposition]) -> Proposition:
 
 def any_of(propositions: Iterable[Proposition]) -> Proposition:
     return Not(AllOf(tuple(~proposition for proposition in propositions)))
+
+
+def _exists(cell: "Cell") -> Proposition:
+    return cell.exists
 
 
 class Cell(NamedTuple):
@@ -212,11 +244,35 @@ class Cell(NamedTuple):
         self,
         side: Side,
         target: Callable[["Cell"], Proposition],
-        through: Callable[["Cell"], Proposition],
+        through: Callable[["Cell"], Proposition] = _exists,
     ) -> Proposition:
         """Whether a target lies in this direction, with only cells to see through between."""
         sight = Sight(side, _checked(target(Cell())), _checked(through(Cell())))
         return Fact(self.step(side).spot, Kind.SIGHT, sight)
+
+    def count_along(
+        self,
+        side: Side,
+        target: Callable[["Cell"], Proposition],
+        through: Callable[["Cell"], Proposition] = _exists,
+    ) -> Amount:
+        """How many targets it sees in this direction, up to the board's edge."""
+        sight = Sight(side, _checked(target(Cell())), _checked(through(Cell())))
+        return Amount(self.step(side).spot, sight)
+
+    def count_in_room(self, member: Callable[["Cell"], Proposition]) -> Amount:
+        """How many cells of its room are members."""
+        return Amount(self.spot, InRoom(_checked(member(Cell()))))
+
+    @property
+    def number(self) -> Amount:
+        """Its mark, or 0 if it has none."""
+        return Amount(self.spot, None)
+
+    @property
+    def is_on_line(self) -> Proposition:
+        """Whether any of its sides has a line."""
+        return any_of(map(self.line, SIDES))
 
     def _on_side(self, kind: Kind, side: Side) -> Proposition:
         if side in (Side.N, Side.W):
@@ -237,16 +293,46 @@ class Count(Constraint):
     propositions: tuple[Proposition, ...]
 
 
-def exactly(amount: int, propositions: Iterable[Proposition]) -> Constraint:
-    return Count(amount, amount, tuple(propositions))
+@dataclass(frozen=True)
+class Sum(Constraint):
+    least: int
+    most: int | None
+    terms: tuple[Proposition | Amount, ...]
 
 
-def at_most(amount: int, propositions: Iterable[Proposition]) -> Constraint:
-    return Count(0, amount, tuple(propositions))
+def _between(least: int, most: int | None, terms: Iterable[Proposition | Amount]) -> Constraint:
+    listed = tuple(terms)
+    propositions = tuple(term for term in listed if not isinstance(term, Amount))
+    if len(propositions) == len(listed):
+        return Count(least, most, propositions)
+    return Sum(least, most, listed)
 
 
-def at_least(amount: int, propositions: Iterable[Proposition]) -> Constraint:
-    return Count(amount, None, tuple(propositions))
+def exactly(amount: int, terms: Iterable[Proposition | Amount]) -> Constraint:
+    """The terms add up to the amount. A proposition counts 1 if it is true."""
+    return _between(amount, amount, terms)
+
+
+def at_most(amount: int, terms: Iterable[Proposition | Amount]) -> Constraint:
+    return _between(0, amount, terms)
+
+
+def at_least(amount: int, terms: Iterable[Proposition | Amount]) -> Constraint:
+    return _between(amount, None, terms)
+
+
+@dataclass(frozen=True)
+class RoomsDiffer(Constraint):
+    first: Amount
+    second: Amount
+
+    def are_not_both(self, number: int) -> Proposition:
+        return ~(self.first.equals(number) & self.second.equals(number))
+
+
+def rooms_differ(first: Cell, second: Cell, member: Callable[[Cell], Proposition]) -> Constraint:
+    """The rooms of the two cells do not have equally many members."""
+    return RoomsDiffer(first.count_in_room(member), second.count_in_room(member))
 
 
 @dataclass(frozen=True)
@@ -284,6 +370,22 @@ def all_different(cells: Iterable[Cell]) -> Constraint:
 def numbered(cells: Iterable[Cell]) -> Constraint:
     """The cells hold 1, 2 and so on, each number once."""
     return Different(tuple(cells), is_numbered=True)
+
+
+@dataclass(frozen=True)
+class NoRepeat(Constraint):
+    cell: Cell
+    side: Side
+    within: Callable[[int], int]
+
+    def for_mark(self, mark: int) -> Proposition:
+        ahead = (self.cell.step(self.side, far) for far in range(1, self.within(mark) + 1))
+        return all_of(~(self.cell.has(mark) & other.has(mark)) for other in ahead)
+
+
+def no_repeat(cell: Cell, side: Side, within: Callable[[int], int]) -> Constraint:
+    """The cell's mark is not on any of the next ``within(mark)`` cells in this direction."""
+    return NoRepeat(cell, side, within)
 
 
 class Piece(NamedTuple):
@@ -329,9 +431,19 @@ class Connected(Constraint):
     member: Proposition
 
 
-def connected(member: Callable[[Cell], Proposition]) -> Constraint:
-    """The cells of the board that are members hang together by their sides, if there are any."""
-    return Connected(_checked(member(Cell())))
+@dataclass(frozen=True)
+class ConnectedWithin(Constraint):
+    member: Proposition
+    cells: tuple[Cell, ...]
+
+
+def connected(
+    member: Callable[[Cell], Proposition], within: Iterable[Cell] | None = None
+) -> Constraint:
+    """The members among these cells, or on the whole board, hang together by their sides, if
+    there are any."""
+    is_member = _checked(member(Cell()))
+    return Connected(is_member) if within is None else ConnectedWithin(is_member, tuple(within))
 
 
 class OneLoop(Constraint):

@@ -72,20 +72,24 @@ class Model:
 
     A cell holds at most one of the ``marks``, which are positive. If they are the keys of a dict,
     its values name them in the labels of an encoding. ``clues`` and ``rooms`` read a board; their
-    defaults suit a ``ClueBoard``.
+    defaults suit a ``ClueBoard``. With ``lines``, an answer has those as well as its marks, which
+    are then multiples of 16.
     """
 
     def __init__(
         self,
         marks: Iterable[int] | Marks = (1,),
         *,
+        lines: Marks | None = None,
         clues: Callable[[Any], Mapping[int, str]] = attrgetter("clues"),
         rooms: Callable[[Any], Rooms | None] = attrgetter("rooms"),
     ) -> None:
-        self.kind = marks if isinstance(marks, Marks) else None
+        self.kind = marks if isinstance(marks, Marks) else lines
         self.marks = () if isinstance(marks, Marks) else tuple(sorted(set(marks)))
-        if self.kind is None and min(self.marks, default=0) < 1:
+        if not isinstance(marks, Marks) and min(self.marks, default=0) < 1:
             raise ValueError("a model needs marks, and each must be 1 or more")
+        if lines and not (self.has_lines and self.marks and not any(m % 16 for m in self.marks)):
+            raise ValueError("a model with lines as well as marks needs multiples of 16 for those")
         self.mark_names = dict(marks) if isinstance(marks, Mapping) else {}
         self.clues_of, self.rooms_of = clues, rooms
         self.rules: list[Rule] = []

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, combinations, compress, groupby, product, starmap
-from math import comb, prod
+from itertools import chain, compress, groupby, product, starmap
+from math import prod
 from operator import eq, le, neg
 from typing import Any, NamedTuple
 
 from gadgetry.encoders.cnf import Clause, Cnf
 from gadgetry.encoders.model import language as words
-from gadgetry.encoders.model.counting import require_at_most
+from gadgetry.encoders.model.connectivity import all_cuts, require_connected, side_by_side
+from gadgetry.encoders.model.counting import MOST_DIRECT_CLAUSES, require_at_most, unary_sum
 from gadgetry.encoders.model.language import AllOf, Cell, Constraint, Fact, Kind, Not, Proposition
 from gadgetry.encoders.model.model import Rule, Scope
 from gadgetry.support.limits import MAX_MODEL_CLAUSES, refuse_above
 
-_MOST_DIRECT_CLAUSES = 300
+_FEW_CELLS = 8
 _MOST_COMBINATIONS = 1_000_000
 _DEFERRED = (words.OnePiece, words.Connected, words.OneLoop)
 Literals = dict[int, int]  # for each mark that a cell may hold
@@ -29,8 +30,10 @@ class Dialect(NamedTuple):
     # Whether to add clauses that follow from the others. They help a solver, and slow a search
     # for gadgets.
     is_redundant: bool = True
-    # Whether to leave comparisons of marks to a board that knows which marks each cell can have.
+    # Whether to leave some constraints to a whole board, which knows its rooms, and which marks
+    # each cell can have.
     leaves_marks: bool = False
+    largest_room: int = 0
 
 
 class Pattern:
@@ -44,7 +47,7 @@ class Pattern:
         # The constraints that need the board, each with the literals that excuse it.
         self.deferred: list[tuple[Constraint, tuple[int, ...]]] = []
         self.has_own_test = False  # of marks, which is neither equality nor order
-        self.on_marks: list[words.Forbidden | words.Different] = []
+        self.on_marks: list[words.Forbidden | words.Different | words.NoRepeat] = []
         self._room = set(arguments[0] if rule.scope in (Scope.ROOM, Scope.ROOM_CLUE) else ())
         self._marks: dict[Cell, dict[int, int]] = {}
         unless = (-self._fact(0, Kind.MARK, arguments[1]),) if rule.scope is Scope.MARK else ()
@@ -120,12 +123,19 @@ class Pattern:
                 clauses += self._clauses(constraint)
             case words.Count(least, most, propositions):
                 literals = list(map(self._literal, propositions))
-                self._at_most(len(literals) - least, [-literal for literal in literals])
-                self._at_most(len(literals) if most is None else most, literals)
-            case words.Forbidden() | words.Different() if (
-                self._dialect.leaves_marks and constraint.cells and not unless
-            ):
-                self.on_marks.append(constraint)
+                require_at_most(self.cnf, len(literals) - least, [-literal for literal in literals])
+                require_at_most(self.cnf, len(literals) if most is None else most, literals)
+            case words.Sum():
+                self._add_sum(constraint)
+            case _ if self._is_left_to_the_board(constraint, unless):
+                return
+            case words.RoomsDiffer():
+                numbers = range(self._dialect.largest_room + 1)
+                self._add(words.all_of(map(constraint.are_not_both, numbers)), ())
+            case words.NoRepeat():
+                self._add(words.all_of(map(constraint.for_mark, self._dialect.marks)), ())
+            case words.ConnectedWithin():
+                self._add_connected(constraint)
             case words.Forbidden(test, cells):
                 self.has_own_test |= test not in (eq, le)
                 marks_on = {cell.spot: self._marks_on(cell) for cell in cells}
@@ -135,16 +145,30 @@ class Pattern:
                 self.cnf.expect(len(cells) * len(marks))
                 table = [self._facts_of(cell, marks) for cell in cells]
                 clauses += different(self.cnf, table, is_numbered, self._dialect.is_redundant)
-            case words.Connected() | words.OneLoop() if (
-                unless or self.rule.scope is not Scope.BOARD
-            ):
-                raise TypeError("connected and one_loop need a whole_board rule, with no condition")
-            case _ if isinstance(constraint, _DEFERRED):
-                self.deferred.append((constraint, unless))
             case _:
                 raise TypeError(f"it yields {constraint!r}, which is no constraint")
         if unless:
             clauses[first:] = [(*unless, *clause) for clause in clauses[first:]]
+
+    def _is_left_to_the_board(self, constraint: Constraint, unless: tuple[int, ...]) -> bool:
+        """If so, it is entered in ``deferred`` or in ``on_marks``."""
+        is_whole = self._dialect.leaves_marks
+        match constraint:
+            case words.Connected() | words.OneLoop() if unless or self.rule.scope != Scope.BOARD:
+                raise TypeError("connected and one_loop need a whole_board rule, with no condition")
+            case _ if isinstance(constraint, _DEFERRED):
+                self.deferred.append((constraint, unless))
+            case words.RoomsDiffer() | words.ConnectedWithin() if is_whole:
+                self.deferred.append((constraint, unless))
+            case words.NoRepeat() if is_whole and not unless:
+                self.on_marks.append(constraint)
+            case words.Forbidden() | words.Different() if (
+                is_whole and constraint.cells and not unless
+            ):
+                self.on_marks.append(constraint)
+            case _:
+                return False
+        return True
 
     def _clauses(self, proposition: Proposition) -> list[Clause]:
         """Multiplied out where that stays small, since plain clauses need no helpers."""
@@ -153,19 +177,36 @@ class Pattern:
                 return [clause for part in parts for clause in self._clauses(part)]
             case Not(AllOf(parts)):
                 ways = [self._clauses(~part) for part in parts]
-                if prod(map(len, ways)) <= _MOST_DIRECT_CLAUSES:
+                if prod(map(len, ways)) <= MOST_DIRECT_CLAUSES:
                     return [tuple(chain(*clauses)) for clauses in product(*ways)]
                 return [[-self._literal(part) for part in parts]]
         return [(self._literal(proposition),)]
 
-    def _at_most(self, amount: int, literals: list[int]) -> None:
-        cnf = self.cnf
-        if amount == 1:
-            cnf.at_most_one(literals)
-        elif amount < 1 or comb(len(literals), amount + 1) <= _MOST_DIRECT_CLAUSES:
-            cnf.clauses += combinations([-literal for literal in literals], max(0, amount + 1))
+    def _add_sum(self, total: words.Sum) -> None:
+        largest = total.least if total.most is None else total.most + 1
+        numbers = [self._unary(term, largest) for term in total.terms]
+        reaches = unary_sum(self.cnf, numbers, largest) if largest > 0 else []
+        if total.least > 0:
+            self.cnf.clauses.append(reaches[total.least - 1 : total.least])
+        if total.most is not None and total.most < len(reaches):
+            self.cnf.clauses.append([-reaches[total.most]] if total.most >= 0 else [])
+
+    def _unary(self, term: Proposition | words.Amount, largest: int) -> list[int]:
+        if not isinstance(term, words.Amount):
+            return [self._literal(term)]
+        if term.what is None and not self._dialect.is_numbers:
+            largest = min(largest, max(self._dialect.marks, default=0))
+        self.cnf.expect(largest)
+        return [self._literal(term.at_least(least)) for least in range(1, largest + 1)]
+
+    def _add_connected(self, area: words.ConnectedWithin) -> None:
+        member = area.member
+        graph = side_by_side({s: self._fact(s, Kind.GATE, (member,)) for (s,) in area.cells})
+        if len(graph.present) <= _FEW_CELLS:
+            self.cnf.clauses += all_cuts(graph)
         else:
-            require_at_most(cnf, amount, literals)
+            self.cnf.clauses.append([-(false := self.cnf.variable(("",)))])
+            require_connected(self.cnf, graph, false)
 
 
 def forbidden(

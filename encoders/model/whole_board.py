@@ -1,19 +1,25 @@
 """Compiling a board that is to be solved. It may be large, so its size is checked first, and each
 pattern is stamped on all its spots at once."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import starmap
 from operator import eq
 from typing import Any
 
+from gadgetry.boards.grid import Side
 from gadgetry.boards.pencil.board import Board
 from gadgetry.encoders.cnf import FALSE, TRUE
-from gadgetry.encoders.model.compiler import HELPER, Compiler, Feature
+from gadgetry.encoders.model import language as words
+from gadgetry.encoders.model.compiler import Compiler, Feature
+from gadgetry.encoders.model.connectivity import cell_graph
+from gadgetry.encoders.model.counting import HELPER
 from gadgetry.encoders.model.facts import Scene
-from gadgetry.encoders.model.language import Different, Kind
+from gadgetry.encoders.model.language import STEPS, Cell, Different, Kind, NoRepeat, position_of
 from gadgetry.encoders.model.model import Marks, Model, Rule, Scope
-from gadgetry.encoders.model.pattern import Pattern, different, forbidden
+from gadgetry.encoders.model.pattern import Dialect, Pattern, different, forbidden
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import (
@@ -27,24 +33,109 @@ _FEW_SPOTS = 8
 _NOWHERE = -1  # a spot off the board, for a conflict that no one cell is to blame for
 
 
+class _InLine:
+    """Finds the spots that hold a clue or a mark in one direction, without a look at the rest."""
+
+    def __init__(self, side: Side, held: Iterable[tuple[int, object]]) -> None:
+        self._axis, self._sign = int(side in (Side.N, Side.S)), sum(side.step)
+        self._lines: defaultdict[tuple[int, object], list[int]] = defaultdict(list)
+        for spot, thing in held:
+            self._lines[position_of(spot)[self._axis], thing].append(spot * self._sign)
+        for line in self._lines.values():
+            line.sort()
+
+    def ahead(self, spot: int, thing: object) -> Iterator[int]:
+        """From this spot on, the nearest first."""
+        line = self._lines.get((position_of(spot)[self._axis], thing), [])
+        for index in range(bisect_left(line, spot * self._sign), len(line)):
+            yield line[index] * self._sign
+
+
 class WholeBoard(Compiler):
     def __init__(self, model: Model, board: Board, options: EncodingOptions) -> None:
         refuse_above(MAX_MODEL_CELLS, board.size, f"cells for the model of {board.puzzle}")
-        marks = board.size * len(model.marks)
-        if model.kind is Marks.NUMBERS:
-            if (rooms := model.rooms_of(board)) is None:
-                raise InputError(f"the model of {board.puzzle} has Marks.NUMBERS, which need rooms")
-            sizes = list(map(len, rooms.members))
-            refuse_above(MAX_NUMBERED_ROOM, max(sizes, default=0), "cells in a room of numbers")
-            marks = sum(size**2 for size in sizes)
+        if model.kind is Marks.NUMBERS and model.rooms_of(board) is None:
+            raise InputError(f"the model of {board.puzzle} has Marks.NUMBERS, which need rooms")
         super().__init__(model, Scene.of(model, board), options.at_most_one)
-        self.cnf.expect(marks)
-        self.dialect = self.dialect._replace(leaves_marks=True)
+        self.cnf.expect(board.size * len(model.marks))
+        if model.kind is Marks.NUMBERS:
+            self._expect_numbers(options.infers)
+        self._compared_rooms: set[tuple[object, ...]] = set()
         self._infers = options.infers
         # Filling a table at once takes a fraction of the time of filling it on demand.
         self.exists.update(dict.fromkeys(self.scene.cells, TRUE))
         self.table(Kind.CLUE).update(dict.fromkeys(self.scene.cells, FALSE))
         self.table(Kind.CLUE).update(dict.fromkeys(self.scene.clues, TRUE))
+
+    def first_dialect(self, at_most_one: str) -> Dialect:
+        return super().first_dialect(at_most_one)._replace(leaves_marks=True, largest_room=0)
+
+    def _expect_numbers(self, infers: bool) -> None:
+        """A room may be of any size if most of its numbers are given, and no rule is per mark."""
+        is_per_mark = any(rule.scope is Scope.MARK for rule in self.model.rules)
+        given = {spot for spot, marks in self.given.items() if True in marks.values()}
+        variables = 0
+        for room in self.scene.rooms:
+            empty = len(room) - (0 if is_per_mark else len(given.intersection(room)))
+            refuse_above(MAX_NUMBERED_ROOM, empty, "cells in a room of numbers")
+            variables += empty * (empty if infers else len(room))
+        self.cnf.expect(variables)
+
+    def rooms_at(self, spot: int) -> list[tuple[int, Sequence[int]]]:
+        return [(TRUE, self.room_of[spot])] if spot in self.room_of else []
+
+    def stamp_deferred(
+        self, constraint: words.Constraint, spot: int, unless: tuple[int, ...]
+    ) -> None:
+        if TRUE in unless:
+            return
+        if isinstance(constraint, words.RoomsDiffer):
+            self._compare_rooms(constraint, spot, unless)
+        elif isinstance(constraint, words.ConnectedWithin):
+            is_asked = self.conjunction(-excuse for excuse in unless)
+            is_member = self.table_of(constraint.member)
+            spots = (spot + offset for (offset,) in constraint.cells)
+            self.graphs.append(cell_graph({s: self.both(is_asked, is_member[s]) for s in spots}))
+        else:
+            super().stamp_deferred(constraint, spot, unless)
+
+    def _compare_rooms(self, pair: words.RoomsDiffer, spot: int, unless: tuple[int, ...]) -> None:
+        """Once for two rooms, and only as far as the smaller one can count."""
+        amounts = pair.first, pair.second
+        rooms = [self.room_of.get(spot + amount.spot, []) for amount in amounts]
+        key = (pair.first.what, unless, frozenset(tuple(room[:1]) for room in rooms))
+        if key not in self._compared_rooms:
+            self._compared_rooms.add(key)
+            leasts = range(min(map(len, rooms)) + 1, -1, -1)
+            a, b = ([self.literal(each.at_least(n), spot) for n in leasts] for each in amounts)
+            self.add(((a[n - 1], -a[n], b[n - 1], -b[n]) for n in range(1, len(a))), unless, spot)
+
+    def sight_maker(self, sight: words.Sight, table: dict[int, int]) -> Callable[[int], int]:
+        """A look through everything, for a certain clue, need visit only the cells that have it."""
+        parts = sight.target.parts if isinstance(sight.target, words.AllOf) else [sight.target]
+        for part in parts if sight.clear == Cell().exists else ():
+            match part:
+                case words.Fact(0, Kind.CLUE, str() as clue):
+                    target = self.table_of(sight.target)
+                    return partial(self._sight_of_clue, clue, sight.side, table, target)
+        return super().sight_maker(sight, table)
+
+    @cached_property
+    def _clues_in_line(self) -> dict[Side, "_InLine"]:
+        return {side: _InLine(side, self.scene.clues.items()) for side in Side}
+
+    def _sight_of_clue(
+        self, clue: str, side: Side, table: dict[int, int], target: dict[int, int], spot: int
+    ) -> int:
+        way, seen = [], FALSE
+        for near in self._clues_in_line[side].ahead(spot, clue) if spot in self.scene.cells else ():
+            if near in table:
+                seen = table[near]
+                break
+            way.append(near)
+        for near in reversed(way):
+            seen = table[near] = -self.both(-target[near], -seen)
+        return seen
 
     def features(self) -> Iterator[Feature]:
         """Those that are not worth stamping in bulk. The rest are stamped on the way."""
@@ -71,8 +162,11 @@ class WholeBoard(Compiler):
 
     def _clause_count(self, pattern: Pattern, spots: Sequence[int]) -> int:
         """Roughly: every cell is taken to have as many marks as the first."""
-        amount, marks = len(pattern.cnf.clauses), len(self.possible_marks(spots[0]))
+        amount = len(pattern.cnf.clauses)
+        marks = min(len(self.possible_marks(spots[0])), MAX_NUMBERED_ROOM + len(self.model.marks))
         for each in pattern.on_marks:
+            if isinstance(each, NoRepeat):
+                continue
             is_linear = isinstance(each, Different) or each.test is eq
             amount += len(each.cells) if is_linear else marks ** len(each.cells) // 2
         return amount * len(spots)
@@ -87,7 +181,7 @@ class WholeBoard(Compiler):
                     distinct += (
                         ([s + at for (at,) in each.cells], each.is_numbered) for s in spots
                     )
-                else:
+                elif isinstance(each, words.Forbidden):
                     columns = [map(at.__add__, spots) for (at,) in each.cells]
                     compared[pattern.rule, each.test] += zip(*columns, strict=True)
         if self._infers and (distinct or compared):
@@ -103,6 +197,26 @@ class WholeBoard(Compiler):
         for (rule, test), groups in compared.items():
             with rule.running():
                 self.add(forbidden(test, groups, marks), spot=_NOWHERE)
+
+        for pattern, spots in places.items():
+            for each in pattern.on_marks:
+                if isinstance(each, NoRepeat):
+                    with pattern.rule.running():
+                        self._bar_repeats(each, spots, marks)
+
+    def _bar_repeats(
+        self, rule: NoRepeat, spots: list[int], marks: dict[int, dict[int, int]]
+    ) -> None:
+        holders = _InLine(rule.side, ((spot, mark) for spot in marks for mark in marks[spot]))
+        step = STEPS[rule.side]
+        for spot in map(rule.cell.spot.__add__, spots):
+            for mark, literal in marks[spot].items():
+                within = rule.within(mark)
+                for other in holders.ahead(spot + step, mark):
+                    if (other - spot) // step > within:
+                        break
+                    self.add([(-literal, -marks[other][mark])], spot=spot)
+            refuse_above(MAX_MODEL_CLAUSES, len(self.cnf.clauses), "clauses in the encoding")
 
     def _strike_givens(self, groups: list[list[int]], pairs: Iterable[Sequence[int]]) -> None:
         """Of cells that all differ, none needs a variable for a mark that another is given."""

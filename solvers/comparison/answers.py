@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from math import prod
-from operator import xor
+from operator import ne, xor
 from random import Random
 
-from gadgetry.boards.grid import SIDES, Side
+from gadgetry.boards.grid import SIDES, Side, where
 from gadgetry.boards.pencil import edges
-from gadgetry.boards.pencil.answer_kinds import OnEdges
+from gadgetry.boards.pencil.answer_kinds import SHADED, OnEdges, ThroughCells
 from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
 from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.model import Marks, Model
@@ -52,8 +52,9 @@ class _InCells(Answers):
 
 
 class _OnEdges(Answers):
-    def __init__(self, board: Board, outer: bool) -> None:
-        self.board, self._kind = board, OnEdges(outer)
+    def __init__(self, board: Board, outer: bool, has_shading: bool = False) -> None:
+        self.board, self._has_shading = board, has_shading
+        self._kind = ThroughCells(outer, has_shading=True) if has_shading else OnEdges(outer)
         self.count = self._kind.count(board, {}, 0)
 
     def __iter__(self) -> Iterator[Answer]:
@@ -79,15 +80,24 @@ class _OnEdges(Answers):
             for each, side in flips
             if each is not None and (self._kind.is_loop or board.beside(each, side) is not None)
         ]
-        return list(map(xor, answer, edges.drawn(board, drawn)))
+        changed = list(map(xor, answer, edges.drawn(board, drawn)))
+        if self._has_shading and rng.random() < 0.7:  # shade the cells that the lines have left
+            for each in where(map(ne, answer, changed)):
+                sides = changed[each] & ~SHADED
+                changed[each] = sides or SHADED
+        elif self._has_shading:
+            changed = [x ^ SHADED if each == first else x for each, x in enumerate(answer)]
+        return changed
 
 
 def answers_on(board: Board, model: Model | None, marks: Collection[int]) -> Answers:
     """A ClueBoard knows its answers. For another, they are guessed from the model, or from the
     ``marks`` that its encodings have."""
     if isinstance(board, ClueBoard):
-        options = board.cell_options()
-        return _InCells(board, options) if options else _OnEdges(board, board.answer_kind == "loop")
+        if options := board.cell_options():
+            return _InCells(board, options)
+        kind = board.answer_kind
+        return _OnEdges(board, kind == "loop", has_shading=kind == "lines-and-shading")
     if model and model.has_lines:
         return _OnEdges(board, model.kind is Marks.EDGES)
     return _InCells(board, [sorted({UNMARKED, *marks})] * board.size)

@@ -16,8 +16,8 @@ from gadgetry.boards.pencil.given_solutions import printed_answers
 from gadgetry.boards.pencil.terminal import PLAIN_ASCII
 from gadgetry.support.files import Text
 
-# The packaged pzpr is older than puzz.link's Minesweeper.
-REFEREED = [name for name in GENRES if name != "minesweeper"]
+# The packaged pzpr is older than puzz.link's Minesweeper, and lacks Suguru.
+REFEREED = [name for name in GENRES if name not in ("minesweeper", "suguru")]
 
 
 def parse(text):
@@ -94,7 +94,7 @@ def test_files_as_the_editor_saves_them(name, pzpr):
 
 @pytest.mark.parametrize("name", REFEREED)
 def test_the_corpus(name, corpus, pzpr):
-    rows = (corpus / "more-pencil" / f"{name}.tsv").read_text().splitlines()[1:]
+    rows = next(corpus.glob(f"*/{name}.tsv")).read_text().splitlines()[1:]
     links = [row.split("\t")[1] for row in rows]
     for link in links:
         board = parse(link)[0]
