@@ -15,6 +15,7 @@ from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
 
 _FEW_PATHS = 20_000
 _MOST_PATHS_FOR_A_NODE = 2000
+_NODES_FOR_A_ROUND = 200
 
 # A pivot, and the fact on each further node of a cycle.
 _Rotation = tuple[int, tuple[int, ...]]
@@ -52,11 +53,17 @@ class _Rotations:
             self.on_node[node] |= 1 << index
         self.possible = sum(1 << fact for fact in self.start)
         self._beside = [self.possible if x in self.start else 0 for x in range(len(self.facts))]
-        self._paths_left = _FEW_PATHS + _MOST_PATHS_FOR_A_NODE * len(self.nodes)
+        self._paths_left = 0
         self.rotations: dict[_Rotation, int] = {}
         self.steps: dict[tuple[int, int], None] = {}  # a node, and a fact that the hole displaces
-        while self._list_paths() and self._add_pairs():
-            pass
+        # A larger level has more paths, and also takes more rounds of listing them.
+        most_at_once = _FEW_PATHS + _MOST_PATHS_FOR_A_NODE * len(self.nodes)
+        in_all = most_at_once * (1 + len(self.nodes) // _NODES_FOR_A_ROUND)
+        while True:
+            self._paths_left = allowed = min(most_at_once, in_all)
+            if not (self._list_paths() and self._add_pairs()):
+                break
+            in_all -= allowed - self._paths_left
 
     def _list_paths(self) -> bool:
         """Note each rotation with the facts that can hold beside it. Tell whether there is any."""
