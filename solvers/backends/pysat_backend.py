@@ -38,7 +38,10 @@ _HANDLES = {
 }
 # How the names of those start that write DRAT. MapleSAT's proofs misnumber its variables.
 _PROVERS = ("cadical", "gluecard", "glucose", "lingeling", "maplec")
-_GLUCOSE_OPTIONS = ("rnd-seed", "rnd-freq", "rnd-pol", "rnd-init-act", "rnd-first-descent")
+_GLUCOSE_RANGES = {
+    "rnd-seed": (1, 2**31 - 1),
+    **dict.fromkeys(("rnd-freq", "rnd-pol", "rnd-init-act", "rnd-first-descent"), (0, 1)),
+}
 # The others have no seed that PySAT can set.
 _SEED_OPTIONS = {
     "cadical153": "seed",
@@ -50,22 +53,33 @@ _FEW_CLAUSES = 50_000
 _FEW_CONFLICTS = 2000
 
 
-def _has_option(solver: str, option: str) -> bool:
-    """PySAT would ignore an unknown option. CaDiCaL's own test for one is not wrapped."""
-    if solver == "glucose42":
-        return option in _GLUCOSE_OPTIONS
-    if solver not in _SEED_OPTIONS:
-        return False
+def _cadical_range(solver: str, option: str) -> tuple[int, int] | None:
+    """Look up an option's range in CaDiCaL's own table, which PySAT does not wrap."""
     import ctypes
 
-    has = ctypes.CDLL(pysolvers.__file__)[f"_ZN10CaDiCaL{solver[-3:]}7Options3hasEPKc"]
-    has.restype = ctypes.c_bool
-    return bool(has(option.encode()))
+    class Entry(ctypes.Structure):
+        _fields_ = (("name", ctypes.c_char_p), ("default_least_most", ctypes.c_int * 3))
+
+    find = ctypes.CDLL(pysolvers.__file__)[f"_ZN10CaDiCaL{solver[-3:]}7Options3hasEPKc"]
+    find.restype = ctypes.POINTER(Entry)
+    if not (entry := find(option.encode())):
+        return None
+    _, least, most = entry.contents.default_least_most
+    return least, most
 
 
-def _number(option: str, value: str) -> float:
-    value = {"true": "1", "false": "0"}.get(value, value)
-    return float(value) if option == "rnd-freq" else int(value)
+def _option_value(solver: str, option: str, text: str) -> float:
+    """Read a value. Raises ValueError for what the solver would ignore or clamp in silence."""
+    text = {"true": "1", "false": "0"}.get(text, text)
+    value = float(text) if option == "rnd-freq" else int(text)
+    allowed: tuple[float, float] | None = None
+    if solver == "glucose42":
+        allowed = _GLUCOSE_RANGES.get(option)
+    elif solver in _SEED_OPTIONS:
+        allowed = _cadical_range(solver, option)
+    if not (allowed and allowed[0] <= value <= allowed[1]):
+        raise ValueError
+    return value
 
 
 class Incremental(Backend):
@@ -80,9 +94,7 @@ class Incremental(Backend):
             options = {_SEED_OPTIONS[name]: str(seed), **options}
         for option, value in options.items():
             with refusing_option(name, option, ValueError, OverflowError, SystemError):
-                if not _has_option(name, option):
-                    raise ValueError
-                self._solver.configure({option: _number(option, value)})
+                self._solver.configure({option: _option_value(name, option, value)})
         inner = self._solver.solver
         if name in _HANDLES:
             prefix, handle = _HANDLES[name]

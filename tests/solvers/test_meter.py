@@ -89,7 +89,7 @@ def test_no_solver_pays_for_the_python_wrapper(name, monkeypatch):
 @pytest.mark.parametrize(
     "name",
     [
-        "cadical195:phase=false",
+        "cadical195:phase=false,elim=0",
         "CaDiCaL300:phase=0,elim=0",
         "glucose42:rnd-freq=0.5",
         "z3:phase=random",
@@ -99,10 +99,17 @@ def test_an_option_changes_the_search(name):
     assert measured(name).effort != measured(name.partition(":")[0]).effort
 
 
+@pytest.mark.parametrize("solver", ["cadical153", "cadical195", "cadical300"])
+def test_cadicals_common_options_are_taken(solver):
+    options = ("arena", "check", "elim", "probe", "rephase", "subsume", "subsumestr", "vivify")
+    assert measured(f"{solver}:" + ",".join(f"{option}=0" for option in options)).seconds > 0
+
+
 @pytest.mark.parametrize(
     "name",
     [
         *("cadical195:elimm=0", "cadical195:elim=x", "cadical195:elim", "cadical153:"),
+        *("cadical195:elim=2", "cadical300:seed=-1", "glucose42:rnd-freq=2"),
         *("auto:elim=0", "kissat404:elim=0", "minisat22:x=1", "glucose42:x=1"),
         *("z3:nonsense=1", "cvc5:nonsense=1", "bitwuzla:nonsense=1"),
     ],
