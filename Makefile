@@ -22,6 +22,7 @@ lint: install .venv/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p gadgetry
+	$(BIN)/mypy -p measurements
 	$(BIN)/mypy examples/akari/akari.py examples/sentries/sentries.py
 	$(BIN)/mypy examples/sokoban/sokoban.py
 	$(BIN)/lint-imports

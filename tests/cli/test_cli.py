@@ -7,7 +7,6 @@ import pytest
 from conftest import program
 
 import gadgetry
-from gadgetry.benchmarks.figures.stopping import hard_link
 
 YES = "herugolf/3/1/02ih"
 NO = "herugolf/3/1/01ih"
@@ -42,7 +41,7 @@ def test_verify_shows_its_stages_and_reads_standard_input_once(cli):
     [([YES], 0), ([YES, NO], 1), ([NO, "hard", YES], 3), (["hard", "missing", NO], 2)],
 )
 def test_the_gravest_status_wins_and_every_input_gets_a_line(cli, inputs, status, tmp_path):
-    (tmp_path / "hard").write_text(hard_link())
+    (tmp_path / "hard").write_text(gadgetry.generate("chessboards", size=15))
     z3 = Path(sys.executable).with_name("z3")
     gives_up = program(tmp_path, f'test $(wc -l < "$1") -gt 100 && echo unknown || {z3} "$1"')
     done = cli("solve", *inputs, "--solver", f"smtlib:{gives_up}", "--json")
