@@ -183,11 +183,12 @@ class _Supervisor:
         if running and running is self._running:  # else the sample may be of our own work
             earlier = 0 if self.checker else self.fields["solver_cpu_seconds"]
             usage.note(sample, running, earlier, self._looked - before)
-        elif not self._running and sample.worker_bytes >> 20 > usage.most_mib + DEFAULT_MEMORY:
-            self._backstop = "unknown", "Gadgetry's own work took too much memory"
-        if (
-            wall := self._looked - usage.started
-        ) > usage.most_seconds * _WALL_FACTOR + _WALL_SECONDS:
+        is_ours = not self._running or self._running.own_bytes is None
+        if is_ours and sample.worker_bytes >> 20 > usage.most_mib + DEFAULT_MEMORY:
+            whose = "its output" if self._running else "Gadgetry's own work"
+            self._backstop = "unknown", f"{whose} took too much memory"
+        wall = self._looked - usage.started
+        if wall > usage.most_seconds * _WALL_FACTOR + _WALL_SECONDS:
             outcome = "out of time" if self._running else "unknown"
             self._backstop = outcome, f"it was stopped after {wall:.0f} s of wall time"
 
@@ -217,13 +218,14 @@ def run_job(job: Job, is_cancelled: Callable[[], bool]) -> BenchRecord:
         folder = Path(name)
         (folder / "job.json").write_text(json.dumps(job.to_json()), "utf-8")
         (folder / "log.jsonl").touch()
+        (folder / "scratch").mkdir()
         with (folder / "output").open("wb") as output:
             process = psutil.Popen(
                 [sys.executable, "-P", "-m", "gadgetry.benchmarks.worker", name, str(os.getpid())],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                env={**os.environ, "TMPDIR": name},
+                env={**os.environ, "TMPDIR": str(folder / "scratch")},
                 start_new_session=True,  # so that Ctrl-C is not recorded as a crash
             )
         supervisor = _Supervisor(job, process, folder / "log.jsonl")
@@ -242,12 +244,16 @@ def _measured(supervisor: _Supervisor, ending: str) -> dict[str, Any]:
     told |= {"solver_cpu_seconds": solver.cpu_seconds, "peak_mib": round(solver.peak_mib, 1)}
     stage = told.pop("stage", None)
     if told.get("outcome") != "wrong":
-        if supervisor.checker:  # a check that does not finish says nothing against the answer
+        if supervisor.checker:
+            # As in the SAT Competition, a solver whose proof cannot be checked has solved nothing.
+            is_own = "proof_bytes" in told and "proving_seconds" not in told
             told["outcome"] = "correct"
             if told["certified"] or told.get("confirmed_by"):
                 told["reason"] = None
-            elif breach:
-                told["reason"] = f"the check ran {breach[0]}"
+            elif is_own:
+                told["outcome"] = "unknown"
+            if breach and told["reason"]:
+                told["reason"] = f"the check {'of its proof ' * is_own}ran {breach[0]}"
         elif breach:
             told["outcome"] = breach[0]
             told["reason"] = f"while {stage}, {breach[1]}" if stage else breach[1]

@@ -16,8 +16,8 @@ from gadgetry.solvers.backends.commands import FORMULA, PROOF, RESULT, SEED, pro
 from gadgetry.solvers.backends.meter import (
     COUNTED,
     Effort,
-    forget_last_run,
     note_effort,
+    repeating_last_run,
     solver_seed,
     solver_time,
 )
@@ -114,9 +114,8 @@ class Dimacs(Restarting):
             return None
         with_result = _with(self._words, RESULT)
         if not any(literals) and with_result != self._words and not _satisfies(Model(), clauses):
-            # It may want a result file as MiniSat does. The first run was our mistake, then.
-            forget_last_run()
-            with suppress(Undecided):
+            # It may want a result file, as MiniSat does.
+            with repeating_last_run(), suppress(Undecided):
                 second = self._ask(with_result, text, key)
                 if second and _satisfies(_true_in(second), clauses):
                     self._words, literals = with_result, second

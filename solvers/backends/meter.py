@@ -79,9 +79,19 @@ def solver_time() -> AbstractContextManager[None]:
     return meter.running() if meter else nullcontext()
 
 
-def forget_last_run() -> None:
-    if meter := METER.get():
-        meter.seconds -= meter.last_seconds
+@contextmanager
+def repeating_last_run() -> Iterator[None]:
+    """Charge only the longer of the last run and the one in this block, which repeats it."""
+    if (meter := METER.get()) is None:
+        yield
+        return
+    first = meter.last_seconds
+    meter.seconds -= first
+    try:
+        yield
+    finally:
+        meter.seconds += max(0, first - meter.last_seconds)
+        meter.on_stop()
 
 
 def solver_seed() -> int:

@@ -70,6 +70,20 @@ def test_a_wrong_answer_ranks_last(tmp_path):
     assert [row.setup for row in made.rows] == ["b", "a", "virtual best"]
 
 
+def test_a_program_that_was_ever_wrong_is_last_everywhere_and_not_the_virtual_best(tmp_path):
+    lie = {"solver": "dimacs:liar", "outcome": "wrong", "sweeps": 1, "digest": "other"}
+    made = report(tmp_path, {"dimacs:liar": [[1]], "a": [[2]], "b": [[1]]}, b=lie)
+    scores = [(row.setup, row.solver_par2) for row in made.rows if row.track == "pencil"]
+    assert scores == [("a", 2), ("dimacs:liar", 1), ("virtual best", 2)]
+
+
+def test_a_program_without_proofs_does_not_outrank_a_built_in_solver(tmp_path):
+    no = {"verdict": "unsolvable", "certify": True, "confirmed_by": "cadical195"}
+    made = report(tmp_path, {"dimacs:x": [[1]], "a": [[2]]}, a=no, **{"dimacs:x": no})
+    assert [row.setup for row in made.rows[:2]] == ["a", "dimacs:x"]
+    assert 'a guessed "no"' in made.to_json()["remarks"][-1]
+
+
 def test_a_setup_that_skipped_the_hard_instances_does_not_rank_first(tmp_path):
     made = report(tmp_path, {"easy": [[1]], "all": [[2], [8]]})
     assert [row.setup for row in made.rows[:2]] == ["all", "easy"]
@@ -170,7 +184,7 @@ def test_a_no_is_shown_with_what_confirms_it(tmp_path):
     assert made.html().count("unsolvable (unconfirmed)") == 1
     made = report(tmp_path, {"a": [[1]], "b": [[2]]}, a=no, b=no | {"certified": True})
     counts = [(row.unconfirmed, row.confirmed, row.certified) for row in made.rows[:2]]
-    assert counts == [(0, 1, 0), (0, 0, 1)]
+    assert counts == [(0, 0, 1), (0, 1, 0)]
     assert "unsolvable (confirmed by b)" in made.html()
 
 

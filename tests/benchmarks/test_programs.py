@@ -61,7 +61,7 @@ def test_only_its_own_proof_certifies_a_solver(run, tmp_path):
         ("crashed", None, None),
     ]
     rows = gadgetry.bench_report("r").rows
-    assert [(row.setup, row.certified, row.confirmed) for row in rows[2:5:2]] == [
+    assert [(row.setup, row.certified, row.confirmed) for row in rows[3:5]] == [
         ("dimacs:./liar", 0, 1),
         ("dimacs:./liar {} {proof}", 0, 0),
     ]
@@ -173,13 +173,34 @@ def test_minisat_under_another_name_is_run_once(how, run, tmp_path):
     assert (record.outcome, (tmp_path / "runs").read_text()) == ("correct", "\n")
 
 
-def test_a_run_without_a_result_file_that_was_needed_is_not_charged(run, tmp_path):
+@pytest.mark.parametrize("second", [0, 0.4], ids=["remembers", "solves again"])
+def test_a_program_that_needs_a_second_run_is_charged_the_longer(second, run, tmp_path):
     code = (
-        "open(sys.argv[2], 'w').write('SAT\\n1 0\\n') if sys.argv[2:] else burn(0.5)\n"
+        f"burn({second} if sys.argv[2:] else 0.4)\n"
+        "if sys.argv[2:]: open(sys.argv[2], 'w').write('SAT\\n1 0\\n')\n"
         "print('SATISFIABLE'); sys.exit(10)"
     )
     (record,) = run(YES, python(tmp_path, code))
-    assert (record.outcome, record.solver_cpu_seconds < 0.4) == ("correct", True)
+    assert (record.outcome, 0.4 <= record.solver_cpu_seconds < 0.8) == ("correct", True)
+
+
+def test_a_program_may_empty_its_temporary_folder(run, tmp_path):
+    (record,) = run(NO, f"dimacs:{program(tmp_path, f'rm -r ${{TMPDIR:?}}/*; {UNSAT}')}")
+    assert record.outcome == "correct"
+
+
+def test_endless_output_is_stopped(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "DEFAULT_MEMORY", 200)
+    (record,) = run(NO, f"dimacs:{program(tmp_path, 'exec yes c')}", memory=50)
+    assert (record.outcome, "too much memory" in record.reason) == ("unknown", True)
+
+
+def test_a_proof_that_cannot_be_checked_solves_nothing(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "_CHECKING_FACTOR", 0.01)
+    code = "open(sys.argv[2], 'w').write('d 1 0\\n' * 2_000_000)"
+    (record,) = run(NO, python(tmp_path, code) + " {} {proof}", certify=True, timeout=10)
+    assert (record.outcome, record.certified) == ("unknown", False)
+    assert record.reason == "the check of its proof ran out of time"
 
 
 def without_comments(path, *starts):
