@@ -137,6 +137,8 @@ def _verdict(report: gadgetry.GadgetReport) -> str:
     kinds = dict.fromkeys(fault.kind for fault in report.counterexamples)
     if not report.correct:
         return f"INCORRECT ({', '.join(kinds)})"
+    if report.assume:
+        return f"correct, assuming {report.assume}"
     if report.combinations is None:
         return "correct"
     return f"correct in {report.surroundings} surrounding" + "s" * (report.surroundings != "every")

@@ -57,6 +57,7 @@ class GadgetReport(Certifiable):
     states: int | None = None
     surroundings: str = "every"
     combinations: int | None = None
+    assume: str | None = None  # what a game's gadget assumes of its neighbours
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -72,7 +73,7 @@ class GadgetReport(Certifiable):
 
     def to_json(self) -> dict[str, object]:
         plain = ("name", "puzzle", "correct", "orientations", "cap", "parsimonious", "reason")
-        more = ("states", "surroundings", "combinations")
+        more = ("states", "surroundings", "combinations", "assume")
         lists = ("counterexamples", "relation", "gadgets", "conditions")
         return {
             **{name: getattr(self, name) for name in (*plain, *more)},

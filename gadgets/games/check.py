@@ -60,6 +60,14 @@ def counterexample_of(gadget: GameGadget, harness: Harness, finding: Finding) ->
     return Counterexample(*about, moves=tuple(moves), game=harness.level)
 
 
+def undischarged(gadget: GameGadget) -> Counterexample | None:
+    """Find a play in which neighbours, as a set has them, break the gadget's assumption."""
+    for found in gadget.explorations() if gadget.assumption.excluded else ():
+        for finding in gadget.broken_assumptions(found):
+            return counterexample_of(gadget, found.harness, finding)
+    return None
+
+
 def _named(gadget: GameGadget, reading: Reading) -> dict[str, int]:
     return {name: value for (name, _), value in zip(gadget.fields, reading, strict=False)}
 
@@ -69,6 +77,8 @@ def _relation(gadget: GameGadget, possible: Iterable[Reading | None]) -> tuple[R
     claim = None if machine is None else machine.ends if gadget.claims_ends else machine.states
     rows = []
     for reading in combinations_of(gadget.fields):
+        if reading in gadget.assumption.excluded:
+            continue
         claimed, is_seen = None if claim is None else reading in claim, reading in seen
         rows.append(RelationRow(_named(gadget, reading), claimed, is_seen, is_seen, 0, 0))
     return tuple(rows)
@@ -94,7 +104,8 @@ def _report(
     has_claim = gadget.machine is not None or gadget.state_machine is not None
     correct = False if first_of_kind else True if has_claim else None
     found = tuple(first_of_kind.values())
-    return GadgetReport(gadget.name, gadget.puzzle, correct, found, (), orientations, states=states)
+    report = GadgetReport(gadget.name, gadget.puzzle, correct, found, orientations=orientations)
+    return replace(report, states=states, assume=gadget.assumption.text or None)
 
 
 def check_by_search(gadget: GameGadget) -> GadgetReport:
@@ -145,8 +156,9 @@ def _check_by_parts(whole: GameGadget, relation: set[Reading]) -> GadgetReport:
 
 def check_by_bmc(gadget: GameGadget, solver: str | None, bound: int) -> GadgetReport:
     """Look for a leak or something unwanted within so many moves. It cannot say "correct"."""
-    if gadget.state_machine:
-        raise InputError("a state machine is checked by search, and not by bmc", source=gadget.name)
+    if gadget.state_machine or gadget.assumption.excluded:
+        what = "a state machine" if gadget.state_machine else "a claim with an assumption"
+        raise InputError(f"{what} is checked by search, and not by bmc", source=gadget.name)
     parts = list(gadget.parts_as_fed())
     harnesses = [(part, harness) for part in parts for harness in part.harnesses()]
     for count, (part, harness) in enumerate(harnesses, 1):

@@ -43,6 +43,8 @@ def _claim_explored(folder: ProofFolder, gadget: GameGadget) -> bool:
         "surroundings": levels,
     }
     folder.claim("game gadget", folder.add_fields(gadget.name, stated))
+    if gadget.assumption.excluded:
+        folder.leave_open(f"the neighbours of {gadget.name} keep to {gadget.assumption.text}")
     return machine is gadget.machine
 
 

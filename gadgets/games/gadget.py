@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from math import prod
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from gadgetry.boards.games.game import Line
-from gadgetry.gadgets.claims import Field
+from gadgetry.gadgets.claims import Field, claim_of_expression, combinations_of, without_comment
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.harness import Harness
 from gadgetry.gadgets.games.machine import Machine, Reading
@@ -19,7 +19,7 @@ from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable
 
-_COMMON_KEYS = ("format", "puzzle", "description", "role", "ports")
+_COMMON_KEYS = ("format", "puzzle", "description", "role", "ports", "assume")
 _MOST_READINGS = 256
 
 
@@ -32,6 +32,13 @@ class Finding(NamedTuple):
     reading: Reading | None = None
 
 
+class Assumption(NamedTuple):
+    """What a claim assumes of the neighbours, as it was written, and the readings that break it."""
+
+    text: str = ""
+    excluded: frozenset[Reading] = frozenset()
+
+
 @dataclass(frozen=True, eq=False)
 class GameGadget(AnyGadget, ABC):
     name: str
@@ -42,6 +49,7 @@ class GameGadget(AnyGadget, ABC):
     machine: Machine | None = field(repr=False)
     # The other kind of claim. A gadget has one of the two at most.
     state_machine: StateMachine | None = field(default=None, repr=False, kw_only=True)
+    assumption: Assumption = field(default=Assumption(), kw_only=True)
     claims_ends: ClassVar[bool] = False  # whether its claim is about finished play alone
 
     @abstractmethod
@@ -56,15 +64,43 @@ class GameGadget(AnyGadget, ABC):
         """If it is checked by its parts' claims, the readings that these allow at the end."""
         return None
 
+    def assuming(self, expression: str) -> Self:
+        """Restrict the gadget and its claim to the plays in which the expression always holds."""
+        machine, hidden = self.machine, self.state_machine
+        if self.claims_ends or (hidden and hidden.has_agent):
+            raise InputError("a gate, or a gadget that an agent passes, cannot assume anything")
+        allowed = claim_of_expression(expression, self.fields)
+        harness = next(self.harnesses())
+        if (start := harness.view(harness.level.start).reading) and start not in allowed:
+            raise InputError(f"the gadget starts with {self.said(start)}, which breaks this")
+        text = " ".join(" ".join(map(without_comment, expression.splitlines())).split())
+        return replace(
+            self,
+            machine=machine and machine.within(allowed),
+            state_machine=hidden and hidden.within(allowed),
+            assumption=Assumption(text, frozenset(combinations_of(self.fields)) - allowed),
+        )
+
+    def explore(self, harness: Harness) -> Exploration:
+        return Exploration(harness.skipping(self.assumption.excluded), self.machine)
+
     @cached_property
     def drawn(self) -> Exploration:
-        return Exploration(next(self.harnesses()), self.machine)
+        return self.explore(next(self.harnesses()))
 
     def explorations(self) -> Iterator[Exploration]:
         """All that its check must explore. Raises Undecided, last, if that leaves cases open."""
         yield self.drawn
-        for harness in islice(self.harnesses(), 1, None):
-            yield Exploration(harness, self.machine)
+        yield from map(self.explore, islice(self.harnesses(), 1, None))
+
+    def broken_assumptions(self, found: Exploration) -> Iterator[Finding]:
+        """Yield the plays that the assumption leaves out, the shortest first."""
+        harness, (text, excluded) = found.harness, self.assumption
+        for state in found.everything() if excluded else ():
+            for move, after in harness.level.moves_from(found.states[state]):
+                if (reading := harness.view(after).reading) and reading in excluded:
+                    message = f"it assumes {text}, and its neighbours allow {self.said(reading)}"
+                    yield Finding("assumptions", message, [*found.moves_to(state), move], reading)
 
     def said(self, reading: Reading) -> str:
         return " ".join(f"{name}={v}" for (name, _), v in zip(self.fields, reading, strict=True))

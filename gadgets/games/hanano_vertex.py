@@ -86,8 +86,9 @@ class Vertex(GameGadget):
         )
         for arrangement in (self.as_drawn, *every) if self.stretch_row else [self.as_drawn]:
             order = tuple(band.port for band in arrangement)
-            # A state machine may tell any two ports apart.
-            claim = order if self.state_machine else self.machine and self.machine.reordered(order)
+            # A state machine or an assumption may tell any two ports apart.
+            is_ordered = self.state_machine or self.assumption.excluded
+            claim = order if is_ordered else self.machine and self.machine.reordered(order)
             distinct.setdefault((*self._forms(arrangement), claim), arrangement)
         return list(distinct.values())
 
@@ -142,7 +143,7 @@ class Vertex(GameGadget):
         return all(even.intersection(gap) for gap in gaps)
 
     def exploration(self, arrangement: Arrangement) -> Exploration:
-        return Exploration(self.harness(arrangement), self.machine)
+        return self.explore(self.harness(arrangement))
 
     def harness(self, arrangement: Arrangement) -> Harness:
         rows, openings = self.stacked(arrangement)

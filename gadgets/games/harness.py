@@ -1,8 +1,8 @@
 """A gadget in its surroundings. They are part of one ordinary level, so all they do is moves."""
 
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 from gadgetry.boards.games.game import Fact, Game
 from gadgetry.gadgets.games.machine import Reading
@@ -60,6 +60,14 @@ class Harness:
     finished: Predicate = NEVER
     losable: bool = False
     skipped: Sequence[Sequence[Predicate]] = ()
+
+    def skipping(self, readings: Set[Reading]) -> Self:
+        """Also skip the states with these readings."""
+        cases = [
+            [self.at_rest, *(port[value] for port, value in zip(self.ports, reading, strict=True))]
+            for reading in sorted(readings)
+        ]
+        return replace(self, skipped=[*self.skipped, *cases]) if cases else self
 
     def view(self, state: Any) -> View:
         facts = self.level.facts(state)

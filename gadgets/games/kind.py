@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gadgetry.boards.registry import game_named
 from gadgetry.gadgets.findings import Condition
-from gadgetry.gadgets.games.check import check_by_bmc, check_by_search
+from gadgetry.gadgets.games.check import check_by_bmc, check_by_search, undischarged
 from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget
 from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.roles import Scheme
@@ -63,7 +63,11 @@ class GadgetFolder:
         role = (table.optional("role", str) or "").strip().lower()
         description = table.optional("description", str) or ""
         heading, find = (name, game.name, role, description), partial(self._find, game.name)
-        return GameGadgets.of(game.name).parse(GadgetFile(table, heading, find))
+        gadget = GameGadgets.of(game.name).parse(GadgetFile(table, heading, find))
+        if (expression := table.optional("assume", str)) is None:
+            return gadget
+        with table.blaming("assume"):
+            return gadget.assuming(expression)
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,8 @@ class GameGadgets(GadgetKind):
             shapes = " or ".join(role.shape for role in roles)
             needs = f"it must be {shapes}" if roles else "no set has a place"
             return f"for the role {quoted(gadget.role)}, {needs}"
+        if all(role.is_needed for role in fitting) and (fault := undischarged(gadget)):
+            return f"in the role {gadget.role}, {fault.message}"
         if gadget.machine and any(role.is_claimed(gadget, gadget.machine) for role in fitting):
             return None
         return f"its claim is not that of the role {gadget.role}"

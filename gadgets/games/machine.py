@@ -25,6 +25,10 @@ class Machine:
     def is_one_way(self, step: Step) -> bool:
         return step in self.steps and (step[1], step[0]) not in self.steps
 
+    def within(self, allowed: frozenset[Reading]) -> "Machine":
+        steps = frozenset(step for step in self.steps if allowed.issuperset(step))
+        return Machine(self.states & allowed, steps, self.ends & allowed)
+
     def reordered(self, order: Sequence[int]) -> "Machine":
         def moved(reading: Reading) -> Reading:
             return tuple(reading[index] for index in order)

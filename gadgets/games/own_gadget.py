@@ -76,6 +76,7 @@ class _ReadingGadget(OwnGadget):
         """Explore it, unless a port's fact never holds: that is a misspelling, and no verdict."""
         found = self.drawn
         readings = {found.views[state].reading or () for state in found.everything()}
+        readings |= {fault.reading or () for fault in self.broken_assumptions(found)}
         for index, (port, _) in enumerate(self.fields):
             if not any(reading[index] for reading in readings):
                 raise Undecided(f"the fact of the port {port} never holds; is it spelt right?")

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.gadgets.games.check import undischarged
 from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.gadgets.games.machine import Machine, free_machine
 
@@ -60,6 +61,11 @@ class Scheme(NamedTuple):
         roles = on_each("roles", "each claim is the one that its role needs", self._misclaimed)
         for name, statement, faults in (roles, *self.requirements):
             yield Condition(name, statement, next(faults(gadgets), None))
+        if any(gadget.assumption.excluded for gadget in gadgets):
+            # A part's assumption is not relied on: the gadget that holds it is explored whole.
+            placed = (gadget for gadget in gadgets if self.roles[gadget.role].is_needed)
+            fault = next(filter(None, map(undischarged, placed)), None)
+            yield Condition("assumptions", "no neighbour can break what a gadget assumes", fault)
 
 
 def allowed_readings(gadget: GameGadget, rule: Rule) -> frozenset[tuple[int, ...]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from gadgetry.gadgets.claims import Field, without_comment
@@ -27,6 +27,10 @@ class StateMachine:
     transitions: Mapping[tuple[str, Where], Sequence[tuple[str, Where]]]
     has_agent: bool
     has_goal: bool
+
+    def within(self, allowed: frozenset[Reading]) -> "StateMachine":
+        kept = {x: [y for y in own if y[1] in allowed] for x, own in self.transitions.items()}
+        return replace(self, transitions=kept)
 
 
 def parse_state_machine(
