@@ -2,7 +2,7 @@
 
 A plug-in is a module. For a pencil puzzle it defines ``BOARD`` and ``MODEL``; see docs/plugins.md.
 For a reduction it lists ``CONSTRUCTIONS``, and perhaps ``SOURCES``; see docs/own-reductions.md.
-For a game it defines ``GAME``, and perhaps ``ACTIONS`` and ``SURROUNDINGS``; see docs/own-games.md.
+For a game it defines ``GAME``, and perhaps ``ACTIONS`` and ``SURROUNDINGS``; see docs/games.md.
 """
 
 from collections.abc import Iterable

@@ -100,6 +100,8 @@ def folder(tmp_path, monkeypatch):
     ],
 )
 def test_examples(page, folder):
+    if page.name == "benchmarks.md" and not shutil.which("cadical"):
+        pytest.skip("cadical is absent")
     shutil.copytree(ROOT / "examples", folder / "examples")
     run_examples(read(page))
 

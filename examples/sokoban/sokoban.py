@@ -1,4 +1,4 @@
-"""Sokoban as a plug-in: push every box on to a goal. docs/own-games.md walks through this file."""
+"""Sokoban as a plug-in: push every box on to a goal. docs/games.md walks through this file."""
 
 import re
 from collections.abc import Iterator, Sequence

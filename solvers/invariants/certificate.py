@@ -1,4 +1,4 @@
-"""Writing an invariant as a certificate. docs/invariants.md describes the format."""
+"""Writing an invariant as a certificate. docs/proofs.md describes the format."""
 
 import json
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Games as plug-ins, by the example of Sokoban. docs/own-games.md runs its commands too."""
+"""Games as plug-ins, by the example of Sokoban. docs/games.md runs its commands too."""
 
 import os
 import re
