@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
-from typing import Any
 
 from gadgetry._game_parts import searching_parts
-from gadgetry._pencil_parts import module_parts, proving_parts, solving_parts
+from gadgetry._pencil_parts import pencil_parts
 from gadgetry.boards.registry import Entry, Part, register, register_later
 
-# The puzzles in genres/, with their names in pzprv3 files.
+# Each pencil puzzle, with its name in puzz.link's files. Its home is the genre of the same name.
+_OF_THE_PAPERS = {"makaro": "makaro", "dosun-fuwari": "dosufuwa", "herugolf": "herugolf"}
 _GENRES = {
     "akari": "lightup",
     "chocona": "chocona",
@@ -27,63 +27,11 @@ _GENRES = {
     "yajilin": "yajirin",
     "yin-yang": "yinyang",
 }
-
-
-def _makaro() -> Iterator[Part]:
-    from gadgetry.boards.pencil.makaro import Makaro
-    from gadgetry.encoders.pencil.makaro import MakaroEncoding
-
-    yield from solving_parts(Makaro, MakaroEncoding)
-    from gadgetry.gadgets.pencil.makaro import KIT
-    from gadgetry.gadgets.synthesis.makaro import SYNTHESIS
-
-    yield SYNTHESIS
-    yield from _modelled_parts(KIT)
-    from gadgetry.boards.pencil.drafts import MAKARO
-
-    yield MAKARO
-
-
-def _dosun_fuwari() -> Iterator[Part]:
-    from gadgetry.boards.pencil.dosun_fuwari import DosunFuwari
-    from gadgetry.encoders.pencil.dosun_fuwari import DosunFuwariEncoding
-
-    yield from solving_parts(DosunFuwari, DosunFuwariEncoding)
-    from gadgetry.gadgets.pencil.dosun_fuwari import KIT
-    from gadgetry.gadgets.synthesis.dosun_fuwari import SYNTHESIS
-
-    yield SYNTHESIS
-    yield from _modelled_parts(KIT)
-    from gadgetry.boards.pencil.drafts import DOSUN_FUWARI
-
-    yield DOSUN_FUWARI
-
-
-def _herugolf() -> Iterator[Part]:
-    from gadgetry.boards.pencil.herugolf import Herugolf
-    from gadgetry.encoders.pencil.herugolf import HerugolfEncoding
-
-    yield from solving_parts(Herugolf, HerugolfEncoding)
-    from gadgetry.gadgets.pencil.herugolf import KIT
-    from gadgetry.gadgets.synthesis.herugolf import SYNTHESIS
-
-    yield SYNTHESIS
-    yield from _modelled_parts(KIT)
-    from gadgetry.boards.pencil.drafts import HERUGOLF
-
-    yield HERUGOLF
-
-
-def _modelled_parts(kit: Any) -> Iterator[Part]:
-    from gadgetry.encoders.pencil.model_encoding import Modelled
-
-    yield Modelled(kit.model)
-    yield from proving_parts(kit)
+_LINK_NAMES = {"akari": "akari", "yajilin": "yajilin"}
 
 
 def _genre(name: str) -> Iterator[Part]:
-    module = import_module(f"gadgetry.genres.{name.replace('-', '_')}")
-    yield from module_parts(module, is_built_in=True)
+    return pencil_parts(import_module(f"gadgetry.genres.{name.replace('-', '_')}"))
 
 
 def _hanano() -> Iterator[Part]:
@@ -165,12 +113,9 @@ def _installed_plugins() -> None:
 
 
 def register_all() -> None:
-    register(Entry("makaro", _makaro, pzpr_name="makaro", is_reserved=True))
-    register(Entry("dosun-fuwari", _dosun_fuwari, pzpr_name="dosufuwa", is_reserved=True))
-    register(Entry("herugolf", _herugolf, pzpr_name="herugolf", is_reserved=True))
-    for name, pzpr_name in _GENRES.items():
-        link_name = name if name in ("akari", "yajilin") else ""
-        register(Entry(name, partial(_genre, name), pzpr_name=pzpr_name, link_name=link_name))
+    for name, pzpr_name in (_OF_THE_PAPERS | _GENRES).items():
+        entry = Entry(name, partial(_genre, name), pzpr_name, link_name=_LINK_NAMES.get(name, ""))
+        register(entry._replace(is_reserved=name in _OF_THE_PAPERS))
     register(Entry("hanano", _hanano))
     register(Entry("subway-shuffle", _subway_shuffle))
     register(Entry("ncl", _ncl))

@@ -9,18 +9,22 @@ from typing import Literal
 from gadgetry.gadgets.catalogue import find_subject, gadget_source
 from gadgetry.gadgets.pencil.check import check_gadget
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
-from gadgetry.gadgets.pencil.gadget_file import misfit, parse_gadget
-from gadgetry.gadgets.pencil.kit import TileSet
+from gadgetry.gadgets.pencil.gadget_file import FORMAT, parse_gadget
+from gadgetry.gadgets.pencil.ports import DRAWN
 from gadgetry.gadgets.synthesis.finding import Synthesizer
 from gadgetry.gadgets.synthesis.templates import gadget_text
+from gadgetry.gadgets.tiles.tile_set import TileSet, misfit
 from gadgetry.solvers.backends.catalogue import solver_named
 from gadgetry.solvers.options import DEFAULT_OPTIONS
+from gadgetry.solvers.pencil import insist_on_agreement
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text
 from gadgetry.support.toml_files import TomlTable
 from gadgetry.support.writing import checked_ending, write_atomically
+
+_CLAIM_KEYS = ("claim", "table", "must", "may", "fillings")
 
 
 @dataclass(frozen=True)
@@ -70,16 +74,20 @@ def gadget_find(
     if output is not None:
         checked_ending(output, [".toml"])
     name, text = gadget_source(template)
-    parsed = parse_gadget(TomlTable.parse(text), name, is_template=True)
+    table = TomlTable.parse(text, newest=FORMAT)
+    parsed = parse_gadget(table, name, is_template=True)
     with blaming(text.name):
-        if not parsed.claim:
+        is_plain = len(parsed.cells) == parsed.grid.size and not parsed.margin
+        if not is_plain or any(port.kind == DRAWN for port in parsed.ports):
+            raise InputError("a template must be a whole rectangle, with ports on its sides")
+        if not (parsed.claim and parsed.claim.must):
             raise InputError("a search needs a claim that wants some combination")
         if UNKNOWN not in parsed.tokens and not minimize:
             raise InputError("no cell is unknown; write ? for some, or use --minimize")
         others = None if tile_set is None else _others(tile_set, parsed)
         synthesizer = Synthesizer(largest, others, solver)
         blank = FindResult(name, parsed.puzzle)
-        work = partial(_finding, blank, synthesizer, parsed, text, minimize)
+        work = partial(_finding, blank, synthesizer, parsed, table, minimize)
         result, reason = last_report(work, blank, timeout, progress)
     if result.gadget and output is not None:
         write_atomically(output, result.gadget)
@@ -96,20 +104,20 @@ def _others(given: StrPath, template: Gadget) -> TileSet:
 
 
 def _finding(
-    result: FindResult, synthesizer: Synthesizer, template: Gadget, text: Text, minimize: bool
+    result: FindResult, synthesizer: Synthesizer, template: Gadget, table: TomlTable, minimize: bool
 ) -> Iterator[FindResult]:
-    best = None
+    insist_on_agreement(result.puzzle)
+    best, claim = None, {key: table.entries[key] for key in _CLAIM_KEYS if key in table.entries}
     for step in synthesizer.minimize(template) if minimize else synthesizer.find(template):
         result = replace(result, rounds=step.rounds, scope=step.scope, busy_cells=step.busy_cells)
         if step.best and step.best != best:
             best = step.best
-            written = gadget_text(best, TomlTable.parse(text).entries)
-            table = TomlTable.parse(Text("the gadget that was found", written))
-            reread = parse_gadget(table, best.name)
+            text = Text("the gadget that was found", written := gadget_text(best, claim))
+            reread = parse_gadget(TomlTable.parse(text, newest=FORMAT), best.name)
             if not check_gadget(reread, DEFAULT_OPTIONS, cap=0).correct:
                 raise Undecided("the checker rejects the gadget that was found")
             result = replace(result, verdict="found", gadget=written)
-            result = replace(result, rows=best.rows, columns=best.columns)
+            result = replace(result, rows=best.grid.rows, columns=best.grid.columns)
         if step.is_complete and best:
             result = replace(result, minimal=minimize or None)
         elif step.is_complete:

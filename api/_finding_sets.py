@@ -11,16 +11,17 @@ from gadgetry.boards.registry import pencil_named
 from gadgetry.gadgets.catalogue import load_set
 from gadgetry.gadgets.kind import check_gadgets
 from gadgetry.gadgets.pencil.check import check_gadget
-from gadgetry.gadgets.pencil.clue_kit import ClueKit
-from gadgetry.gadgets.pencil.gadget import JOINT
-from gadgetry.gadgets.pencil.gadget_file import parse_gadget
-from gadgetry.gadgets.pencil.kit import TileSet, kit_for
+from gadgetry.gadgets.pencil.gadget_file import FORMAT, parse_gadget
+from gadgetry.gadgets.pencil.grids import board_class_of
+from gadgetry.gadgets.pencil.ports import JOINT
 from gadgetry.gadgets.sets import SET_FILE
 from gadgetry.gadgets.synthesis.finding import check_limit
 from gadgetry.gadgets.synthesis.set_search import SetSearch
 from gadgetry.gadgets.synthesis.templates import tile_text
+from gadgetry.gadgets.tiles.tile_set import TileConventions, TileSet
 from gadgetry.solvers.backends.catalogue import solver_named
 from gadgetry.solvers.options import DEFAULT_OPTIONS
+from gadgetry.solvers.pencil import insist_on_agreement
 from gadgetry.solvers.supervision import last_report
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError
@@ -76,12 +77,12 @@ def gadget_find_set(
     """
     started = time.perf_counter()
     name, folder = pencil_named(puzzle).name, Path(output)
-    if not isinstance(kit := kit_for(name), ClueKit):
-        cause = f"{name} has a kit of its own, and a whole set is only found from a model alone"
+    if TileConventions.find(name):
+        cause = f"{name} has ports of its own, and a whole set is only found from a model alone"
         raise InputError(f"{cause}; try 'gadget find' for one tile")
     if size not in _SIDES:
         raise InputError(f"a tile's side must be odd, and from {_SIDES[0]} to {_SIDES[-1]}")
-    limits = _ROOM_LIMITS if kit.board_class.has_rooms else _CLUE_LIMITS
+    limits = _ROOM_LIMITS if board_class_of(name).has_rooms else _CLUE_LIMITS
     if largest is not None:
         check_limit(largest)
         limits = range(min(limits.start, largest), largest + 1)
@@ -134,6 +135,7 @@ def _write(folder: Path, puzzle: str, written: dict[str, str], texts: Mapping[st
 
 
 def _finding(result: FindSetResult, search: SetSearch, given: TileSet) -> Iterator[FindSetResult]:
+    insist_on_agreement(result.puzzle)
     taken = {Path(tile.name).name.lower() for tile in given.gadgets}
     for step in search.run():
         texts = {_free_name(tile.name, taken): tile_text(tile) for tile in step.tiles}
@@ -144,7 +146,10 @@ def _finding(result: FindSetResult, search: SetSearch, given: TileSet) -> Iterat
         size = f"{result.size} x {result.size}"
         yield replace(result, verdict="none", scope=f"at {size} with joint ports{beside}, {scope}")
         return
-    tables = {name: TomlTable.parse(Text(name, text)) for name, text in result._texts.items()}
+    tables = {
+        name: TomlTable.parse(Text(name, text), newest=FORMAT)
+        for name, text in result._texts.items()
+    }
     tiles = [*given.gadgets, *(parse_gadget(table, name) for name, table in tables.items())]
     whole = replace(given, gadgets=tuple(sorted(tiles, key=lambda t: Path(t.name).name + ".toml")))
     *_, report = check_gadgets(whole, DEFAULT_OPTIONS, cap=0)

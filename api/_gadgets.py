@@ -20,7 +20,7 @@ from gadgetry.support.svg import to_svg
 from gadgetry.support.tikz import to_tikz
 from gadgetry.support.writing import checked_ending, make_folder, write_atomically
 
-DEFAULT_CAP = 10
+DEFAULT_CAP, DEFAULT_CAP_IN_A_SET = 10, 2
 DEFAULT_BOUND = 12
 
 
@@ -67,7 +67,7 @@ def gadget_export(name: str, output: StrPath | None = None) -> str:
 def gadget_check(
     gadget: StrPath,
     *,
-    cap: int = DEFAULT_CAP,
+    cap: int | None = None,
     engine: str = "auto",
     bound: int | None = None,
     solver: str | None = None,
@@ -79,16 +79,17 @@ def gadget_check(
 ) -> GadgetReport:
     """Check a gadget file, a set's folder, or a shipped gadget or set by its name.
 
-    A pencil gadget's fillings are counted up to ``cap``. A game's gadget is searched whole; the
-    ``engine`` "bmc" instead looks for a fault within ``bound`` moves. ``output`` saves a gadget's
-    figure as ``.svg``, ``.png`` or ``.tex``, or the replay of a game's counterexample as ``.html``.
-    With a ``timeout`` in seconds the work runs in a child process. ``certify`` and ``proofs`` are
-    as for ``solve``.
+    A pencil gadget's fillings are counted up to ``cap``: by default 10, and 2 in a set. A game's
+    gadget is searched whole; the ``engine`` "bmc" instead looks for a fault within ``bound`` moves.
+    ``output`` saves a gadget's figure as ``.svg``, ``.png`` or ``.tex``, or the replay of a game's
+    counterexample as ``.html``. With a ``timeout`` in seconds the work runs in a child process.
+    ``certify`` and ``proofs`` are as for ``solve``.
     """
     solver_named(solver or DEFAULT_SOLVER)
-    if cap < 1:
+    if cap is not None and cap < 1:
         raise InputError("the cap must be at least 1")
     subject = find_subject(gadget)
+    cap = cap or (DEFAULT_CAP_IN_A_SET if isinstance(subject, GadgetSet) else DEFAULT_CAP)
     kind = GadgetKind.of(subject.puzzle)
     limits = Limits(bound=_bound_for(engine.lower(), bound, subject))
     options = SolveOptions(solver, limits=limits, certify=certify or proofs is not None)

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from gadgetry._game_parts import game_entry
-from gadgetry._pencil_parts import module_parts
+from gadgetry._pencil_parts import pencil_parts
 from gadgetry.boards.pencil.board import Board
 from gadgetry.boards.registry import Entry, LoadedPlugin, loaded_plugins, register, register_plugin
 from gadgetry.encoders.model.model import Model
@@ -73,7 +73,7 @@ def _entry(module: ModuleType, place: str) -> Entry:
         return game_entry(module)._replace(file=place)
     board = _checked_board(module)
     pzpr_name, sets = board.pzpr_name or board.puzzle, getattr(module, "GADGETS", None)
-    return Entry(board.puzzle, partial(module_parts, module), pzpr_name, sets, module, place)
+    return Entry(board.puzzle, partial(pencil_parts, module), pzpr_name, sets, module, place)
 
 
 def _checked_board(module: ModuleType) -> type[Board]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gadgetry.checker.faults import OTHER_CLAUSES, Unjudged
 from gadgetry.checker.folder import MANIFEST, Fields, Findings, Folder
 from gadgetry.checker.recheck import own_check, recheck_folder
 from gadgetry.support.errors import InputError, blaming, quoted
@@ -83,10 +84,10 @@ def _renewed(old: str, new: str) -> RecheckResult:
 def _check(claim: Fields, folder: Folder, findings: Findings) -> None:
     if own := own_check(claim["kind"]):
         return own(claim, folder, findings)
-    if claim["kind"] == "drawn gadget":
-        from gadgetry.gadgets.drawn.rechecking import check_drawn_gadget as check
-    elif claim["kind"] == "encoded tile":
-        from gadgetry.gadgets.pencil.encoded_tiles import check_encoded_tile as check
+    if claim["kind"] in ("drawn gadget", "encoded tile"):
+        raise Unjudged(OTHER_CLAUSES)
+    if claim["kind"] == "gadget":
+        from gadgetry.gadgets.pencil.rechecking import check_gadget_claim as check
     else:
         from gadgetry.solvers.evidence.encoded import check_encoded_board as check
     return check(claim, folder, findings)

@@ -45,7 +45,7 @@ from gadgetry.encoders.model.model import Constraints, Marks, Model, Room, Rows
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding
 from gadgetry.gadgets.games.own_gadget import Surroundings
-from gadgetry.gadgets.pencil.gadget_file import token_board
+from gadgetry.gadgets.pencil.grids import drawn_board
 from gadgetry.reductions.construction import Construction, Reduced
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula
@@ -127,5 +127,5 @@ def load(path: StrPath) -> ModuleType:
 
 def draw(puzzle: str, rows: Iterable[Iterable[str]]) -> Puzzle:
     """A pencil puzzle from its cells, each written as in the grid of a gadget file."""
-    board = token_board(pencil_named(puzzle).name, [list(row) for row in rows])
+    board = drawn_board(pencil_named(puzzle).name, [list(row) for row in rows])
     return Puzzle(board, board.blank_answer())

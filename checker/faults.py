@@ -12,6 +12,12 @@ Fields = dict[str, Any]
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 
+OTHER_CLAUSES = (
+    "another release wrote its proof, which does not fit this one's clauses;"
+    " recheck --renew NEW proves it anew"
+)
+
+
 class Rejected(Exception):
     """The evidence does not prove what it is said to prove."""
 

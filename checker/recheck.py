@@ -22,6 +22,8 @@ _FORMS = {
     "level": ["", "moves shortest", "invariant proof"],
     "game gadget": [""],
     "encoded board": [f"puzzle plug-in solutions {x}" for x in ("", "proof", "proof hints")],
+    "gadget": ["puzzle plug-in parts evidence"],
+    # These two can only be renewed.
     "encoded tile": ["puzzle plug-in evidence"],
     "drawn gadget": ["puzzle plug-in parts hints proof"],
 }

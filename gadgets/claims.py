@@ -5,8 +5,8 @@ import keyword
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import product
-from typing import NamedTuple
+from itertools import pairwise, product
+from typing import Any, NamedTuple
 
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import natural
@@ -25,21 +25,31 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Sub: operator.sub,
 }
 
-# One value for each field of each port, in order.
-Combination = tuple[int, ...]
+# A number, a name that the author gave, or else the values of several cells as text.
+State = int | str
+States = tuple[State, ...]  # one for each field of each port, in order
+Combination = tuple[int, ...]  # the same, where all are numbers
 
 
 class Field(NamedTuple):
     """One of the values that a port has, by the name that claims use."""
 
     name: str
-    values: range
+    values: Sequence[Any]
+
+    @property
+    def is_truth(self) -> bool:
+        return set(self.values) <= {0, 1}
+
+    @property
+    def is_worded(self) -> bool:
+        return isinstance(self.values[0], str)
 
 
-_Term = Callable[[Combination], int]
+_Term = Callable[[Any], Any]
 
 
-def combinations_of(fields: Sequence[Field]) -> Iterator[Combination]:
+def combinations_of(fields: Sequence[Field]) -> Iterator[Any]:
     return product(*(field.values for field in fields))
 
 
@@ -62,17 +72,23 @@ def _index_of(name: str, fields: Sequence[Field]) -> int:
     return names.index(name)
 
 
-def claim_of_expression(expression: str, fields: Sequence[Field]) -> frozenset[Combination]:
-    """The expression is only parsed by Python; this module interprets the few forms it allows."""
+def claim_of_expression(
+    expression: str, fields: Sequence[Field], *, is_strict: bool = False
+) -> frozenset[Any]:
+    """Give the combinations that make it true. If it ``is_strict``, refuse a number that its port
+    cannot have. Python only parses the expression; this module interprets the forms it allows."""
     if len(expression) > _LONGEST_EXPRESSION:
         raise InputError(f"the claim is longer than {_LONGEST_EXPRESSION} characters; use a table")
     refuse_clashing_names(field.name for field in fields)
     text = " ".join(map(without_comment, expression.splitlines()))
     text = re.sub(r"\w+", lambda word: _normal_word(word[0], fields), text)
+    text = re.sub(r"""(?<![\w"'])0\d+\b""", r'"\g<0>"', text)  # a state such as 0110
     try:
         tree = ast.parse(" ".join(text.split()), mode="eval").body
         is_bit = isinstance(tree, ast.Constant) and tree.value in (0, 1)
         term = _term(tree, fields, as_truth=not is_bit)
+        if is_strict:
+            _refuse_impossible_numbers(tree, fields)
         return frozenset(filter(term, combinations_of(fields)))
     except SyntaxError as error:
         hint = "; compare with ==" if re.search(r"(?<![=!<>])=(?!=)", text) else ""
@@ -100,7 +116,7 @@ def _is_sum_of_truths(node: ast.expr, fields: Sequence[Field]) -> bool:
         case ast.BinOp(left=left, op=ast.Add(), right=right):
             return _is_sum_of_truths(left, fields) and _is_sum_of_truths(right, fields)
         case ast.Name() | ast.Attribute() if not _is_truth(node):
-            return fields[_index_of(ast.unparse(node), fields)].values == range(2)
+            return fields[_index_of(ast.unparse(node), fields)].is_truth
     return _is_truth(node)
 
 
@@ -124,8 +140,13 @@ def _term(node: ast.expr, fields: Sequence[Field], as_truth: bool = False) -> _T
             return lambda _: word == "true"
         case ast.Name() | ast.Attribute():
             index = _index_of(ast.unparse(node), fields)
-            name, values = fields[index]
-            if as_truth and values != range(2):
+            name, values = field = fields[index]
+            if field.is_worded:
+                example = f'{name} == "{values[0]}"'
+                raise InputError(
+                    f"the states of {name} are no numbers; compare it, as in {example}"
+                )
+            if as_truth and not field.is_truth:
                 raise InputError(f"{name} is a number, so compare it, as in {name} == {values[-1]}")
             return operator.itemgetter(index)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
@@ -137,6 +158,10 @@ def _term(node: ast.expr, fields: Sequence[Field], as_truth: bool = False) -> _T
             return lambda combination: join(term(combination) for term in terms)
         case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
             return _applied(sign, _term(left, fields), _term(right, fields))
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() as sign], [right]) if any(
+            (named := _field_of(side, fields)) and named.is_worded for side in (left, right)
+        ):
+            return _applied(sign, *_worded_sides(left, right, fields))
         case ast.Compare(ops=signs) if all(type(sign) in _OPERATORS for sign in signs):
             _refuse_unclear_chain(node)
             operands = [node.left, *node.comparators]
@@ -154,6 +179,41 @@ def _term(node: ast.expr, fields: Sequence[Field], as_truth: bool = False) -> _T
     )
 
 
+def _field_of(node: ast.expr, fields: Sequence[Field]) -> Field | None:
+    return next((field for field in fields if field.name == ast.unparse(node)), None)
+
+
+def _worded_sides(left: ast.expr, right: ast.expr, fields: Sequence[Field]) -> tuple[_Term, _Term]:
+    """One side is a port whose states are words, and the other a state or another such port."""
+    if (field := _field_of(left, fields)) is None or not field.is_worded:
+        return _worded_sides(right, left, fields)
+    own = operator.itemgetter(fields.index(field))
+    if (other := _field_of(right, fields)) and other.is_worded:
+        if other.values != field.values:
+            raise InputError(f"{field.name} and {other.name} do not have the same states")
+        return own, operator.itemgetter(fields.index(other))
+    state = str(right.value) if isinstance(right, ast.Constant) else ast.unparse(right)
+    if state not in field.values:
+        raise InputError(_no_such_state(field, state))
+    return own, lambda _: state
+
+
+def _refuse_impossible_numbers(tree: ast.expr, fields: Sequence[Field]) -> None:
+    for node in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
+        for sign, sides in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
+            for port, number in (sides, sides[::-1]) if type(sign) in (ast.Eq, ast.NotEq) else ():
+                field = _field_of(port, fields)
+                is_number = field and not field.is_worded and isinstance(number, ast.Constant)
+                if field and is_number and ast.literal_eval(number) not in field.values:
+                    raise InputError(_no_such_state(field, ast.unparse(number)))
+
+
+def _no_such_state(field: Field, word: str) -> str:
+    if field.is_worded:
+        return f"the port {field.name} has no state {quoted(word)}"
+    return f"{field.name} takes {', '.join(map(str, field.values))}, and never {quoted(word)}"
+
+
 def _applied(sign: ast.AST, left: _Term, right: _Term) -> _Term:
     apply = _OPERATORS[type(sign)]
     return lambda combination: apply(left(combination), right(combination))
@@ -161,7 +221,7 @@ def _applied(sign: ast.AST, left: _Term, right: _Term) -> _Term:
 
 def claim_of_table(
     rows: Sequence[tuple[int, list[str]]], fields: Sequence[Field]
-) -> frozenset[Combination]:
+) -> frozenset[Any]:
     """A line of names, then the wanted rows. A star, or a name left out, stands for any value."""
     refuse_clashing_names(field.name for field in fields)
     rows = [(n, kept) for n, words in rows if (kept := without_comment(" ".join(words)).split())]
@@ -183,13 +243,14 @@ def claim_of_table(
     return frozenset(wanted)
 
 
-def _matching(row: Mapping[int, str], fields: Sequence[Field]) -> Iterator[Combination]:
-    options: list[Sequence[int]] = []
-    for index, (name, values) in enumerate(fields):
+def _matching(row: Mapping[int, str], fields: Sequence[Field]) -> Iterator[Any]:
+    options: list[Sequence[State]] = []
+    for index, field in enumerate(fields):
         word = row.get(index, "*")
-        if word != "*" and natural(word) not in values:
-            raise InputError(f"{name} takes {values[0]} to {values[-1]} or *, not {quoted(word)}")
-        options.append(values if word == "*" else [int(word)])
+        state = word if field.is_worded else natural(word)
+        if word != "*" and state not in field.values:
+            raise InputError(_no_such_state(field, word))
+        options.append(field.values if word == "*" or state is None else [state])
     return product(*options)
 
 

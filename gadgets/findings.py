@@ -1,20 +1,21 @@
 """What checks of gadgets and sets find."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from gadgetry.boards.games.game import Game
 from gadgetry.boards.games.replay_page import replay_page
-from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.gadgets.views import View
 
 
 @dataclass(frozen=True)
 class Counterexample:
     """``kind`` is "too loose", "too strict", "leak", "bloom order", or a set's condition.
 
-    ``cells`` are the ones to blame (row, column, from 1), as they lie in ``picture``. For a game,
-    ``level`` is the gadget in its surroundings, and ``picture`` shows it after the ``moves``.
+    ``cells`` are the ones to blame (row, column, from 1). For a pencil puzzle, ``board`` is the
+    pzprv3 text of what ``picture`` shows, and ``link`` opens that board. For a game, ``level`` is
+    the gadget in its surroundings, and ``picture`` shows it after the ``moves``.
     """
 
     kind: str
@@ -22,22 +23,27 @@ class Counterexample:
     message: str
     orientation: str = "as drawn"
     ports: Mapping[str, int | str] = field(default_factory=dict)
-    board: Board | None = field(default=None, repr=False)
-    answer: Answer | None = field(default=None, repr=False)
-    blamed: Collection[int] = field(default=(), repr=False)
+    view: View | None = field(default=None, repr=False)
     moves: tuple[str, ...] | None = None
     game: Game[Any] | None = field(default=None, repr=False)
 
     @property
     def cells(self) -> list[tuple[int, int]]:
-        return [self.board.place(cell) for cell in sorted(self.blamed)] if self.board else []
+        return self.view.blamed_cells if self.view else []
 
     @property
     def picture(self) -> str | None:
         if self.game:
             return self.game.text(self.game.replay(self.moves or ())[0])
-        board = self.board
-        return board.text(self.answer or board.blank_answer(), self.blamed) if board else None
+        return self.view.text() if self.view else None
+
+    @property
+    def board(self) -> str | None:
+        return self.view.pzprv3() if self.view else None
+
+    @property
+    def link(self) -> str | None:
+        return self.view.link() if self.view else None
 
     @property
     def level(self) -> str | None:
@@ -51,7 +57,7 @@ class Counterexample:
 
     def to_json(self) -> dict[str, object]:
         names = ("kind", "gadget", "message", "orientation", "ports", "cells", "picture")
-        return {name: getattr(self, name) for name in (*names, "moves", "level")}
+        return {name: getattr(self, name) for name in (*names, "board", "link", "moves", "level")}
 
 
 @dataclass(frozen=True)

@@ -1,36 +1,53 @@
 """The report on a gadget, or on a set of them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from gadgetry.boards.pencil.board import Answer
 from gadgetry.gadgets.findings import Condition, Counterexample
+from gadgetry.gadgets.views import View
 from gadgetry.solvers.certification import Certifiable
 
 PARSIMONY = "parsimony"  # the name of a set's condition
+_SCOPES = {
+    "passive": "if the outside asks nothing of it",
+    "some": "in some surroundings",
+    "empty": "in empty surroundings",
+}
 
 
 @dataclass(frozen=True)
 class RelationRow:
-    """One combination of port values, for the gadget as drawn.
+    """One combination of the ports' states, with one way to connect them, for the gadget as drawn.
 
-    ``possible`` means that some surroundings let it be completed, and ``guaranteed`` that all do;
-    it is None only if that was too hard to decide, and the gadget does not claim it.
-    The counts stop at the report's cap; ``essential_fillings`` does not vary Makaro's filler.
+    ``claimed`` says whether it may be possible, and ``required`` whether it must. It is
+    ``possible`` if a real board has it, and None if it is neither found nor ruled out.
+    ``guaranteed`` says that any passive surroundings let it be completed, and ``alone`` that empty
+    ones do. The counts stop at the report's cap; ``essential_fillings`` does not vary filler, and
+    ``may_have_more`` tells of fillings for which no board was found.
     """
 
     ports: Mapping[str, int | str]
     claimed: bool | None
-    possible: bool
+    possible: bool | None
     guaranteed: bool | None
-    fillings: int
-    essential_fillings: int
-    filling: Answer | None = field(default=None, repr=False)
+    fillings: int = 0
+    essential_fillings: int = 0
+    may_have_more: bool = False
+    required: bool | None = None
+    alone: bool = False
+    connects: str | None = None
+    view: View | None = field(default=None, repr=False)
+
+    @property
+    def picture(self) -> str | None:
+        return self.view.text() if self.view else None
 
     def to_json(self) -> dict[str, object]:
-        names = ("ports", "claimed", "possible", "guaranteed", "fillings", "essential_fillings")
-        return {name: getattr(self, name) for name in names}
+        found = {name: value for name, value in vars(self).items() if name != "view"}
+        board, link = (self.view.pzprv3(), self.view.link()) if self.view else (None, None)
+        return found | {"picture": self.picture, "board": board, "link": link}
 
 
 @dataclass(frozen=True)
@@ -39,9 +56,8 @@ class GadgetReport(Certifiable):
 
     ``correct`` is None where there is no claim, or where the check stopped early for ``reason``.
     ``states`` is how many states of a game's gadget were explored, over all its orientations.
-    ``surroundings`` is "some" if the claim asks for its fillings only in some surroundings, and
-    "empty" if it speaks of the gadget alone. The ``relation`` of a gadget as drawn leaves out what
-    is neither possible nor required, so ``combinations`` says how many its ports' states have.
+    ``surroundings`` are those in which a pencil gadget is claimed, and ``combinations`` says how
+    many its ports' states have.
     """
 
     name: str
@@ -55,7 +71,8 @@ class GadgetReport(Certifiable):
     conditions: tuple[Condition, ...] = ()
     reason: str | None = None
     states: int | None = None
-    surroundings: str = "every"
+    surroundings: str | None = None
+    is_among_tiles: bool = False
     combinations: int | None = None
     assume: str | None = None  # what a game's gadget assumes of its neighbours
 
@@ -68,12 +85,26 @@ class GadgetReport(Certifiable):
         """Whether no combination has more than one filling. For a set, only if it claims that."""
         if condition := next((x for x in self.conditions if x.name == PARSIMONY), None):
             return condition.holds and (self.correct or None)
-        counted = self.relation and self.cap > 1
-        return all(row.fillings <= 1 for row in self.relation) if counted else None
+        counts = Counter[tuple[int | str, ...]]()
+        for row in self.relation:
+            counts[tuple(row.ports.values())] += row.fillings
+        if self.cap < 2 or not any(counts.values()):
+            return None
+        if max(counts.values()) > 1:
+            return False
+        return None if any(row.may_have_more for row in self.relation) else True
+
+    @property
+    def scope(self) -> str:
+        """The words that go with "correct", where it does not hold everywhere."""
+        words = _SCOPES.get(self.surroundings or "", "")
+        if self.is_among_tiles:
+            return "among a set's tiles" + f", {words}" * (self.surroundings in ("some", "empty"))
+        return words
 
     def to_json(self) -> dict[str, object]:
         plain = ("name", "puzzle", "correct", "orientations", "cap", "parsimonious", "reason")
-        more = ("states", "surroundings", "combinations", "assume")
+        more = ("states", "surroundings", "scope", "combinations", "assume")
         lists = ("counterexamples", "relation", "gadgets", "conditions")
         return {
             **{name: getattr(self, name) for name in (*plain, *more)},

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from gadgetry.boards.grid import Grid
-from gadgetry.boards.painting import Tint
-from gadgetry.boards.pencil.pictures import board_picture
 from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.gadgets.report import GadgetReport, RelationRow
 from gadgetry.gadgets.sets import AnyGadget, GadgetSet
-from gadgetry.support.canvas import HIGHLIGHT, Picture
+from gadgetry.support.canvas import Picture
 from gadgetry.support.document import Block, Figure, Listing, Matrix, Paragraph, Section, Table
 from gadgetry.support.errors import InputError, counted
 
@@ -35,7 +32,9 @@ def gadget_section(gadgets: GadgetSet, report: GadgetReport, draw: Draw) -> Sect
     if report.reason:
         blocks.append(Paragraph(f"Their check is undecided: {report.reason}.", mood="open"))
     for gadget, part in zip(gadgets.gadgets, report.gadgets, strict=False):
-        title = f"{part.name}: {_VERDICTS[part.correct]}"
+        title = (
+            f"{part.name}: {_VERDICTS[part.correct]} {part.scope if part.correct else ''}".strip()
+        )
         blocks.append(Section(title, list(_gadget(gadget, part, draw))))
     if report.conditions:
         rows = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]
@@ -72,7 +71,7 @@ def _gadget(gadget: AnyGadget, report: GadgetReport, draw: Draw) -> Iterator[Blo
 def _figure(gadget: AnyGadget, report: GadgetReport, draw: Draw) -> Iterator[Figure]:
     """Faults go before fillings, of which a few are taken from all over the table."""
     faults = report.counterexamples[:_MOST_PANELS]
-    filled = [row for row in report.relation if row.filling and row.claimed is not False]
+    filled = [row for row in report.relation if row.view and row.claimed is not False]
     amount = min(len(filled), _MOST_PANELS - len(faults))
     chosen = tuple(filled[index * len(filled) // amount] for index in range(amount))
     others = tuple(row for row in report.relation if not row.possible)
@@ -98,8 +97,8 @@ def _relation(report: GadgetReport, rows: Sequence[RelationRow]) -> Matrix:
         lines.append(["claimed", *(_WORDS[row.claimed] for row in rows)])
         lines.append(["found", *(_WORDS[row.possible] for row in rows)])
         caption += " for the gadget as drawn"
-    if report.surroundings == "every" and any(x.possible and not x.guaranteed for x in rows):
-        lines.append(["in all surroundings", *(_WORDS[row.guaranteed] for row in rows)])
+    if report.surroundings == "passive" and any(x.possible and not x.guaranteed for x in rows):
+        lines.append(["in all passive surroundings", *(_WORDS[row.guaranteed] for row in rows)])
     effort = f"{counted(report.orientations, 'orientation')} checked"
     if report.states:
         effort += f", and {counted(report.states, 'state')} explored"
@@ -118,9 +117,8 @@ def _fault(fault: Counterexample) -> Iterator[Block]:
 def _picture_of(fault: Counterexample, draw: Draw) -> Iterator[Figure]:
     if game := fault.game:
         picture = game.picture(game.replay(fault.moves or ())[0])
-    elif board := fault.board:
-        tints = [Tint(board.position(cell), Grid(1, 1), HIGHLIGHT) for cell in fault.blamed]
-        picture = board_picture(board, fault.answer or board.blank_answer(), tints)
+    elif view := fault.view:
+        picture = Picture(view.board.columns, view.board.rows, view.paint)
     else:
         return
     if drawing := draw(picture):

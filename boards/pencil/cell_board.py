@@ -21,6 +21,8 @@ class CellBoard(Board):
     """A clue is a string, as the puzzle's model reads it."""
 
     has_rooms: ClassVar[bool] = False
+    # Whether a room has one clue at most, which means the same on any of its cells.
+    has_room_clues: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod

@@ -86,7 +86,8 @@ class ClueBoard(CellBoard):
         declared = (cls.clue_numbers, cls.clue_symbols, cls.clue_kind == cls.answer_kind)
         cls._clue_kind = clue_kinds.clue_kind(cls.clue_kind, *declared)
         cls._answer_kind = answer_kinds.answer_kind(cls.answer_kind)
-        if cls.clue_kind == "room-numbers" and not cls.has_rooms:
+        cls.has_room_clues = cls.clue_kind == "room-numbers"
+        if cls.has_room_clues and not cls.has_rooms:
             raise InputError("room-numbers need has_rooms")
         if cls.file_has_one_block and cls.answer_kind not in ("shading", "lamps", "mines"):
             raise InputError("file_has_one_block needs shading, lamps or mines")

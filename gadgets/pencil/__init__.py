@@ -1,1 +1,1 @@
-"""Gadgets of pencil puzzles: tiles, tile sets and their checks."""
+"""Pencil gadgets: their files, and their check."""

@@ -1,112 +1,340 @@
-"""A gadget: a piece of a board, its ports, and what its author claims of it."""
+"""A pencil gadget: its cells, its ports, and what its author claims of it."""
 
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import ClassVar, NamedTuple, cast
 
-from gadgetry.boards.grid import SIDES, Grid, Position, Side, moved
-from gadgetry.gadgets.claims import Combination
+from gadgetry.boards.grid import SYMMETRIES, Grid, Position, Side, Symmetry, components, moved
+from gadgetry.boards.pencil.cell_board import CellBoard, Token
+from gadgetry.boards.pencil.formats import PencilFormat
+from gadgetry.encoders.model.facts import Scene
+from gadgetry.encoders.model.language import Cell, Proposition, spot_at
+from gadgetry.encoders.model.model import Model
+from gadgetry.encoders.pencil.model_encoding import Modelled
+from gadgetry.gadgets.claims import Field, State, States
 from gadgetry.gadgets.sets import AnyGadget
 
-UNKNOWN = "?"  # a cell of a template
-JOINT = "joint"
-SURROUNDINGS = ("every", "some")
+PASSIVE, TILES, SOME, EMPTY = SURROUNDINGS = ("passive", "tiles", "some", "empty")
+UNKNOWN = "?"  # in a template, a cell that the search may choose
+
+# The ports' names, in the groups that a filling connects.
+Partition = frozenset[frozenset[str]]
+# For each site of a port, a value, or None for any.
+StatePattern = tuple[int | None, ...]
 
 
-class Symmetry(NamedTuple):
-    """An optional left-right mirror, followed by quarter turns clockwise."""
+class GadgetCell(NamedTuple):
+    """Touching cells with the same ``room`` are one room."""
 
-    mirrored: bool = False
-    turns: int = 0
+    clue: str = ""
+    room: Hashable = None
+    is_marked: bool = False  # it is given to hold the model's first mark, as a known mine is
+    is_unknown: bool = False
 
-    def side(self, side: Side) -> Side:
-        index = SIDES.index(side)
-        return SIDES[((-index if self.mirrored else index) + self.turns) % 4]
-
-    def position(self, grid: Grid, position: Position) -> Position:
-        (row, column), rows, columns = position, grid.rows, grid.columns
-        if self.mirrored:
-            column = columns - 1 - column
-        for _ in range(self.turns):
-            row, column, rows, columns = column, rows - 1 - row, columns, rows
-        return row, column
-
-    def __str__(self) -> str:
-        parts = ["mirrored"] if self.mirrored else []
-        if self.turns:
-            parts.append(f"turned {90 * self.turns}°")
-        return " and ".join(parts) or "as drawn"
+    @property
+    def is_empty(self) -> bool:
+        return not self.clue and not self.is_marked
 
 
-SYMMETRIES = {
-    "none": (Symmetry(),),
-    "mirror": (Symmetry(), Symmetry(mirrored=True)),
-    "rotations": tuple(Symmetry(False, turns) for turns in range(4)),
-    "all": tuple(Symmetry(mirrored, turns) for mirrored in (False, True) for turns in range(4)),
-}
+class Site(NamedTuple):
+    """What a port reads: a cell, or the line on one of its sides."""
+
+    position: Position
+    side: Side | None = None
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(spot_at(*self.position))
+
+    @property
+    def line(self) -> Proposition:
+        assert self.side is not None
+        return self.cell.line(self.side)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One value of a port. Each of its ``sites`` has a proposition for each number that it can
+    show, and ``options`` are those that a claim may speak of.
+
+    If it ``has_only_names``, the neighbour is taken to allow no state but the named ones. If it
+    ``is_permission``, it may be 1 where its proposition is false.
+    """
+
+    name: str
+    sites: Sequence[Mapping[int, Proposition]]
+    options: Sequence[Sequence[int]] = (range(2),)
+    named: Mapping[State, Sequence[StatePattern]] = field(default_factory=dict)
+    has_only_names: bool = False
+    is_permission: bool = False
+
+    @classmethod
+    def of(cls, name: str, proposition: Proposition, *, is_permission: bool = False) -> "Reading":
+        return cls(name, [{0: ~proposition, 1: proposition}], is_permission=is_permission)
+
+    @property
+    def state_count(self) -> int:
+        return len(self.named) or prod(map(len, self.options))
+
+    @property
+    def field(self) -> Field:
+        """Its states, as far as a claim can speak of them."""
+        return Field(self.name, sorted(self.named or map(self.state_of, product(*self.options))))
+
+    def state_of(self, values: Sequence[int]) -> State:
+        for name, patterns in self.named.items():
+            if any(matches(pattern, values) for pattern in patterns):
+                return name
+        spelled = (" " if max(values) > 9 else "").join(map(str, values))
+        if self.named:
+            return f"({spelled})"
+        return values[0] if len(values) == 1 else spelled
+
+    def patterns_of(self, state: State) -> Sequence[StatePattern]:
+        if state in self.named:
+            return self.named[state]
+        digits = str(state).strip("()")
+        return [tuple(map(int, digits.split() if " " in digits or not self.sites[1:] else digits))]
+
+
+def matches(pattern: StatePattern, values: Sequence[int | None]) -> bool:
+    return all(None in pair or pair[0] == pair[1] for pair in zip(pattern, values, strict=True))
+
+
+class PortKind(ABC):
+    """What a port reads, and when it *holds the signal* in a set."""
+
+    name: ClassVar[str]
+    # Whether it has a meaning only among a set's tiles, where no other piece comes near.
+    is_among_tiles: ClassVar[bool] = False
+    # How many rows and columns a tile with such a port has in common with its neighbour.
+    overlap: ClassVar[int] = 0
+
+    @abstractmethod
+    def readings(self, gadget: "Gadget", port: "Port") -> Sequence[Reading]:
+        """Give the port's values, the signal first. Raises InputError if its cell is unfit."""
+
+    def signal(self, gadget: "Gadget", port: "Port", holds: bool) -> States:
+        """Give the values that a lifted solution has at the port."""
+        return (int(holds),)
+
+    def holding(self, gadget: "Gadget", port: "Port") -> Proposition | None:
+        """Say when it holds the signal on a board of tiles, unless its first reading does."""
+        return None
+
+    def room_beyond(self, gadget: "Gadget", port: "Port") -> Sequence[Position]:
+        """Give the cells outside that stand for the rest of the port's room."""
+        return ()
+
+    def clue_across(self, gadget: "Gadget", port: "Port") -> str:
+        """Give the clue that faces the port when its value is 1, with a line between the two."""
+        return ""
 
 
 @dataclass(frozen=True)
 class Port:
+    """``side`` is where it faces a neighbour. A port of a tile's kind has its middle site first."""
+
     name: str
-    kind: str
-    side: Side
-    position: Position
+    kind: PortKind
+    sites: tuple[Site, ...]
+    side: Side | None = None
     role: str = ""
-    reach: int = 0  # a shared port also has this many cells on each side of its position
+    mark: int = 1  # that carries the signal
+    options: tuple[Sequence[int], ...] = field(default=(), compare=False)
+    named: Mapping[State, Sequence[StatePattern]] = field(default_factory=dict, compare=False)
+    has_only_names: bool = False
+
+    @property
+    def position(self) -> Position:
+        return self.sites[0].position
+
+    @property
+    def positions(self) -> list[Position]:
+        return [site.position for site in self.sites]
 
     @property
     def facing(self) -> Position:
         """The position just across the border."""
+        assert self.side is not None
         return moved(self.position, self.side.step)
 
-    @property
-    def is_read_across(self) -> bool:
-        """A joint's signal is the mark on its western or northern cell."""
-        return self.kind == JOINT and self.side in (Side.N, Side.W)
+    def placed(self, grid: Grid, symmetry: Symmetry, corner: Position = (0, 0)) -> "Port":
+        """Mirror and turn it with its gadget's grid, whose first cell then goes to the corner."""
+        sites = tuple(
+            Site(moved(symmetry.position(grid, at), corner), side and symmetry.side(side))
+            for at, side in self.sites
+        )
+        return replace(self, sites=sites, side=self.side and symmetry.side(self.side))
 
-    def positions(self) -> list[Position]:
-        (row, column), (down, right) = self.position, self.side.step
-        return [(row + right * i, column + down * i) for i in range(-self.reach, self.reach + 1)]
+
+class Case(NamedTuple):
+    """What is claimed of the fillings of some states, or with None of all."""
+
+    states: frozenset[States] | None
+    fillings: int | None
+    connects: frozenset[Partition] | None
 
 
 @dataclass(frozen=True)
-class Gadget(Grid, AnyGadget):
+class Claim:
+    """The states that ``must`` be possible, and those that ``may`` be."""
+
+    must: frozenset[States] | None = None
+    may: frozenset[States] | None = None
+    cases: tuple[Case, ...] = ()
+
+    def cases_of(self, states: States) -> Iterable[Case]:
+        return (case for case in self.cases if case.states is None or states in case.states)
+
+    def requires(self, states: States) -> bool:
+        """A claim about fillings or connections is also one that they exist."""
+        return any(self.cases_of(states)) if self.must is None else states in self.must
+
+
+@dataclass(frozen=True, eq=False)
+class Gadget(AnyGadget):
+    """Its ``cells`` may lie off its ``grid``, which for a tile is the square that it takes up.
+    The author's own grid has a ``margin`` round that. ``files`` has its text, and its parts'."""
+
     name: str
     puzzle: str
-    tokens: tuple[str, ...] = field(repr=False)
+    grid: Grid
+    cells: Mapping[Position, GadgetCell] = field(repr=False)
     ports: tuple[Port, ...] = ()
-    role: str = ""
+    claim: Claim | None = field(default=None, repr=False)
+    surroundings: str = PASSIVE
     description: str = ""
+    role: str = ""
     symmetries: tuple[Symmetry, ...] = SYMMETRIES["none"]
-    claim: frozenset[Combination] | None = field(default=None, repr=False)
-    orientation: Symmetry = field(default_factory=Symmetry)
-    # Whether a wanted combination must have a filling in "every" surrounding, or in "some".
-    surroundings: str = "every"
-    text: str = field(default="", repr=False, compare=False)  # of its file, for a proof folder
+    orientation: Symmetry = SYMMETRIES["none"][0]
+    margin: int = 0
+    files: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def model(self) -> Model:
+        return Modelled.of(self.puzzle).model
+
+    @property
+    def board_class(self) -> type[CellBoard]:
+        return cast(type[CellBoard], PencilFormat.of(self.puzzle).board)
+
+    @property
+    def is_among_tiles(self) -> bool:
+        return self.surroundings == TILES or any(port.kind.is_among_tiles for port in self.ports)
 
     @property
     def overlap(self) -> int:
-        """How many rows and columns it has in common with a neighbour."""
-        return int(any(port.kind == "shared" for port in self.ports))
+        return max((port.kind.overlap for port in self.ports), default=0)
 
-    def cell_of(self, port: Port) -> int:
-        return port.position[0] * self.columns + port.position[1]
+    @cached_property
+    def corners(self) -> tuple[Position, Position]:
+        """Those of the smallest rectangle round its cells."""
+        rows, columns = zip(*self.cells, strict=True)
+        return (min(rows), min(columns)), (max(rows), max(columns))
+
+    @cached_property
+    def rooms(self) -> list[list[Position]]:
+        labelled: defaultdict[Hashable, list[Position]] = defaultdict(list)
+        for position, cell in self.cells.items():
+            if cell.room is not None:
+                labelled[cell.room].append(position)
+        return sorted(room for positions in labelled.values() for room in components(positions))
+
+    def room_at(self, position: Position) -> list[Position]:
+        return next((room for room in self.rooms if position in room), [])
+
+    @cached_property
+    def whole_rooms(self) -> list[list[Position]]:
+        """Its rooms, each with the cells outside that stand for the rest of it."""
+        beyond = [(port.position, port.kind.room_beyond(self, port)) for port in self.ports]
+        return [
+            [*room, *(cell for at, cells in beyond if cells and at in room for cell in cells)]
+            for room in self.rooms
+        ]
+
+    @cached_property
+    def scene(self) -> Scene:
+        cells = {spot_at(*position): self.cells[position] for position in sorted(self.cells)}
+        rooms = [[spot_at(*position) for position in room] for room in self.whole_rooms]
+        clues = {spot: cell.clue for spot, cell in cells.items() if cell.clue}
+        return Scene(self.grid, {spot: index for index, spot in enumerate(cells)}, clues, rooms)
+
+    @cached_property
+    def port_readings(self) -> dict[Port, Sequence[Reading]]:
+        return {port: port.kind.readings(self, port) for port in self.ports}
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [each for readings in self.port_readings.values() for each in readings]
+
+    @property
+    def fields(self) -> list[Field]:
+        return [reading.field for reading in self.readings]
+
+    def by_name(self, states: States) -> dict[str, State]:
+        return dict(zip((reading.name for reading in self.readings), states, strict=True))
+
+    def said(self, states: States) -> str:
+        return " ".join(f"{name}={x}" for name, x in self.by_name(states).items()) or "the gadget"
 
     def port_on(self, side: Side) -> Port | None:
         return next((port for port in self.ports if port.side is side), None)
 
-    def orientations(self, turn_token: Callable[[str, Symmetry], str]) -> Iterator["Gadget"]:
-        """Every allowed image. Ports keep their names, so the claim stays as it is."""
-        for symmetry in self.symmetries:
-            moved = [symmetry.position(self, self.position(cell)) for cell in range(self.size)]
-            in_order = sorted(zip(moved, self.tokens, strict=True))
-            tokens = tuple(turn_token(token, symmetry) for _, token in in_order)
-            ports = tuple(
-                replace(port, side=symmetry.side(port.side), position=moved[self.cell_of(port)])
-                for port in self.ports
+    def cell_of(self, port: Port) -> int:
+        return port.position[0] * self.grid.columns + port.position[1]
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """The cells of its grid in reading order, as a file writes them."""
+
+        def word(cell: GadgetCell) -> str:
+            token = Token(cell.room if isinstance(cell.room, str) else "", cell.clue)
+            return UNKNOWN if cell.is_unknown else self.board_class.write_token(token)
+
+        return [word(self.cells[self.grid.position(cell)]) for cell in range(self.grid.size)]
+
+    def with_tokens(self, tokens: Sequence[str]) -> "Gadget":
+        """The same gadget with other cells on its grid."""
+        cells = {}
+        for index, word in enumerate(tokens):
+            at = self.grid.position(index)
+            token = None if word == UNKNOWN else self.board_class.read_token(word)
+            cells[at] = cell_of_token(self.board_class, token, at)
+        return replace(self, cells=cells)
+
+    def placed(self, symmetry: Symmetry, corner: Position = (0, 0)) -> "Gadget":
+        """Mirror and turn it, and move its grid's first cell to the corner. Ports keep their
+        names, so the claim stays as it is."""
+        turned = self.board_class.turned_clue
+        cells = {
+            moved(symmetry.position(self.grid, at), corner): cell._replace(
+                clue=cell.clue and turned(cell.clue, symmetry)
             )
-            rows, columns = (last + 1 for last in max(moved))
-            yield replace(
-                self, rows=rows, columns=columns, tokens=tokens, ports=ports, orientation=symmetry
-            )
+            for at, cell in self.cells.items()
+        }
+        ports = tuple(port.placed(self.grid, symmetry, corner) for port in self.ports)
+        grid = Grid(self.grid.columns, self.grid.rows) if symmetry.turns % 2 else self.grid
+        return replace(self, grid=grid, cells=cells, ports=ports, orientation=symmetry)
+
+    def orientations(self) -> Iterator["Gadget"]:
+        """Every allowed image, starting with the gadget as drawn."""
+        yield self
+        yield from map(self.placed, self.symmetries[1:])
+
+
+def cell_of_token(board: type[CellBoard], token: Token | None, position: Position) -> GadgetCell:
+    """Without a token, it is unknown. A cell that needs a room and names none gets its own."""
+    if token is None:
+        return GadgetCell(is_unknown=True)
+    return GadgetCell(token.clue, None if board.is_roomless(token.clue) else token.room or position)
+
+
+def partition_text(partition: Partition, order: Sequence[str]) -> str:
+    groups = sorted(sorted(map(order.index, group)) for group in partition)
+    return " | ".join(" ".join(order[index] for index in group) for group in groups)

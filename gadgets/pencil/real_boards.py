@@ -1,213 +1,273 @@
-"""Trying a set's tiles together on real boards, by the puzzle's own rules and encoder.
+"""Real boards round a gadget, which the plain rules have judged.
 
-This trusts neither the surroundings that ``Kit.trial`` makes up nor ``Kit.conditions``.
+The free facts outside a gadget allow more than any board does. So what they allow counts only once
+a solver has chosen clues, rooms and marks for a frame round the gadget that do the same.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import chain, product
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
 
-from gadgetry.boards.grid import Position, Side, moved
-from gadgetry.boards.pencil.board import Answer, Board
-from gadgetry.gadgets.findings import Condition, Counterexample
-from gadgetry.gadgets.pencil import sample_layouts as samples
-from gadgetry.gadgets.pencil.filling import lifted_marks
-from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.kit import TileSet
-from gadgetry.gadgets.pencil.laying import cells_under, lay_tiles, signal_source
-from gadgetry.gadgets.pencil.roles import demands, needs
-from gadgetry.gadgets.pencil.sample_layouts import ONWARD, POINTS, Layout, TileSide, across
-from gadgetry.gadgets.pencil.signals import Lessons, Signal, SignalSearch
-from gadgetry.gadgets.pencil.two_valued import holdings
-from gadgetry.solvers.backends.backend import Model
+from gadgetry.boards.grid import SIDES, Grid, Position, Side, components, moved
+from gadgetry.boards.pencil.clue_kinds import HIDDEN
+from gadgetry.encoders.cnf import FALSE
+from gadgetry.encoders.model.compiler import Feature
+from gadgetry.encoders.model.connectivity import cuts
+from gadgetry.encoders.model.facts import Scene
+from gadgetry.encoders.model.language import Cell, Fact, Kind, position_of, spot_at, spots_of
+from gadgetry.encoders.model.model import Marks, Scope
+from gadgetry.encoders.model.unknown_cells import Spots, UnknownCells, polyominoes
+from gadgetry.gadgets.claims import States
+from gadgetry.gadgets.pencil.fillings import Literals, marks_of
+from gadgetry.gadgets.pencil.gadget import Gadget, Site
+from gadgetry.gadgets.pencil.open_gadget import OpenGadget
+from gadgetry.gadgets.pencil.placing import drawn_with, is_witness, window_round
+from gadgetry.gadgets.pencil.ports import PortLiterals
+from gadgetry.gadgets.views import View
+from gadgetry.solvers.backends.backend import Backend, Model
 from gadgetry.solvers.backends.catalogue import open_backend
+from gadgetry.solvers.backends.ledger import unrecorded
+from gadgetry.solvers.verdict import OverBudget
+from gadgetry.support.errors import InputError
 
-_NAME = "real boards"
-_STATEMENT = (
-    "with any two tiles side by side or corner to corner, and any on the edge, models lift to"
-    " solutions, and no solution {}"
-)
-_FORGES = "forges a true literal"
-
-# A tile's number, and the sides on which it holds the signal.
-_State = tuple[int, frozenset[Side]]
-_StatePair = tuple[_State, Position, _State]
+_SOLVER = "cadical195"
+_CONFLICTS = 20_000
+_ROUNDS_OF_CUTS = 300
+_LONGEST_ARM = 4  # of a rectangle in the frame
 
 
-def real_boards_condition(tile_set: TileSet, solver: str) -> Condition:
-    """The set must have met its roles and its coverage."""
-    number_of = {need: tile_set.tiles.index(tile_set.tile_for(need)) for need in needs(tile_set)}
-    statement = _STATEMENT.format("changes a value" if tile_set.is_two_valued else _FORGES)
-    lifted: set[_StatePair] = set()
-    lessons: Lessons = defaultdict(list)
-    for layout in samples.sample_layouts(number_of):
-        sample = _Sample(tile_set, layout, {p: number_of[n] for p, n in layout.needs.items()})
-        faults = chain(sample.lifting_faults(lifted), sample.solving_faults(solver, lessons))
-        if fault := next(faults, None):
-            return Condition(_NAME, statement, fault)
-    return Condition(_NAME, statement)
+class Effort(NamedTuple):
+    """A frame's width, and the most that its rooms' cells and its clues' numbers may be. With a
+    ``largest`` of 0 it has no rooms to choose, and only clues that take a cell out of play."""
+
+    width: int
+    largest: int
 
 
-@dataclass(frozen=True)
-class _Sample:
-    tile_set: TileSet
-    layout: Layout
-    numbers: Mapping[Position, int]
+EFFORTS = [Effort(*each) for each in ((0, 0), (1, 0), (1, 2), (2, 0), (2, 3), (3, 4), (6, 2))]
+BRIEF = EFFORTS[:5]
+Margins = tuple[int, ...]  # for each side
 
-    @cached_property
-    def tiles(self) -> dict[Position, Gadget]:
-        return {point: self.tile_set.tiles[number] for point, number in self.numbers.items()}
 
-    @cached_property
-    def board(self) -> Board:
-        return lay_tiles(self.tiles, self.tile_set)
+class _Frame(UnknownCells):
+    """A whole board of the gadget and unknown cells. If it ``is_blank``, the gadget holds nothing
+    and its own rules are off, so that the rest is surroundings that ask nothing of it."""
 
-    @cached_property
-    def cells(self) -> dict[Position, list[int]]:
-        return {point: cells_under(point, self.tile_set, self.board) for point in POINTS}
+    def __init__(self, gadget: Gadget, margins: Margins, largest: int, is_blank: bool) -> None:
+        known = {*gadget.cells, *(at for room in gadget.whole_rooms for at in room)}
+        across = {p.facing: clue for p in gadget.ports if (clue := p.kind.clue_across(gadget, p))}
+        sites = (at for port in gadget.ports for at in port.positions)
+        inner, (down, right) = window_round([*known, *across, *sites])
+        north, east, south, west = margins
+        grid = Grid(inner.rows + north + south, inner.columns + west + east)
+        self.gadget, self.window = gadget, (grid, (down + north, right + west))
+        self.shift = shift = spot_at(*self.window[1])
+        cells = {spot_at(*grid.position(cell)): cell for cell in range(grid.size)}
+        clues = {spot + shift: clue for spot, clue in gadget.scene.clues.items()}
+        rooms = [sorted(spot + shift for spot in room) for room in gadget.scene.rooms]
+        self._own = {spot + shift for spot in gadget.scene.cells}
+        self._is_blank = is_blank
+        free = cells.keys() - {spot_at(*position) + shift for position in known}
+        chosen = self._rooms_in(free, largest) if gadget.board_class.has_rooms else []
+        most = max(map(len, chosen), default=0)
+        super().__init__(gadget.model, Scene(grid, cells, clues, rooms), largest=most)
+        offered = dict.fromkeys(sorted(free), self._clues_up_to(largest))
+        offered |= {spot_at(*at) + shift: [clue] for at, clue in across.items()}
+        self.offer(chosen, offered, gadget.board_class)
+        self.pieces.own_clues = self._own
+        self.pieces.longest = lambda spot: None if spot in self._own else _LONGEST_ARM
+        if is_blank:
+            self.given |= {spot: dict.fromkeys(self.all_marks, False) for spot in self._own}
+        self.compile()
+        self._fix_own_cells()
 
-    def lifting_faults(self, lifted: set[_StatePair]) -> Iterator[Counterexample]:
-        kit = self.tile_set.kit
-        for model in self._models(lifted):
-            answer = self.board.blank_answer()
-            for point, tile in self.tiles.items():
-                marks = lifted_marks(self.tile_set, tile, self._held(point, model))
-                if marks is None:
-                    yield self._fault(point, "it has no filling for signals that a model sends")
-                for cell, mark in marks or ():
-                    answer[self.cells[point][cell]] = mark
-            kit.finish(self.board, answer)
-            if fault := next(self.board.faults(answer), None):
-                row, column = fault.cell or (1, 1)
-                cell = (row - 1) * self.board.columns + column - 1
-                point = next((p for p in POINTS if cell in self.cells[p]), POINTS[0])
-                message = f"among other tiles, a lifted model breaks the rules at {fault}"
-                yield self._fault(point, message, answer, [cell])
-            for point, (tile, port, holds, cells) in self._readings(model):
-                if bool(kit.holds(tile, port, [answer[cell] for cell in cells])) != holds:
-                    yield self._fault(point, "a lifted model reads back as another one", answer)
-
-    def _readings(self, model: Model) -> Iterator[tuple[Position, Signal]]:
-        """The signals that must be seen where this model was lifted."""
-        if not self.tile_set.is_two_valued:
-            for point in self.layout.points("variable"):
-                yield point, self._signal_of(point, is_true=POINTS.index(point) + 1 in model)
+    def _fix_own_cells(self) -> None:
+        if self._is_blank:
+            pieces = self.pieces.covering
+            self.add([-x] for spot in sorted(self._own) for x in pieces.get(spot, ()))
             return
-        for point in self.layout.nodes():
-            held = self._held(point, model)
-            yield from (
-                (point, self._signal((point, s), s in held)) for s in self.layout.ports(point)
-            )
+        marked = (at for at, cell in self.gadget.cells.items() if cell.is_marked)
+        self.add([self.literal(Cell(spot_at(*at)).is_marked, self.shift)] for at in marked)
 
-    def _held(self, point: Position, model: Collection[int]) -> frozenset[Side]:
-        literals = {side: self.layout.holding[point, side] for side in self.layout.ports(point)}
-        return frozenset(side for side, x in literals.items() if (abs(x) in model) == (x > 0))
+    def _rooms_in(self, free: set[int], largest: int) -> list[Spots]:
+        """Small rooms of any shape, longer straight ones, and each whole stretch of the frame."""
+        if not largest:
+            return []
+        found = set(polyominoes(free, largest))
+        for spot, step, length in product(free, (1, spot_at(1, 0)), range(2, 2 * largest + 1)):
+            if free.issuperset(bar := tuple(range(spot, spot + length * step, step))):
+                found.add(bar)
+        if self.gadget.model.kind is not Marks.NUMBERS:
+            stretches = components(map(position_of, free))
+            found.update(tuple(spot_at(*at) for at in stretch) for stretch in stretches)
+        return sorted(found)
 
-    def _states(self, point: Position) -> Iterator[tuple[_State, list[int]]]:
-        """Each state that a point may be in, with the literals that put it there."""
-        variables = sorted({abs(self.layout.holding[point, s]) for s in self.layout.ports(point)})
-        for literals in product(*((variable, -variable) for variable in variables)):
-            yield (self.numbers[point], self._held(point, literals)), list(literals)
+    def _clues_up_to(self, largest: int) -> Sequence[str]:
+        board = self.gadget.board_class
+        if not largest:
+            return [clue for clue in board.clue_choices(0) if clue == "#"]
+        is_any_piece = self.model.kind is Marks.PIECES and board.is_clue(HIDDEN)
+        return [HIDDEN] if is_any_piece else board.clue_choices(largest)
 
-    def _models(self, lifted: set[_StatePair]) -> Iterator[Model]:
-        """Enough to put touching tiles in every two states that were not lifted together before."""
-        states = {point: list(self._states(point)) for point in POINTS}
-        wanted = [
-            ((first, step, second), frozenset(mine + theirs))
-            for point, step in product(POINTS, ONWARD)
-            for (first, mine), (second, theirs) in product(
-                states[point], states.get(moved(point, step), ())
-            )
-            if (first, step, second) not in lifted
-        ]
-        variables = sorted(set(map(abs, self.layout.holding.values())))
-        with open_backend(samples.PLANNING_SOLVER, recorded=False) as backend:
-            backend.add(list(self.layout.constraints()))
-            solve = cache(lambda literals: backend.solve(sorted(literals)))
-            wanted = [(pair, literals) for pair, literals in wanted if solve(literals) is not None]
-            while wanted:
-                assumed = frozenset[int]()
-                for _, literals in wanted:
-                    is_consistent = not any(-x in assumed for x in literals)
-                    if is_consistent and solve(assumed | literals) is not None:
-                        assumed |= literals
-                yield (model := solve(assumed) or frozenset())
-                true = {variable if variable in model else -variable for variable in variables}
-                lifted.update(pair for pair, literals in wanted if literals <= true)
-                wanted = [(pair, literals) for pair, literals in wanted if pair not in lifted]
+    def features(self) -> Iterator[Feature]:
+        for feature in super().features():
+            is_own = feature.spot in self._own and feature.pattern.rule.scope is not Scope.BOARD
+            if not (self._is_blank and is_own):
+                yield feature
 
-    def solving_faults(self, solver: str, lessons: Lessons) -> Iterator[Counterexample]:
-        cases = list(self._slips() if self.tile_set.is_two_valued else self._forgeries())
-        with open_backend(solver) as backend:
-            search = SignalSearch(self.tile_set.kit, self.board, backend, lessons)
-            if not search.is_solvable():
-                message = "the encoding has no model for a board that the rules can solve"
-                yield Counterexample(_NAME, self.tile_set.name, message, board=self.board)
-            elif found := search.find([signals for _, _, signals in cases]):
-                index, answer = found
-                point, message, signals = cases[index]
-                ports = [cells[tile.cell_of(port)] for tile, port, _, cells in signals]
-                yield self._fault(point, f"among other tiles, {message}", answer, ports)
+    def view(self, model: Model) -> View:
+        def position(spot: int) -> Position:
+            return position_of(spot - self.shift)
 
-    def _forgeries(self) -> Iterator[tuple[Position, str, list[Signal]]]:
-        """What no solution may do."""
-        for point, clause in self.layout.clauses().items():
-            signals = [self._signal_of(POINTS[abs(x) - 1], is_true=x < 0) for x in clause]
-            yield point, "a solution reads back with all this clause's literals false", signals
-        # A clause's other literals can hide a forgery, so it is also looked for where it begins.
-        readable = {n for n in set(self.numbers.values()) if _is_readable(self.tile_set, n)}
-        for point, tile in self.tiles.items():
-            if self.numbers[point] not in readable:
-                continue
-            for group in demands(tile, tile.ports)[0]:
-                signals = [self._signal((point, p.side), False) for p in tile.ports if p in group]
-                yield point, "a solution lets none of the bracketed ports hold the signal", signals
-            for port in tile.ports:
-                other = across((point, port.side))
-                if other[0] > point and self.numbers[other[0]] in readable:
-                    signals = [self._signal((point, port.side), True), self._signal(other, True)]
-                    yield point, "a solution lets two facing ports both hold the signal", signals
-
-    def _slips(self) -> Iterator[tuple[Position, str, list[Signal]]]:
-        """What no solution may do with a two-valued set."""
-        for point in self.layout.nodes():
-            ports = self.layout.ports(point)
-            for held in holdings(self.layout.role(point), ports, allowed=False):
-                signals = [self._signal((point, side), side in held) for side in ports]
-                yield point, "a solution gives its ports values that its role forbids", signals
-        for path, holds in product(self.layout.edges(), (True, False)):
-            signals = [self._signal(end, holds) for end in (path[0], across(path[-1]))]
-            yield path[0][0], "a solution changes the value between the bracketed ports", signals
-
-    def _signal(self, end: TileSide, holds: bool) -> Signal:
-        point, side = end
-        port = self.tiles[point].port_on(side)
-        assert port is not None
-        source, read = signal_source(self.tiles.__getitem__, point, port)
-        return Signal(self.tiles[source], read, holds == (source == point), self.cells[source])
-
-    def _signal_of(self, variable: Position, is_true: bool) -> Signal:
-        """A variable is true when its tile gives the positive literal away."""
-        ports = self.layout.ports(variable)
-        side = next(side for side, role in ports.items() if role == "positive")
-        return self._signal((variable, side), not is_true)
-
-    def _fault(
-        self, point: Position, message: str, answer: Answer | None = None, cells: Sequence[int] = ()
-    ) -> Counterexample:
-        name, orientation = self.tiles[point].name, str(self.tiles[point].orientation)
-        return Counterexample(_NAME, name, message, orientation, {}, self.board, answer, cells)
+        marks: dict[Position, int] = {}
+        for literal, cell, mark in self.marks:
+            if literal in model:
+                at = position(spot_at(*self.scene.grid.position(cell)))
+                marks[at] = marks.get(at, 0) | mark
+        rooms, clues = self.chosen(model)
+        named = {position(spot): clue for spot, clue in clues.items()}
+        return drawn_with(self.gadget, self.window, marks, named, [map(position, r) for r in rooms])
 
 
-def _is_readable(tile_set: TileSet, number: int) -> bool:
-    """Whether ``Kit.holds`` sees the signal in this tile. A wire may carry it with no mark."""
-    tile = tile_set.tiles[number]
-    ports = [port for port in tile.ports if not port.is_read_across]
-    for held in demands(tile, tile.ports)[1]:
-        marks = dict(lifted_marks(tile_set, tile, frozenset(port.side for port in held)) or ())
-        filling = [marks.get(cell, 0) for cell in range(tile.size)]
-        if any(bool(tile_set.kit.holds(tile, port, filling)) != (port in held) for port in ports):
-            return False
-    return True
+class _Search:
+    """One frame, with a solver that is kept for all the questions about it."""
+
+    def __init__(self, frame: _Frame, backend: Backend) -> None:
+        self.frame, self._backend = frame, backend
+        self.ports = PortLiterals(frame, frame.gadget, frame.window[1])
+        self._given = self._structure = 0
+
+    def find(self, literals: Sequence[int]) -> View | None:
+        """Find a board with these literals, if that is easy."""
+        frame = self.frame
+        self._backend.add([*frame.cnf.clauses[self._given :], *frame.structure[self._structure :]])
+        self._given, self._structure = len(frame.cnf.clauses), len(frame.structure)
+        with suppress(OverBudget):
+            for _ in range(0 if FALSE in literals else _ROUNDS_OF_CUTS):
+                if (model := self._backend.solve(literals, _CONFLICTS)) is None:
+                    break
+                if not (broken := [cut for graph in frame.graphs for cut in cuts(graph, model)]):
+                    return frame.view(model)
+                self._backend.add(broken)
+        return None
+
+
+class RealBoards(ExitStack):
+    """Its solvers' failures are no verdicts, so they need no certificates."""
+
+    def __init__(self, board: OpenGadget) -> None:
+        super().__init__()
+        self._board, self._gadget = board, board.gadget
+        self._searches: dict[tuple[Margins, int, bool], _Search | None] = {}
+
+    def _tries(
+        self, efforts: Sequence[Effort], edges: Mapping[Side, int], is_blank: bool = False
+    ) -> Iterator[_Search]:
+        """``edges`` limits the frame's width on some sides."""
+        for width, largest in efforts:
+            key = (tuple(min(width, edges.get(side, width)) for side in SIDES), largest, is_blank)
+            if key not in self._searches:
+                self._searches[key] = None
+                with suppress(InputError), unrecorded():  # the frame may pass a limit on size
+                    frame = _Frame(self._gadget, *key)
+                    self._searches[key] = _Search(frame, self.enter_context(open_backend(_SOLVER)))
+            if search := self._searches[key]:
+                yield search
+
+    def _edges(self, facts: Mapping[Fact, bool]) -> dict[Side, int]:
+        """How many rows or columns these facts leave on each side."""
+        edges: dict[Side, int] = {}
+        for fact in (x for x, holds in facts.items() if x.kind is Kind.EXISTS and not holds):
+            for side, far in self._board.distances(fact.spot).items():
+                if far > 0:
+                    edges[side] = min(edges.get(side, far), far - 1)
+        return edges
+
+    def _judged(self, view: View | None, states: States) -> View | None:
+        is_real = view is not None and is_witness(self._gadget, view, states)
+        return replace(view, is_real=True) if view and is_real else None
+
+    def as_it_stands(self, states: States, true: Literals) -> View | None:
+        """Take a filling and the facts outside for a whole board, which needs no solver."""
+        board, gadget = self._board, self._gadget
+        facts = [fact for fact, literal in board.filling.items() if literal in true]
+        facts += [fact for x, fact in board.outside.items() if x in true]
+        marks = marks_of(facts)
+        clues = {
+            position_of(f.spot): str(f.detail) for f in facts if f.kind is Kind.CLUE and f.detail
+        }
+        for spot, offered in board.offered.items():
+            clues |= {position_of(spot): clue for clue, x in offered.items() if x in true}
+        outside = () if gadget.board_class.has_rooms else [*clues, *marks]
+        window = window_round([*gadget.cells, *outside])
+        if gadget.board_class.has_rooms and window[0].size > len(gadget.cells):
+            return None
+        view = drawn_with(gadget, window, marks, clues)
+        if board.filler:
+            board.conventions.complete(view.board, view.answer)
+        return self._judged(view, states)
+
+    def with_states(self, states: States, true: Literals, efforts: Sequence[Effort]) -> View | None:
+        """Find a board on which the ports have these states, as they have in one filling."""
+        return self._first(states, true, efforts, lambda search: [])
+
+    def with_filling(
+        self, states: States, true: Literals, efforts: Sequence[Effort]
+    ) -> View | None:
+        """Find a board that has just this filling of the gadget."""
+        own = {fact: literal in true for fact, literal in self._board.filling.items()}
+        for port in self._gadget.ports:
+            lines = (site.line for site in port.sites if site.side)
+            own |= {x: self._board.literal(x) in true for x in lines if isinstance(x, Fact)}
+        if self._board.shared:  # between cells that it leaves free, the lines are the neighbours'
+            owned = {fact.spot for fact, holds in own.items() if fact.kind is Kind.OWNED and holds}
+            own = {f: x for f, x in own.items() if f.kind is Kind.OWNED or owned & spots_of(f)}
+        return self._first(states, true, efforts, lambda search: _literals(search.frame, own))
+
+    def _first(
+        self,
+        states: States,
+        true: Literals,
+        efforts: Sequence[Effort],
+        more: Callable[[_Search], list[int]],
+    ) -> View | None:
+        if view := self.as_it_stands(states, true):
+            return view
+        edges = self._edges({fact: x in true for x, fact in self._board.outside.items()})
+        for limits in [{}, edges] if edges else [{}]:
+            for search in self._tries(efforts, limits):
+                literals = [*search.ports.literals(states), *more(search)]
+                if view := self._judged(search.find(literals), states):
+                    return view
+        return None
+
+    def with_surroundings(self, facts: Mapping[Fact, bool]) -> View | None:
+        """Find surroundings with these facts that break no rule while the gadget is blank."""
+        gadget = self._gadget
+        for search in self._tries(EFFORTS, self._edges(facts), is_blank=True):
+            frame = search.frame
+            there = [
+                frame.literal(Site(p.facing).cell.exists, frame.shift)
+                for p in gadget.ports
+                if p.side
+            ]
+            taken = {f: x for f, x in facts.items() if f.kind is Kind.COVERED}
+            others = {fact: holds for fact, holds in facts.items() if fact not in taken}
+            literals = [*there, *_literals(frame, others)]
+            for fact in (fact for fact, holds in taken.items() if holds):
+                if frame.exists[spot := fact.spot + frame.shift] != FALSE:
+                    literals.append(-frame.conjunction(-x for x in frame.pieces.covering[spot]))
+            if view := search.find(literals):
+                places = (fault.cell for fault in view.board.faults(view.answer))
+                back = (-1 - view.corner[0], -1 - view.corner[1])
+                if all(place and moved(place, back) in gadget.cells for place in places):
+                    return replace(view, is_real=True)
+        return None
+
+
+def _literals(frame: _Frame, facts: Mapping[Fact, bool]) -> list[int]:
+    return [
+        frame.literal(fact, frame.shift) * (1 if holds else -1) for fact, holds in facts.items()
+    ]

@@ -8,7 +8,6 @@ That lesson holds whatever the rest of the grid is.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import chain
 
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause, folded
@@ -40,7 +39,7 @@ class Critic:
     def __init__(self, encoding: TemplateEncoding) -> None:
         self.encoding = encoding
         self._rounds = 0
-        self._wanted = sorted(encoding.template.claim or (), key=sum)
+        self._wanted = sorted(encoding.wanted, key=sum)
         self._witnesses: dict[Combination, Witness] = {}
         self._gates: dict[frozenset[int], int] = {}
         self._marks = frozenset(encoding.marks)
@@ -81,7 +80,7 @@ class Critic:
                     refused = self._wanted[0]
         if refused is not None:
             self._add_witness(refused)
-        candidate = replace(encoding.template, tokens=tuple(encoding.tokens(model)))
+        candidate = encoding.template.with_tokens(encoding.tokens(model))
         objections = list(encoding.objections(candidate))
         encoding.cnf.clauses += objections
         return None if objections or refused is not None or admitted is not None else candidate

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from gadgetry.boards.registry import Part
 from gadgetry.encoders.cnf import FALSE, Clause, Cnf, folded
-from gadgetry.gadgets.claims import Combination
+from gadgetry.gadgets.claims import Combination, combinations_of
 from gadgetry.gadgets.pencil.check import check_gadget
-from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.kit import TileSet, kit_for
+from gadgetry.gadgets.pencil.gadget import Claim, Gadget
+from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.solvers.backends.backend import Model
 from gadgetry.solvers.options import SolveOptions
 
@@ -19,11 +19,11 @@ from gadgetry.solvers.options import SolveOptions
 Witness = dict[int, int]
 
 
-def _port_values(template: Gadget) -> Iterator[list[int]]:
+def _port_values(template: Gadget, wanted: Sequence[Combination]) -> Iterator[range]:
     """A gadget that is being minimized has lost its ports' rooms, but not the values it claims."""
-    for index, field in enumerate(kit_for(template.puzzle).all_fields(template)):
-        claimed = [combination[index] for combination in template.claim or ()]
-        yield list(range(field.values.start, max([*field.values, *claimed]) + 1))
+    for index, field in enumerate(template.fields):
+        claimed = [combination[index] for combination in wanted]
+        yield range(field.values[0], max([*field.values, *claimed]) + 1)
 
 
 class TemplateEncoding(ABC):
@@ -40,13 +40,17 @@ class TemplateEncoding(ABC):
     ) -> None:
         self.template, self.limit, self.tile_set = template, limit, tile_set
         self.cnf = cnf or Cnf.with_constants()
-        # The combinations that may have a filling, and those whose witness cannot wait.
-        self.allowed = sorted(template.claim or ())
+        # The combinations that must have a filling, that may, and those whose witness cannot wait.
+        claim = template.claim or Claim()
+        self.wanted = cast(list[Combination], sorted(claim.must or ()))
+        every = combinations_of(template.fields)
+        self.allowed = cast(list[Combination], sorted(every if claim.may is None else claim.may))
         self.witnessed_at_once: list[Combination] = []
         self.rules: list[Clause] = []
         self.marks: list[int] = []
         # For each value of a port, in the claim's order, a mark for each number that it may be.
-        self.values = [{value: self.mark() for value in each} for each in _port_values(template)]
+        values = _port_values(template, self.allowed)
+        self.values = [{value: self.mark() for value in each} for each in values]
         for marks in self.values:
             self.rule(*marks.values())
             self.exclusive(marks.values())

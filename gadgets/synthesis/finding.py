@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from gadgetry.boards.grid import Grid
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
-from gadgetry.gadgets.pencil.kit import TileSet
 from gadgetry.gadgets.synthesis.encoding import Synthesis, TemplateEncoding
 from gadgetry.gadgets.synthesis.search import Search
 from gadgetry.gadgets.synthesis.templates import reopened
+from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.solvers.verdict import OverBudget
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import refuse_above
@@ -58,7 +58,7 @@ class Synthesizer:
     def _search(self, template: Gadget) -> Search:
         if (synthesis := Synthesis.find(puzzle := template.puzzle)) is None:
             raise InputError(f"a search needs a MODEL and a ClueBoard, and {puzzle} lacks them")
-        refuse_above(_MOST_CELLS, template.size, "cells in a template")
+        refuse_above(_MOST_CELLS, template.grid.size, "cells in a template")
         kind = synthesis.encoding
         encoding = kind(template, self._limit or kind.usual_limit, self._tile_set)
         self.progress = replace(self.progress, scope=encoding.scope)
@@ -77,7 +77,7 @@ class Synthesizer:
             return None
         self.progress = replace(self.progress, rounds=earlier + search.rounds)
         if search.found:
-            self._background = set(range(search.found[0].size)) - search.busy_cells
+            self._background = set(range(search.found[0].grid.size)) - search.busy_cells
             busy = len(search.busy_cells)
             self.progress = replace(self.progress, best=search.found[0], busy_cells=busy)
             yield self.progress
@@ -110,7 +110,7 @@ class Synthesizer:
             exists: bool | None = True
             while exists:
                 best = self.progress.best
-                size = Grid(best.rows - down, best.columns - right)
+                size = Grid(best.grid.rows - down, best.grid.columns - right)
                 smaller = min(size.rows, size.columns) >= _SMALLEST_SIDE and reopened(best, size)
                 if not smaller:
                     break
@@ -123,7 +123,7 @@ class Synthesizer:
         """Locally, the background stays as it is, which is far quicker."""
         best, busy = self.progress.best, self.progress.busy_cells
         assert best is not None
-        template = reopened(best, best, self._background if is_local else ())
+        template = reopened(best, best.grid, self._background if is_local else ())
         assert template is not None
         with self._search(template) as search:
             at_least = _at_least(search.encodings[0], busy or 0)

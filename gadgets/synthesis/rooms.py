@@ -3,38 +3,26 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, count, pairwise, zip_longest
 
+from gadgetry.boards.grid import Grid
 from gadgetry.encoders.cnf import FALSE
+from gadgetry.encoders.model.language import spot_at
+from gadgetry.encoders.model.unknown_cells import polyominoes
 from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget
-from gadgetry.gadgets.pencil.room_cells import room_of
 from gadgetry.gadgets.synthesis.encoding import TemplateEncoding
 from gadgetry.solvers.backends.backend import Model
-from gadgetry.support.limits import refuse_above
-
-_MOST_SHAPES = 200_000
 
 Room = frozenset[int]
 
 
 def known_rooms(template: Gadget, others: Collection[str]) -> list[list[int]]:
     """What is given of each room. The other tokens are no letters."""
-    rooms: list[list[int]] = []
-    for cell, token in enumerate(template.tokens):
-        if token != UNKNOWN and token not in others and not any(cell in room for room in rooms):
-            rooms.append(room_of(template, cell))
-    return rooms
+    rooms = ([template.grid.cell_at(*at) or 0 for at in room] for room in template.rooms)
+    return [room for room in rooms if template.tokens[room[0]] not in others]
 
 
-def polyominoes(
-    grid: Gadget, free: set[int], largest: int, seeds: Iterable[Room] = ()
-) -> set[Room]:
-    """Those of free cells, and those that a seed can grow into."""
-    found = grown = {*seeds, *(frozenset([cell]) for cell in free)}
-    for _ in range(largest - 1):
-        grown = {room for room in grown if len(room) < largest}
-        grown = {r | {x} for r in grown for c in r for x in free.intersection(grid.neighbours(c))}
-        found = found | grown
-        refuse_above(_MOST_SHAPES, len(found), "rooms or more to choose from")
-    return found
+def small_rooms(grid: Grid, free: set[int], largest: int) -> set[Room]:
+    cells = {spot_at(*grid.position(cell)): cell for cell in free}
+    return {frozenset(map(cells.__getitem__, room)) for room in polyominoes(set(cells), largest)}
 
 
 class OpenRooms:
@@ -47,7 +35,7 @@ class OpenRooms:
     def __init__(
         self, encoding: TemplateEncoding, amount: int, cells: Iterable[int], anchors: Sequence[int]
     ) -> None:
-        self._encoding, grid = encoding, encoding.template
+        self._encoding, grid = encoding, encoding.template.grid
         self.cells = cells = sorted(cells)
         self.walk = grid.rows + grid.columns
         self.holds = [{cell: encoding.choice() for cell in cells} for _ in range(amount)]
@@ -82,12 +70,12 @@ class OpenRooms:
 
     def links(self, cell: int) -> dict[int, int]:
         """For each neighbour, whether it is in the cell's room."""
-        beside = self._encoding.template.neighbours(cell)
+        beside = self._encoding.template.grid.neighbours(cell)
         return {other: self.joined[cell, other] for other in beside if (cell, other) in self.joined}
 
     def _connect(self, room: dict[int, int], used: int, anchor: int | None) -> None:
         """The room grows a step at a time, so that a part which is cut off shows at once."""
-        encoding, grid = self._encoding, self._encoding.template
+        encoding, grid = self._encoding, self._encoding.template.grid
         near = {cell: encoding.choice() for cell in (self.cells if anchor is None else [anchor])}
         encoding.one_of([-used, *near.values()])
         for step in range(self.walk + 1):
@@ -116,7 +104,7 @@ def name_rooms(template: Gadget, tokens: list[str], rooms: Iterable[list[int]], 
     words = chain(pool, (f"{letter}{number}" for number in count(2) for letter in pool))
     fresh = (word for word in words if word not in template.tokens)
     for room in rooms:
-        beside = {tokens[other] for cell in room for other in template.neighbours(cell)}
+        beside = {tokens[other] for cell in room for other in template.grid.neighbours(cell)}
         given = {template.tokens[cell] for cell in room} - {UNKNOWN} - beside
         name = min(given) if given else next(fresh)
         for cell in room:

@@ -11,15 +11,16 @@ from itertools import count, product
 
 from gadgetry.boards.grid import SIDES, Grid, Side
 from gadgetry.encoders.cnf import Cnf
-from gadgetry.gadgets.claims import Combination
-from gadgetry.gadgets.pencil.check import Case
-from gadgetry.gadgets.pencil.composition import states_of
-from gadgetry.gadgets.pencil.gadget import JOINT, UNKNOWN, Gadget, Port
-from gadgetry.gadgets.pencil.kit import Need, TileSet
-from gadgetry.gadgets.pencil.roles import all_needs, demands
+from gadgetry.gadgets.pencil.check import open_gadget
+from gadgetry.gadgets.pencil.fillings import Fillings
+from gadgetry.gadgets.pencil.gadget import SOME, UNKNOWN, Claim, Gadget, Port, Site
+from gadgetry.gadgets.pencil.ports import JOINT
 from gadgetry.gadgets.synthesis.derived import DerivedTemplate, fit_together
 from gadgetry.gadgets.synthesis.search import Search
-from gadgetry.solvers.options import SolveOptions
+from gadgetry.gadgets.tiles.composition import states_of
+from gadgetry.gadgets.tiles.roles import all_needs, demands
+from gadgetry.gadgets.tiles.tile_set import Need, TileSet
+from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import OverBudget
 
 _TURNS_FOR_A_TILE = 4
@@ -58,47 +59,35 @@ class _TileTemplate(DerivedTemplate):
         if not self.board.givens():
             return []
         ports = set(map(template.cell_of, template.ports))
-        near = ports.union(*map(template.neighbours, ports))
-        border = {cell for side in SIDES for cell in template.border(side)}
+        near = ports.union(*map(template.grid.neighbours, ports))
+        border = {cell for side in SIDES for cell in template.grid.border(side)}
         return [[self.busy[cell] for cell in sorted(border - near)]]
 
     def confirmed(self, candidate: Gadget, solver: str) -> Gadget | None:
-        """It keeps only the givens that it needs, and its claim becomes its true relation."""
-        wanted = candidate.claim or frozenset()
-
-        def relation(tile: Gadget) -> frozenset[Combination] | None:
-            every = product((0, 1), repeat=len(tile.ports))
-            cases = (Case(tile, values, SolveOptions(solver)) for values in every)
-            possible = frozenset(case.combination for case in cases if case.filling is not None)
-            return possible if wanted <= possible <= set(self.allowed) else None
-
-        if (claim := relation(candidate)) is None:
-            return None
-        givens = set(self.board.givens().values())
-        for spot, cell in self.board.scene.cells.items():
-            room, clue = self.kit.split(candidate.tokens[cell])
-            if self.board.offered[spot].get(clue) in givens:
-                tokens = list(candidate.tokens)
-                tokens[cell] = self.kit.token(room, "")
-                plainer = replace(candidate, tokens=tuple(tokens))
-                if (wider := relation(plainer)) is not None:
-                    candidate, claim = plainer, wider
-        return replace(candidate, claim=claim)
+        """Its claim becomes its true relation."""
+        with open_backend(solver) as backend:
+            possible = {
+                found.states for found in Fillings(open_gadget(candidate), backend).feasible()
+            }
+        is_right = set(self.wanted) <= possible <= set(self.allowed)
+        return replace(candidate, claim=Claim(may=frozenset(possible))) if is_right else None
 
 
 def _template(puzzle: str, size: int, wanted: Need) -> Gadget:
     """Only a variable's ports differ in their roles."""
     role, grid = wanted[0], Grid(size, size)
     ports = [
-        Port(side.name, JOINT, side, grid.position(grid.border(side)[size // 2]), port_role)
+        Port(
+            side.name, JOINT, (Site(grid.position(grid.border(side)[size // 2])),), side, port_role
+        )
         for side, port_role in sorted(wanted[1], key=lambda port: (port[1] != "positive", port[0]))
     ]
     if role != "variable":
         ports = [replace(port, role="") for port in ports]
     name = "-".join([role, "".join(port.name for port in ports).lower()]).rstrip("-")
-    tokens = (UNKNOWN,) * grid.size
-    tile = Gadget(size, size, name, puzzle, tokens, tuple(ports), role, surroundings="some")
-    return replace(tile, claim=frozenset(state.combination for state in states_of(tile)))
+    tile = Gadget(name, puzzle, grid, {}, tuple(ports), role=role, surroundings=SOME)
+    tile = tile.with_tokens([UNKNOWN] * grid.size)
+    return replace(tile, claim=Claim(frozenset(state.combination for state in states_of(tile))))
 
 
 def _first_core(templates: Sequence[Gadget]) -> list[Gadget]:
@@ -120,12 +109,14 @@ class SetSearch:
             for each in all_needs(crossover=crossover or given.has_crossover)
             if not given.find(each)
         ]
-        templates = dict.fromkeys(_template(given.puzzle, size, each) for each in lacking)
+        templates = list(
+            {t.name: t for t in (_template(given.puzzle, size, each) for each in lacking)}.values()
+        )
         # A clause of two can do all that a wire must, so one search serves for both.
         clauses = {each.ports for each in templates if each.role == "clause"}
         self._twins = {t.ports: t for t in templates if t.role == "wire" and t.ports in clauses}
         searched = [each for each in templates if each not in self._twins.values()]
-        self._templates = sorted(searched, key=lambda t: -len(t.ports) * len(t.claim or ()))
+        self._templates = sorted(searched, key=lambda t: -len(t.ports) * len(states_of(t)))
         self.progress = SetProgress(needed=len(templates))
 
     def run(self) -> Iterator[SetProgress]:

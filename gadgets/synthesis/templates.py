@@ -1,77 +1,105 @@
 """Making templates from gadgets, and writing what is found."""
 
-import json
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
-from gadgetry.boards.grid import Grid
-from gadgetry.gadgets.claims import without_comment
-from gadgetry.gadgets.pencil.gadget import SURROUNDINGS, SYMMETRIES, UNKNOWN, Gadget, Port
-from gadgetry.support.toml_files import FORMAT_VERSION
+import tomlkit
+
+from gadgetry.boards.grid import SYMMETRIES, Grid, moved
+from gadgetry.boards.pencil.cell_board import Token
+from gadgetry.gadgets.pencil.gadget import PASSIVE, UNKNOWN, Gadget, Port, Site
+from gadgetry.gadgets.pencil.gadget_file import FORMAT
+from gadgetry.gadgets.pencil.grids import OUTSIDE
+from gadgetry.gadgets.pencil.ports import DRAWN, OwnCell
 
 
 def reopened(gadget: Gadget, size: Grid, kept: Container[int] = ()) -> Gadget | None:
-    """A template of this size, known at its ports and its kept cells. None if the ports clash."""
-    down, right = (gadget.rows - size.rows) // 2, (gadget.columns - size.columns) // 2
+    """Make a template of this size, known at its ports and kept cells. None if the ports clash."""
+    down, right = (gadget.grid.rows - size.rows) // 2, (gadget.grid.columns - size.columns) // 2
     tokens = [gadget.tokens[cell] if cell in kept else UNKNOWN for cell in range(size.size)]
     ports, taken = [], set[int | None]()
     for port in gadget.ports:
         row = min(max(port.position[0] - down, 0), size.rows - 1)
         column = min(max(port.position[1] - right, 0), size.columns - 1)
-        ports.append(replace(port, position=(row, column)))
-        for cell in (size.cell_at(*position) for position in ports[-1].positions()):
+        by = (row - port.position[0], column - port.position[1])
+        ports.append(replace(port, sites=tuple(Site(moved(at, by), s) for at, s in port.sites)))
+        for cell in (size.cell_at(*position) for position in ports[-1].positions):
             if cell is None or cell in taken:
                 return None
             taken.add(cell)
             tokens[cell] = gadget.tokens[gadget.cell_of(port)]
-    return replace(gadget, rows=size.rows, columns=size.columns, tokens=(*tokens,), ports=(*ports,))
+    return replace(gadget, grid=size, ports=tuple(ports)).with_tokens(tokens)
 
 
-def _string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _port_line(gadget: Gadget, port: Port) -> str:
-    entries = [f'kind = "{port.kind}"']
-    border = gadget.border(port.side)
-    if port.name.upper() != port.side.name:
-        entries.append(f'side = "{port.side.name}"')
-    if gadget.cell_of(port) != border[len(border) // 2]:
-        entries.append("cell = [{}, {}]".format(*gadget.place(gadget.cell_of(port))))
-    if port.reach:
-        entries.append(f"reach = {port.reach}")
-    if port.role:
-        entries.append(f'role = "{port.role}"')
-    return f"{port.name} = {{ {', '.join(entries)} }}"
+def _port_entries(gadget: Gadget, port: Port) -> dict[str, object]:
+    entries: dict[str, object] = {}
+    first = (gadget.margin + 1,) * 2
+    if port.kind == DRAWN:
+        entries["cells"] = [[*moved(at, first), *([s.name] if s else [])] for at, s in port.sites]
+    else:
+        entries["kind"] = port.kind.name
+    if port.side and port.name.upper() != port.side.name:
+        entries["side"] = port.side.name
+    if port.side and port.kind != DRAWN:
+        border = gadget.grid.border(port.side)
+        if gadget.cell_of(port) != border[len(border) // 2]:
+            entries["cell"] = list(moved(port.position, first))
+        if port.sites[1:]:
+            entries["reach"] = len(port.sites) // 2
+    if isinstance(port.kind, OwnCell) and port.mark != min(gadget.model.marks, default=1):
+        entries["mark"] = port.mark
+    return entries | ({"role": port.role} if port.role else {})
 
 
 def grid_lines(gadget: Gadget) -> list[str]:
-    tokens = [token.ljust(max(map(len, gadget.tokens))) for token in gadget.tokens]
-    starts = range(0, gadget.size, gadget.columns)
-    return [" ".join(tokens[start : start + gadget.columns]).rstrip() for start in starts]
+    def word(row: int, column: int) -> str:
+        if (cell := gadget.cells.get((row, column))) is None:
+            return OUTSIDE
+        room = cell.room if isinstance(cell.room, str) else ""
+        return (
+            UNKNOWN if cell.is_unknown else gadget.board_class.write_token(Token(room, cell.clue))
+        )
+
+    grid, margin = gadget.grid, gadget.margin
+    columns = range(-margin, grid.columns + margin)
+    rows = [[word(row, column) for column in columns] for row in range(-margin, grid.rows + margin)]
+    width = max(len(each) for row in rows for each in row)
+    return [" ".join(each.ljust(width) for each in row).rstrip() for row in rows]
 
 
-def tile_text(tile: Gadget) -> str:
-    """Its claim is written as a table."""
-    rows = [[port.name for port in tile.ports], *sorted(tile.claim or ())]
-    table = "\n".join(" ".join(map(str, row)) for row in rows)
-    return gadget_text(tile, {"table": table} if tile.ports else {"claim": "true"})
-
-
-def gadget_text(gadget: Gadget, original: Mapping[str, object]) -> str:
-    """The claim is worded as in the original file."""
+def gadget_text(gadget: Gadget, claim: Mapping[str, object]) -> str:
+    """Write a gadget's file, with these keys for its claim."""
     symmetries = next(name for name, known in SYMMETRIES.items() if known == gadget.symmetries)
-    plain = {
+    entries = {
+        "format": FORMAT,
         "puzzle": gadget.puzzle,
         "description": gadget.description,
         "role": gadget.role,
         "symmetries": symmetries,
-        "surroundings": "" if gadget.surroundings == SURROUNDINGS[0] else gadget.surroundings,
-        "claim": str(original.get("claim", "")),
+        "surroundings": "" if gadget.surroundings == PASSIVE else gadget.surroundings,
+        "margin": gadget.margin,
+        **claim,
+        "grid": "\n".join([*grid_lines(gadget), ""]),
     }
-    lines = [f"format = {FORMAT_VERSION}", *(f"{k} = {_string(v)}" for k, v in plain.items() if v)]
-    if "table" in original:
-        rows = (without_comment(row).split() for row in str(original["table"]).split("\n"))
-        lines += ['table = """', *(" ".join(row) for row in rows if row), '"""']
-    lines += ["", 'grid = """', *grid_lines(gadget), '"""', "", "[ports]"]
-    return "\n".join([*lines, *(_port_line(gadget, port) for port in gadget.ports), ""])
+    document = tomlkit.document()
+    for key, value in entries.items():
+        if isinstance(value, str) and "\n" in value:
+            document[key] = tomlkit.value(
+                f'"""\n{tomlkit.string(value, multiline=True).as_string()[3:]}'
+            )
+        elif value:
+            document[key] = value
+    ports = tomlkit.table()
+    for port in gadget.ports:
+        ports[port.name] = line = tomlkit.inline_table()
+        line.update(_port_entries(gadget, port))
+    document["ports"] = ports
+    return tomlkit.dumps(document)
+
+
+def tile_text(tile: Gadget) -> str:
+    """Its claim lists the states that are possible."""
+    assert tile.claim is not None
+    rows = [zip(tile.ports, states, strict=True) for states in sorted(tile.claim.may or ())]
+    ways = (" and ".join(p.name if x else f"not {p.name}" for p, x in row) for row in rows)
+    return gadget_text(tile, {"may": " or ".join(ways) or "true"})

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from gadgetry.gadgets.pencil.kit import TileSet
-from gadgetry.gadgets.pencil.two_valued import lack, parts_of
+from gadgetry.gadgets.tiles.tile_set import TileSet
+from gadgetry.gadgets.tiles.two_valued import lack, parts_of
 from gadgetry.reductions.layout.drawing import Drawing, Node
 from gadgetry.reductions.layout.orthogonal import draw_planar
 from gadgetry.reductions.pencil.buses import draw_buses, plan_buses

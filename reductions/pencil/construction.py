@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gadgetry.gadgets.pencil.gadget import Port
-from gadgetry.gadgets.pencil.kit import TileSet
+from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.reductions.construction import BuildStage, Scheme
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
 from gadgetry.reductions.pencil.arrangement import arrange, arrange_network
@@ -37,7 +37,8 @@ class OneWayBoard(TiledBoard):
         return next(
             port
             for port in placed.tile.ports
-            if (edge := placed.joints[port.side].edge)[1].kind != "exit"
+            if port.side
+            and (edge := placed.joints[port.side].edge)[1].kind != "exit"
             and literal_of(self.steps[-1].formula, edge) > 0
         )
 

@@ -10,7 +10,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gadgetry.gadgets.pencil.two_valued import GATES, Part
+from gadgetry.gadgets.tiles.two_valued import GATES, Part
 from gadgetry.reductions.layout.faces import embedding_of
 from gadgetry.reductions.pencil.planarity import crossings_of, incidence_edges, is_planar
 from gadgetry.reductions.sources.formula import Assignment, Formula, is_true

@@ -12,7 +12,7 @@ from gadgetry.checker.folder import Fields
 from gadgetry.checker.lrat import check_refutation
 from gadgetry.checker.pencil.tiling import check_tiles
 from gadgetry.encoders.export import dimacs_text
-from gadgetry.gadgets.pencil.kit import TileSet
+from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.reductions.pencil.lemmas import tiling_fields
 from gadgetry.reductions.pencil.tiling import PlacedTile
 from gadgetry.reductions.sources.formula import Formula
@@ -63,6 +63,8 @@ class ConstructionProof:
                 formula = step.formula
             if tile_set.is_two_valued:
                 raise Rejected("the checker does not follow the wires of a two-valued set")
+            if tile_set.own_conventions is None:
+                raise Rejected("the checker does not read the ports of these tiles")
             if (rules := checkers_rules(board)) is None:
                 raise Rejected(f"the checker does not state the rules of this {board.puzzle} board")
             # The checker takes lists, as they come from a file.

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from gadgetry.boards.grid import Grid, Position
 from gadgetry.boards.painting import Tint
-from gadgetry.boards.pencil.board import Answer, Board
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.cell_board import CellBoard
 from gadgetry.boards.pencil.puzzle import Puzzle
-from gadgetry.gadgets.pencil.filling import lifted_marks
 from gadgetry.gadgets.pencil.gadget import Port
-from gadgetry.gadgets.pencil.kit import TileSet
-from gadgetry.gadgets.pencil.laying import cells_under, signal_source
+from gadgetry.gadgets.pencil.placing import Observer
+from gadgetry.gadgets.pencil.ports import Conventions, holding
+from gadgetry.gadgets.tiles.composition import Filling, TileState, chosen_filling
+from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.reductions.construction import Built, Disproof
 from gadgetry.reductions.layout.drawing import Edge
 from gadgetry.reductions.pencil.tiling import PlacedTile
@@ -51,7 +53,7 @@ class TiledBoard(Built):
     steps: Sequence[Step]
     gadgets: TileSet
     placed: Mapping[Position, PlacedTile]
-    board: Board
+    board: CellBoard
     lifts_after_reading = False  # a large board takes long to write, and time may run out
 
     @cached_property
@@ -94,10 +96,9 @@ class TiledBoard(Built):
         return assignment
 
     def _holds(self, point: Position, port: Port, answer: Answer) -> bool:
-        source, read = signal_source(lambda at: self.placed[at].tile, point, port)
-        filling = [answer[cell] for cell in cells_under(source, self.gadgets, self.board)]
-        holds = self.gadgets.kit.holds(self.placed[source].tile, read, filling)
-        return bool(holds) == (source == point)
+        tile, pitch = self.placed[point].tile, self.gadgets.pitch
+        observer = Observer(tile, self.board, answer, (point[0] * pitch, point[1] * pitch))
+        return observer.is_true(holding(tile, port))
 
     def misreading(self, witness: Assignment, read: Assignment) -> str | None:
         """Unused variables have no gadget."""
@@ -110,14 +111,13 @@ class TiledBoard(Built):
         for step in self.steps:
             model = step.lift(model)
         signals = self._signals(model)
-        answer = self.board.blank_answer()
+        answer, columns = self.board.blank_answer(), self.board.columns
         # Nodes come first, because they decide what goes down their drains.
         for point, placed in sorted(self.placed.items(), key=lambda item: not item[1].node):
-            if marks := self._fill(point, placed, signals):
-                cells = cells_under(point, self.gadgets, self.board)
-                for cell, mark in marks:
-                    answer[cells[cell]] = mark
-        self.gadgets.kit.finish(self.board, answer)
+            first = (point[0] * columns + point[1]) * self.gadgets.pitch
+            for (row, column), mark in self._fill(point, placed, signals).items():
+                answer[first + row * columns + column] |= mark
+        Conventions.of(self.gadgets.puzzle).complete(self.board, answer)
         return answer
 
     @abstractmethod
@@ -128,14 +128,12 @@ class TiledBoard(Built):
     def _positive_port(self, placed: PlacedTile) -> Port:
         """Of a variable's tile."""
 
-    def _fill(
-        self, point: Position, placed: PlacedTile, signals: dict[Edge, bool]
-    ) -> list[tuple[int, int]]:
+    def _fill(self, point: Position, placed: PlacedTile, signals: dict[Edge, bool]) -> Filling:
         drains = [edge for edge, _ in placed.joints.values() if edge not in signals]
         for drained in (False, True):
             signals.update(dict.fromkeys(drains, drained))
             held = (s for s, (edge, inward) in placed.joints.items() if signals[edge] == inward)
-            marks = lifted_marks(self.gadgets, placed.tile, frozenset(held))
+            marks = chosen_filling(self.gadgets, TileState(placed.tile, frozenset(held)))
             if marks is not None:
                 return marks
         row, column = (index * self.gadgets.pitch + 1 for index in point)

@@ -7,10 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 from gadgetry.boards.grid import Position, Side
-from gadgetry.boards.pencil.board import Board
+from gadgetry.boards.pencil.cell_board import CellBoard
 from gadgetry.gadgets.pencil.gadget import Gadget
-from gadgetry.gadgets.pencil.kit import TileSet, need
-from gadgetry.gadgets.pencil.laying import lay_tiles
+from gadgetry.gadgets.tiles.laying import lay_tiles
+from gadgetry.gadgets.tiles.tile_set import TileSet, need
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
 from gadgetry.reductions.sources.formula import Formula
 
@@ -69,7 +69,9 @@ def place_tiles(
     return placed
 
 
-def lay_board(placed: Mapping[Position, PlacedTile], formula: Formula, tile_set: TileSet) -> Board:
+def lay_board(
+    placed: Mapping[Position, PlacedTile], formula: Formula, tile_set: TileSet
+) -> CellBoard:
     # Each variable has two balls too many, and each clause one too few.
     surplus = 2 * formula.variables - len(formula.clauses)
     return lay_tiles({point: each.tile for point, each in placed.items()}, tile_set, surplus)

@@ -9,7 +9,15 @@ from contextlib import contextmanager
 from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.boards.pencil.formats import parse_pencil, to_pzprv3
 from gadgetry.boards.registry import entry_named
-from gadgetry.checker.faults import MALFORMED, Rejected, Unjudged, demand, numbers, typed
+from gadgetry.checker.faults import (
+    MALFORMED,
+    OTHER_CLAUSES,
+    Rejected,
+    Unjudged,
+    demand,
+    numbers,
+    typed,
+)
 from gadgetry.checker.folder import Fields, Findings, Folder
 from gadgetry.checker.lrat import Clause
 from gadgetry.checker.pencil.boards import note_solutions
@@ -82,10 +90,7 @@ def following_clauses(folder: Folder) -> Iterator[None]:
     except (Rejected, *MALFORMED):
         if folder.version == VERSION:
             raise
-        raise Unjudged(
-            "another release wrote its proof, which does not fit this one's clauses;"
-            " recheck --renew NEW proves it anew"
-        ) from None
+        raise Unjudged(OTHER_CLAUSES) from None
 
 
 def whose(puzzle: str) -> str:

@@ -12,7 +12,6 @@ from gadgetry import plugin
 from gadgetry.boards.pencil.formats import PencilFormat
 from gadgetry.encoders.pencil.encoding import PencilEncoder
 from gadgetry.encoders.pencil.model_encoding import Modelled
-from gadgetry.gadgets.pencil.kit import TileKit
 
 AKARI = ROOT / "examples" / "akari"
 PLUGIN = ("--plugin", AKARI / "akari.py")
@@ -60,17 +59,17 @@ def test_an_entry_point_needs_no_option(cli, tmp_path):
     paths = os.pathsep.join(map(str, (info.parent, AKARI)))
     environment = {**os.environ, "PYTHONPATH": paths, "PYTHONDONTWRITEBYTECODE": "1"}
     assert cli("solve", AKARI / "puzzle.pzprv3", env=environment).returncode == 0
-    refused = cli("convert", "akari/1/1/g", "-o", "a.url", env=environment, status=2)
-    assert "akari has no links" in refused.stderr  # so it is the plug-in, and not the built-in
+    listed = cli("gadget", "list", "--sets", env=environment).stdout
+    assert "akari/parsimonious" not in listed  # so it is the plug-in, and not the built-in
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("LAMP = 1", "LAMP = ", "cannot be loaded: SyntaxError"),
-        ("LAMP = 1", "LAMP = 1 / 0", "cannot be loaded: ZeroDivisionError"),
+        ('= 1, "#"', "= ", "cannot be loaded: SyntaxError"),
+        ('= 1, "#"', "= 1 / 0", "cannot be loaded: ZeroDivisionError"),
         ("BOARD = Akari", "", "BOARD must be"),
-        ("def paint(", "def draw(", "Akari lacks paint"),
+        ("def faults(", "def errors(", "Akari lacks faults"),
         ('= "akari"', '= "hanano"', "'hanano' is taken"),
         ('= "lightup"', '= "makaro"', "'makaro' is taken"),
     ],
@@ -81,23 +80,6 @@ def test_a_broken_plug_in_gets_one_line(old, new, message, cli, tmp_path):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert done.stderr.startswith("error: mine.py")
     assert message in done.stderr
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("", "", "solutions agree"),
-        ("self.cnf.at_most_one(", "list(", "the encoding admits this answer"),
-        ("int(token) + 1)\n", "max(1, int(token)))\n", "the rules admit this answer"),
-    ],
-)
-def test_the_helper_compares_an_encoder_with_the_rules(old, new, message, tmp_path):
-    (tmp_path / "akari.py").write_text((AKARI / "akari.py").read_text().replace(old, new))
-    script = tmp_path / "check_encoder.py"
-    script.write_text((AKARI / "check_encoder.py").read_text())
-    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
-    assert (done.returncode, message in done.stdout + done.stderr) == (1 if old else 0, True)
-    assert not done.stdout.startswith("0 ")
 
 
 def test_the_at_most_one_option_reaches_a_plug_ins_encoder(cli):
@@ -112,25 +94,24 @@ def test_the_at_most_one_option_reaches_a_plug_ins_encoder(cli):
 def test_an_at_most_one_option_does_not_leak_into_a_later_call(tmp_path):
     (tmp_path / "no.pzprv3").write_text("pzprv3\nlightup\n2\n4\n. . . .\n0 0 0 0\n")
     script = f"""
-import gadgetry.plugin
+import os, gadgetry.plugin
 gadgetry.plugin.load({str(AKARI / "akari.py")!r})
 for folder, name in (("before", None), ("chosen", "sequential"), ("after", None)):
-    gadgetry.solve("no.pzprv3", at_most_one=name, proofs=folder)
+    gadgetry.solve("no.pzprv3", at_most_one=name)
+    os.mkdir(folder)
     gadgetry.encode("no.pzprv3", f"{{folder}}/encoded.cnf", at_most_one=name)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    for file in ("refutation-1.cnf", "encoded.cnf"):
-        before, chosen, after = (
-            (tmp_path / folder / file).read_text() for folder in ("before", "chosen", "after")
-        )
-        assert before == after != chosen
+    folders = ("before", "chosen", "after")
+    before, chosen, after = ((tmp_path / x / "encoded.cnf").read_text() for x in folders)
+    assert before == after != chosen
 
 
 @pytest.mark.parametrize("puzzle", ["makaro", "dosun-fuwari", "herugolf"])
 def test_the_built_in_puzzles_meet_the_protocol(puzzle):
     assert issubclass(PencilFormat.of(puzzle).board, plugin.Board)
     assert issubclass(PencilEncoder.of(puzzle).encoding, plugin.Encoding)
-    assert TileKit.of(puzzle).kit.model is Modelled.of(puzzle).model
+    assert isinstance(Modelled.of(puzzle).model, plugin.Model)
 
 
 def run_script(tmp_path, script, old="", new=""):
@@ -158,7 +139,7 @@ assert type(gadgetry.load(file).board) is mine is not built_in
 assert constructions_of("{name}") == ["walled"]
 assert ("{name}", "walled") in targets("all", None, None, "formula")
 """
-    names = '= "{}"\n    pzpr_name: ClassVar[str] = "{}"'.format
+    names = '= "{}"\n    pzpr_name = "{}"'.format
     run_script(tmp_path, script, names("akari", "lightup"), names(name, pzpr_name))
 
 

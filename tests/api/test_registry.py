@@ -9,9 +9,8 @@ from gadgetry.boards.registry import registered
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.pencil.encoding import PencilEncoder
 from gadgetry.gadgets.games.kind import GameGadgets
-from gadgetry.gadgets.pencil.kind import PencilGadgets
-from gadgetry.gadgets.pencil.kit import TileKit
 from gadgetry.gadgets.synthesis.encoding import Synthesis
+from gadgetry.gadgets.tiles.kind import PencilGadgets
 from gadgetry.reductions.construction import Scheme
 from gadgetry.reductions.targets import targets
 from gadgetry.solvers.games import GameSolver
@@ -22,7 +21,6 @@ PENCIL_PARTS = [
     PencilEncoder,
     PencilSolver,
     Synthesis,
-    TileKit,
     PencilGadgets,
     Scheme,
 ]
@@ -30,10 +28,10 @@ GAME_PARTS = [LevelFormat, GameEncoder, GameSolver, GameGadgets, Scheme]
 
 
 @pytest.mark.parametrize("entry", registered(), ids=lambda entry: entry.name)
-def test_a_puzzle_has_one_part_of_each_kind(entry):
+def test_a_puzzle_has_a_part_of_each_kind(entry):
     parts = list(entry.parts())
     for kind in GAME_PARTS if entry.is_game else PENCIL_PARTS:
-        assert sum(isinstance(part, kind) for part in parts) == 1, kind.__name__
+        assert any(isinstance(part, kind) for part in parts), kind.__name__
 
 
 def test_all_is_every_puzzle_that_has_a_set_for_the_source():

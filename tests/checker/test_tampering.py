@@ -22,7 +22,7 @@ from gadgetry.gadgets.catalogue import find_subject
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.pencil.encoded_tiles import claim_encoded_tile
 from gadgetry.gadgets.pencil.evidence import claim_tile
-from gadgetry.gadgets.pencil.kit import kit_for
+from gadgetry.gadgets.tiles.tile_set import kit_for
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.proofs import prove
 

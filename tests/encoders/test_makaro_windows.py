@@ -14,9 +14,9 @@ from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil import makaro, makaro_windows
 from gadgetry.encoders.pencil.encoding import encode_board
-from gadgetry.encoders.pencil.makaro_model import MODEL
 from gadgetry.encoders.pencil.model_encoding import encoding_of
 from gadgetry.encoders.tables import clauses_allowing
+from gadgetry.genres.makaro.model import MODEL
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.pencil import decide, solutions
 from gadgetry.solvers.tabulation import tabulate

@@ -14,7 +14,7 @@ BITS = gadgetry.gadget_export("herugolf/compact/straight")
 
 def claimed(text, claim):
     line = next(line for line in text.splitlines() if line.startswith("claim"))
-    return parse_gadget(TomlTable.parse(Text("g.toml", text.replace(line, claim))), "g").claim
+    return parse_gadget(TomlTable.parse(Text("g.toml", text.replace(line, claim))), "g").claim.may
 
 
 def test_a_comment_does_not_hide_the_next_line():

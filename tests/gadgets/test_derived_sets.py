@@ -9,8 +9,8 @@ from conftest import ROOT
 import gadgetry
 from gadgetry.boards.grid import Side
 from gadgetry.gadgets.catalogue import shipped_set
-from gadgetry.gadgets.pencil.composition import compose
-from gadgetry.gadgets.pencil.laying import cells_under, lay_tiles
+from gadgetry.gadgets.tiles.composition import compose
+from gadgetry.gadgets.tiles.laying import lay_tiles
 
 SETS = ["akari/walled", "cojun/no-givens", "minesweeper/planar"]
 
@@ -40,7 +40,7 @@ def test_round_trips(name, clauses):
 def test_chosen_fillings_keep_the_plain_rules_side_by_side(name, side):
     """Only the cells by the seam count, as the other ports of the two tiles lead nowhere."""
     tile_set = shipped_set(*name.split("/"))
-    fillings, last = compose(tile_set.kit, tile_set).fillings, tile_set.size - 1
+    fillings, last = compose(tile_set).fillings, tile_set.size - 1
     along = 1 if side is Side.E else 0
     pairs = 0
     for first, second in product(fillings, repeat=2):
@@ -53,10 +53,10 @@ def test_chosen_fillings_keep_the_plain_rules_side_by_side(name, side):
         board = lay_tiles({(0, 0): first.tile, side.step: second.tile}, tile_set)
         answer = board.blank_answer()
         for point, state in (((0, 0), first), (side.step, second)):
-            for cell, mark in zip(
-                cells_under(point, tile_set, board), fillings[state], strict=True
-            ):
-                answer[cell] = mark
+            for (row, column), mark in fillings[state].items():
+                answer[
+                    board.cell_at(row + point[0] * tile_set.size, column + point[1] * tile_set.size)
+                ] = mark
         places = [(row - 1, column - 1) for row, column in (f.cell for f in board.faults(answer))]
         assert not [p for p in places if p[along] in (last, last + 1) and 0 < p[1 - along] < last]
     assert pairs > 1000
@@ -176,7 +176,7 @@ def test_a_search_names_the_rule_that_is_beyond_it(puzzle, rule, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("puzzle", "size", "cause"), [("makaro", 5, "kit of its own"), ("cojun", 4, "must be odd")]
+    ("puzzle", "size", "cause"), [("makaro", 5, "ports of its own"), ("cojun", 4, "must be odd")]
 )
 def test_bad_searches_are_refused(puzzle, size, cause, tmp_path):
     with pytest.raises(gadgetry.InputError, match=cause):

@@ -2,9 +2,7 @@
 
 from itertools import product
 
-import pytest
 from hypothesis import given, settings, strategies as st
-from real_surroundings import trial_of
 from test_gadget_check import gadget
 
 import gadgetry
@@ -12,60 +10,15 @@ from gadgetry.boards.grid import Grid, Side
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import STEPS
 from gadgetry.encoders.model.open_board import OpenBoard
-from gadgetry.encoders.options import DEFAULT_ENCODING
-from gadgetry.gadgets.catalogue import find_subject
-from gadgetry.gadgets.pencil.filling import first_filling
-from gadgetry.gadgets.pencil.kit import kit_for
-from gadgetry.genres import cojun
-
-
-def grid_of(tokens, columns):
-    return "/".join(" ".join(tokens[at : at + columns]) for at in range(0, len(tokens), columns))
-
-
-@st.composite
-def with_ports(draw, puzzle, side, cells, ports):
-    tokens = draw(st.lists(st.sampled_from(cells), min_size=side**2, max_size=side**2))
-    middles = {"N": side // 2, "W": side * (side // 2)}
-    middles |= {"S": side**2 - 1 - middles["N"], "E": side**2 - 1 - middles["W"]}
-    kind, on_port = draw(st.sampled_from(ports))
-    names = sorted(draw(st.sets(st.sampled_from("NESW"), max_size=2)))
-    for name in names:
-        tokens[middles[name]] = draw(st.sampled_from(on_port))
-    lines = "/".join(f'{name} = {{ kind = "{kind}" }}' for name in names)
-    return gadget(puzzle, grid_of(tokens, side), lines)
-
-
-@pytest.mark.parametrize(
-    "texts",
-    [
-        with_ports("makaro", 3, "aaaabbbcc^>v<", [("number", "ab")]),
-        with_ports("dosun-fuwari", 3, "aaaabb##", [("room", "ab")]),
-        with_ports("herugolf", 5, "." * 24 + "HHH123", [("ball", "H1"), ("shared", ".")]),
-    ],
-    ids=["makaro", "dosun-fuwari", "herugolf"],
-)
-@settings(max_examples=60)
-@given(data=st.data())
-def test_they_equal_those_worked_out_for_each_puzzle(texts, data):
-    text = data.draw(texts)
-    tile = find_subject(text)
-    for row in gadgetry.gadget_check(text, cap=1).relation:
-        for hostile, found in ((False, row.possible), (True, row.guaranteed)):
-            if not (hostile and tile.puzzle == "makaro"):
-                setting = trial_of(tile, tuple(row.ports.values()), hostile)._setting(
-                    False, DEFAULT_ENCODING
-                )
-                assert found == (first_filling(setting, "minisat22") is not None)
+from gadgetry.genres import cojun, minesweeper
 
 
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from("...0123"), min_size=2, max_size=2))
 def test_minesweeper_surroundings_equal_brute_force(tokens):
     """The gadget lies in the middle of a 3 x 4 board, whose other cells may hold any mines."""
-    kit = kit_for("minesweeper")
     clues = {5 + at: token for at, token in enumerate(tokens) if token != "."}
-    board = kit.board_class(3, 4, clues)
+    board = minesweeper.BOARD(3, 4, clues)
     fillings = {}
     for answer in product((0, 1), repeat=12):
         found = fillings.setdefault(answer[:5] + answer[7:], set())
@@ -103,7 +56,7 @@ def test_a_claim_may_ask_only_for_some_surroundings():
     report = gadgetry.gadget_check('surroundings = "some"\n' + text)
     assert (report.correct, report.to_json()["surroundings"]) == (True, "some")
     impossible = 'surroundings = "some"\n' + gadget("cojun", "a b", claim="true")
-    assert gadgetry.gadget_check(impossible).counterexample.kind == "too strict"
+    assert gadgetry.gadget_check(impossible).counterexample.kind == "no filling"
 
 
 def test_a_tile_that_its_set_does_not_compose_must_work_in_every_surrounding(tmp_path):
@@ -111,4 +64,4 @@ def test_a_tile_that_its_set_does_not_compose_must_work_in_every_surrounding(tmp
     blank = tmp_path / "set" / "blank.toml"
     blank.write_text('surroundings = "some"\n' + blank.read_text())
     roles = gadgetry.gadget_check(tmp_path / "set", cap=1).conditions[0]
-    assert "every surrounding" in roles.counterexample.message
+    assert "all passive surroundings" in roles.counterexample.message

@@ -16,7 +16,7 @@ from gadgetry.boards.pencil.edges import walls_of
 from gadgetry.boards.pencil.formats import to_link
 from gadgetry.boards.pencil.rooms import Rooms
 from gadgetry.encoders.model.facts import Scene
-from gadgetry.gadgets.pencil.kit import kit_for
+from gadgetry.encoders.pencil.model_encoding import Modelled
 from gadgetry.genres import minesweeper
 from gadgetry.solvers.pencil import solutions
 
@@ -56,7 +56,7 @@ def pieces_of(board, answer):
 
 def cut_out(board, answer, rng):
     """Some cells, with rooms and pieces whole, two of them as ports, and what the ports read."""
-    scene = Scene.of(kit_for(board.puzzle).model, board)
+    scene = Scene.of(Modelled.of(board.puzzle).model, board)
     has_pieces = board.puzzle in ("tatamibari", "herugolf")
     groups = [{scene.cells[spot] for spot in room} for room in scene.rooms]
     groups = pieces_of(board, answer) if has_pieces else groups

@@ -1,6 +1,7 @@
 """Searching for gadgets."""
 
 import random
+import tomllib
 from dataclasses import replace
 from itertools import product
 
@@ -32,15 +33,16 @@ def holds_its_conditions(gadget, others=()):
         shipped_set(gadget.puzzle, gadgetry.constructions()[gadget.puzzle][0]),
         gadgets=(*others, gadget),
     )
-    return all(condition.holds for condition in tile_set.kit.conditions(tile_set))
+    return all(condition.holds for condition in tile_set.own_conventions.conditions(tile_set))
 
 
 def parsed(text):
-    return parse_gadget(TomlTable.parse(Text("found", text)), "found", is_template=True)
+    return parse_gadget(TomlTable.parse(Text("found", text), 2), "found", is_template=True)
 
 
 def text_of(gadget, original):
-    return gadget_text(gadget, TomlTable.parse(Text("", gadgetry.gadget_export(original))).entries)
+    entries = tomllib.loads(gadgetry.gadget_export(original))
+    return gadget_text(gadget, {key: entries[key] for key in entries.keys() & {"claim", "table"}})
 
 
 @pytest.mark.parametrize("path", SEARCHES)
@@ -61,10 +63,10 @@ def test_what_is_found_passes_the_ordinary_checks(path):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_gadget_with_cells_wiped_is_found_again_and_none_means_none(name, tokens, seed):
     gadget, rng = parsed(gadgetry.gadget_export(name)), random.Random(seed)
-    inner = [c for c in range(gadget.size) if len(gadget.neighbours(c)) == 4]
+    inner = [c for c in range(gadget.grid.size) if len(gadget.grid.neighbours(c)) == 4]
 
     def changed(new):
-        return replace(gadget, tokens=tuple(new.get(c, t) for c, t in enumerate(gadget.tokens)))
+        return gadget.with_tokens([new.get(c, t) for c, t in enumerate(gadget.tokens)])
 
     wiped = dict.fromkeys(rng.sample(inner, 4), "?")
     assert gadgetry.gadget_find(text_of(changed(wiped), name)).verdict == "found"
@@ -126,8 +128,10 @@ def test_a_blank_is_found_that_keeps_off_the_shared_border():
 @pytest.mark.slow
 def test_a_tile_is_found_that_fits_its_set():
     gadget = parsed(gadgetry.gadget_export("herugolf/planar/bend"))
-    tokens = ("?" if len(gadget.neighbours(c)) == 4 else t for c, t in enumerate(gadget.tokens))
-    template = text_of(replace(gadget, tokens=tuple(tokens)), "herugolf/planar/bend")
+    tokens = (
+        "?" if len(gadget.grid.neighbours(c)) == 4 else t for c, t in enumerate(gadget.tokens)
+    )
+    template = text_of(gadget.with_tokens(list(tokens)), "herugolf/planar/bend")
     result = gadgetry.gadget_find(template, tile_set="herugolf/planar")
     assert holds_its_conditions(parsed(result.gadget), shipped_set("herugolf", "planar").gadgets)
 
@@ -135,7 +139,7 @@ def test_a_tile_is_found_that_fits_its_set():
 def test_a_wrong_find_does_not_get_past_the_checker(monkeypatch):
     def gullible(search, model):
         (encoding,) = search.encodings
-        search.found = [replace(encoding.template, tokens=tuple(encoding.tokens(model)))]
+        search.found = [encoding.template.with_tokens(encoding.tokens(model))]
         return True
 
     monkeypatch.setattr(Search, "_survives", gullible)

@@ -8,7 +8,7 @@ import gadgetry
 from gadgetry.boards.registry import entry_named
 from gadgetry.gadgets.catalogue import shipped_names, shipped_set
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
-from gadgetry.gadgets.pencil.makaro import KIT
+from gadgetry.gadgets.pencil.placing import blank_view
 from gadgetry.solvers.backends import pysat_backend
 from gadgetry.support.files import Text
 from gadgetry.support.toml_files import TomlTable
@@ -113,7 +113,7 @@ def test_the_cell_across_a_room_port_gives_no_support():
 def test_makaro_surroundings_equal_brute_force(letters):
     """The gadget is always fillable if no choice of numbers round it rules out all its fillings."""
     text = gadget("makaro", "/".join(" ".join(letters[at : at + 3]) for at in (0, 3, 6)))
-    board = KIT.alone(parse_gadget(TomlTable.parse(Text("g", text)), "g"))
+    board = blank_view(parse_gadget(TomlTable.parse(Text("g", text)), "g")).board
     assume(max(map(len, board.rooms.members)) <= 5)
     fillings = []
     for choice in product(*map(permutations, board.rooms.members)):

@@ -3,6 +3,7 @@ from hypothesis import given, strategies as st
 from saved_forms import SAVED_FORMS
 
 import gadgetry
+from gadgetry.gadgets.pencil.gadget import Claim
 from gadgetry.gadgets.pencil.gadget_file import parse_gadget
 from gadgetry.support.files import Text, read_text
 from gadgetry.support.toml_files import TomlTable
@@ -36,13 +37,14 @@ def test_format_1_is_read():
         ("into", "W", (1, 0)),
         ("out", "E", (1, 3)),
     ]
-    assert (gadget.claim, len(gadget.symmetries)) == ({(0, 0), (1, 1)}, 8)
+    assert (gadget.claim.may, len(gadget.symmetries)) == ({(0, 0), (1, 1)}, 8)
 
 
 @pytest.mark.parametrize("form", [form for form in SAVED_FORMS if form != "upper case"])
 def test_forms_of_a_file(form, tmp_path):
     (tmp_path / "g").write_bytes(SAVED_FORMS[form](STORED.replace(" == ", "==")))
-    assert parse_gadget(TomlTable.parse(read_text(tmp_path / "g")), "g") == parse(STORED)
+    read, clean = parse_gadget(TomlTable.parse(read_text(tmp_path / "g")), "g"), parse(STORED)
+    assert (read.cells, read.ports, read.claim) == (clean.cells, clean.ports, clean.claim)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ def test_forms_of_a_file(form, tmp_path):
     ],
 )
 def test_claims(claim, expected):
-    assert parse(STORED.replace(CLAIM, claim)).claim == expected
+    assert parse(STORED.replace(CLAIM, claim)).claim == (expected and Claim(expected, expected))
 
 
 @pytest.mark.parametrize(

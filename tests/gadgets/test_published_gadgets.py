@@ -89,7 +89,7 @@ def test_the_yin_yang_vertex_is_broken_or_unbroken(drawn):
             for r, cells in enumerate(rows)
             for c, cell in enumerate(cells)
         }
-        assert published.items() <= row._view.marks.items()
+        assert published == {at: row.view.answer[row.view.cell_at(at)] for at in published}
     wrong = check(yin_yang(vertex, SOME + 'connects = "a b c d"'))
     assert wrong.counterexample.kind == "wrong connection"
 

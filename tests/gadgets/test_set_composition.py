@@ -2,21 +2,15 @@
 
 import os
 import shutil
-from itertools import product
 
 import pytest
 from conftest import ROOT
 
 import gadgetry
-from gadgetry.boards.grid import SIDES, Side, moved
-from gadgetry.gadgets.catalogue import shipped_set
-from gadgetry.gadgets.pencil.real_boards import real_boards_condition
-from gadgetry.gadgets.pencil.roles import needs
-from gadgetry.gadgets.pencil.sample_layouts import ONWARD, across, sample_layouts
 
 FAULTS = ROOT / "tests" / "faults"
 AKARI = ROOT / "examples" / "akari"
-CARELESS = ROOT / "tests" / "helpers" / "careless_akari.py"
+PLUGIN = AKARI / "akari.py"
 
 
 def replace_in(path, old, new):
@@ -112,80 +106,15 @@ WALL = "# # # # # # #"
 OPEN_BLANK = ("blank", f"# . # # # # #/{WALL}/{WALL}/{WALL}/{WALL}/{WALL}/# . # # # # #")
 
 
-def test_a_careless_kit_does_not_pass_a_wrong_set(cli, tmp_path):
-    akari_set(tmp_path / "set", *OPEN_BLANK)
-    (report,) = cli("gadget", "check", "set", "--plugin", CARELESS, "--json", status=1).lines
-    assert {part["correct"] for part in report["gadgets"]} == {True}
-    assert (report["correct"], report["counterexample"]["kind"]) == (False, "real boards")
-
-
-def changed_plug_in(folder, old, new):
-    shutil.copy(AKARI / "akari.py", folder)
-    replace_in(folder / "akari.py", old, new)
-    return ("--plugin", "akari.py", "--json")
-
-
-@pytest.mark.parametrize("name", ["clause-2-straight", "straight"])
-def test_a_trial_that_hides_a_forged_literal_is_found_out(name, cli, tmp_path):
-    """The tile needs no lamp on a port. The trial hides that, by barring both sides of a joint."""
-    akari_set(tmp_path / "set", name, f"{WALL}/{WALL}/{WALL}/. # # # # # ./{WALL}/{WALL}/{WALL}")
-    hiding = """        if set(gadget.tokens) == {WHITE, BLACK} and set(values.values()) == {(0,)}:
-            dark.append(across)
-        return api.Trial(self.board(grid, cells)"""
-    options = changed_plug_in(tmp_path, "        return api.Trial(self.board(grid, cells)", hiding)
-    (report,) = cli("gadget", "check", "set", *options, status=1).lines
-    assert {part["correct"] for part in report["gadgets"]} == {True}
-    assert report["correct"] is False
-    assert "a solution" in report["counterexample"]["message"]
-
-
-def test_a_kit_that_reads_the_signal_backwards_is_found_out(cli, tmp_path):
-    options = changed_plug_in(tmp_path, "(port)] == LAMP", "(port)] != LAMP")
-    (report,) = cli("gadget", "check", akari_set(tmp_path / "set"), *options, status=1).lines
-    assert report["counterexample"]["message"] == "a lifted model reads back as another one"
-
-
-@pytest.mark.slow
-def test_a_kit_may_read_a_filling_as_any_list(cli, tmp_path):
-    reading = "filling[gadget.cell_of(port) :][:1] == [LAMP] and filling != []"
-    options = changed_plug_in(tmp_path, "filling[gadget.cell_of(port)] == LAMP", reading)
-    (report,) = cli("gadget", "check", akari_set(tmp_path / "set"), *options, status=0).lines
-    assert (report["correct"], report["conditions"][-1]["name"]) == (True, "real boards")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["dosun-fuwari/compact", "dosun-fuwari/paper", "herugolf/planar"])
-def test_real_boards_agree_with_the_conditions_of_built_in_kits(name):
-    assert real_boards_condition(shipped_set(*name.split("/")), "auto").holds
-
-
-def forces_a_double_edge(upper, side, lower):
-    """Both tiles have a port toward each of the two points that are beside them both."""
-    return {side, Side.S} <= dict(upper[1]).keys() and {side.opposite, Side.N} <= dict(
-        lower[1]
-    ).keys()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["makaro/compact", "makaro/crossing"])
-def test_the_sample_layouts_have_every_two_needs_that_can_meet(name):
-    every = list(needs(shipped_set(*name.split("/"))))
-    met = set()
-    for layout in sample_layouts({need: number for number, need in enumerate(every)}):
-        assert not layout.unreal_part()
-        for point, need in layout.needs.items():
-            for side, role in need[1]:
-                other, facing = across((point, side))
-                assert (role == "input") != (layout.ports(other)[facing] == "input")
-            steps = (*ONWARD, *(side.step for side in SIDES))
-            met.update((need, step, layout.needs.get(moved(point, step))) for step in steps)
-    for first, second, side in product(every, [*every, None], SIDES):
-        mine, theirs = dict(first[1]).get(side), second and dict(second[1]).get(side.opposite)
-        can_meet = [mine, theirs].count("input") == 1 if mine and theirs else mine == theirs
-        assert ((first, side.step, second) in met) == can_meet
-    for first, step, second in set(product(every, [(1, 1), (1, -1)], every)) - met:
-        assert name == "makaro/compact"
-        assert forces_a_double_edge(first, Side.along((0, step[1])), second)
+def test_a_plug_ins_set_is_proved_as_a_built_in_one_is(cli, tmp_path):
+    akari_set(tmp_path / "right")
+    blank = akari_set(tmp_path / "wrong", *OPEN_BLANK) / "blank.toml"
+    blank.write_text('surroundings = "some"\n' + blank.read_text())
+    right, wrong = cli("gadget", "check", "right", "wrong", "--plugin", PLUGIN, "--json").lines
+    built_in = gadgetry.gadget_check("akari/walled").to_json()
+    assert (right["correct"], right["conditions"]) == (True, built_in["conditions"])
+    assert {part["correct"] for part in wrong["gadgets"]} == {True}
+    assert (wrong["correct"], wrong["counterexample"]["kind"]) == (False, "composition")
 
 
 @pytest.mark.slow
@@ -205,9 +134,7 @@ def test_nothing_depends_on_the_hash_seed(cli, tmp_path):
             run("reduce", "f.cnf", "--to", puzzle, "--construction", construction, "-o", "b.url")
             yield (tmp_path / "b.url").read_text()
             (tmp_path / "b.url").unlink()
-        yield run(
-            "gadget", "check", "rooms", "lamps", "--plugin", CARELESS, "--json", status=1
-        ).lines
+        yield run("gadget", "check", "rooms", "lamps", "--plugin", PLUGIN, "--json", status=1).lines
         for name in ("makaro-wire", "dosun-fuwari-bend", "herugolf-wire"):
             yield run("gadget", "find", templates / f"{name}.toml", "--json").lines[0]["gadget"]
         smaller = run("gadget", "find", FAULTS / "three-cell-port.toml", "--minimize", "--json")

@@ -12,9 +12,8 @@ from pysat.solvers import Solver
 
 import gadgetry
 from gadgetry.gadgets.catalogue import load_set, shipped_set
-from gadgetry.gadgets.pencil.real_boards import real_boards_condition
-from gadgetry.gadgets.pencil.roles import role_conditions
-from gadgetry.gadgets.pencil.two_valued import lack
+from gadgetry.gadgets.tiles.roles import role_conditions
+from gadgetry.gadgets.tiles.two_valued import lack
 from gadgetry.reductions.auditing import source_text
 from gadgetry.reductions.construction import build
 from gadgetry.reductions.generators.random_formulas import uniform_3cnf, untidy_cnf
@@ -205,19 +204,6 @@ def test_a_joint_that_neither_port_holds_is_found(tmp_path):
     faults, _ = failing(folder)
     assert list(faults) == ["full joints"]
     assert gadgetry.audit(gadgets=folder, count=True, timeout=None).passed is False
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "words"),
-    [
-        ("straight", "# # # 0 # # #", "# # # # # # #", "changes the value"),
-        ("one-in-three", "# . . 1 . . #", "# . . # . . #", "that its role forbids"),
-    ],
-)
-def test_real_boards_find_a_tile_that_lets_too_much_through(tmp_path, file, old, new, words):
-    folder = tile_set(tmp_path / "set", "one-in-three")
-    edit(folder / f"{file}.toml", old, new)
-    assert words in real_boards_condition(load_set(folder), "auto").counterexample.message
 
 
 def test_makaros_variables_serve_as_the_splits_of_a_two_valued_set(tmp_path):

@@ -1,1 +1,0 @@
-"""Gadgets as a paper draws them: any outline, and ports that are groups of cells."""
