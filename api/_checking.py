@@ -19,7 +19,7 @@ from gadgetry.support.files import StrPath, Text, read_text
 
 @dataclass(frozen=True)
 class CheckResult:
-    """For a game, ``faults`` has the first illegal move, or else what is left unsolved."""
+    """The rules' verdict. For a game, the fault is the first illegal move, or the unmet goal."""
 
     input: str
     puzzle: Puzzle | Level

@@ -24,7 +24,7 @@ def searching_parts(search: GameSearch) -> Iterator[Part]:
 
 
 def game_entry(module: ModuleType) -> Entry:
-    """For a plug-in that defines ``GAME``."""
+    """Validate a plug-in that defines ``GAME``, and make its entry for the registry."""
     from gadgetry.boards.games.game import Game
 
     game = module.GAME
@@ -54,7 +54,7 @@ def _module_parts(module: ModuleType) -> Iterator[Part]:
 
     yield encoder_of(getattr(module, "ACTIONS", None))
     yield from searching_parts(SEARCH)
-    from gadgetry.gadgets.games.kind import GameGadgets
+    from gadgetry.gadgets.games.loading import GameGadgets
     from gadgetry.gadgets.games.own_gadget import parse_own_gadget
 
     surround = getattr(module, "SURROUNDINGS", None)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from random import Random
 
-from gadgetry.benchmarks.competitions import competition_clauses
 from gadgetry.benchmarks.jobs import Job
 from gadgetry.boards.games.level import Level
 from gadgetry.boards.instance import Solution
 from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.encoders.export import competition_clauses
 from gadgetry.encoders.questions import Question, pencil_question, script_sizes, sweeps_question
 from gadgetry.encoders.smt import BOOLEAN
 from gadgetry.solvers.backends.backend import Model

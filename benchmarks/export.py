@@ -1,4 +1,4 @@
-"""A suite as files for other tools, each with its provenance and its expected answer."""
+"""A suite as files for other tools, in the forms of the SAT Competition and SMT-COMP."""
 
 import json
 import re
@@ -10,15 +10,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from gadgetry.benchmarks.boards import writer_of
-from gadgetry.benchmarks.competitions import for_sat_competition, for_smt_comp
-from gadgetry.benchmarks.jobs import BenchInstance
+from gadgetry.benchmarks.jobs import BenchInstance, writer_of
 from gadgetry.benchmarks.suite import Suite
 from gadgetry.boards.games.level import Level
 from gadgetry.boards.instance import Format
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.reading import load
 from gadgetry.encoders.encoder import Encoder
+from gadgetry.encoders.export import competition_clauses, dimacs_text
 from gadgetry.encoders.options import AT_MOST_ONE
 from gadgetry.encoders.questions import export
 from gadgetry.encoders.smt import BOOLEAN
@@ -27,6 +26,33 @@ from gadgetry.support.writing import write_atomically
 
 MANIFEST = "manifest.json"
 _ANSWERS = {"solvable": "sat", "unsolvable": "unsat", None: "unknown"}
+
+
+def for_sat_competition(dimacs: str, notes: Sequence[str]) -> str:
+    comments, variables, clauses = list(notes), 0, []
+    for line in dimacs.split("\n")[:-1]:
+        if line.startswith("c"):
+            comments.append(line[2:])
+        elif line.startswith("p"):
+            variables = int(line.split()[2])
+        else:
+            clauses.append(tuple(map(int, line.split()[:-1])))
+    return dimacs_text(max(1, variables), competition_clauses(clauses), comments)
+
+
+def for_smt_comp(script: str, notes: Sequence[str], status: str) -> str:
+    """Add the competition's header to a script that starts by setting its logic."""
+    logic, _, body = script.partition("\n")
+    # A quoted symbol has no way to hold these two characters.
+    source = "\n".join(notes).replace("|", "/").replace("\\", "/")
+    head = (
+        "(set-info :smt-lib-version 2.6)",
+        logic,
+        f"(set-info :source |\n{source}\n|)",
+        '(set-info :category "crafted")',
+        f"(set-info :status {status})",
+    )
+    return "\n".join([*head, body + "(exit)", ""])
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,17 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from gadgetry.encoders.smt import BOOLEAN
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.options import Setup
+from gadgetry.support.files import Text
+
+if TYPE_CHECKING:
+    from gadgetry.reductions.construction import Built
 
 
 def _digest(*parts: object) -> str:
@@ -69,7 +74,7 @@ class Job:
 
     @property
     def key(self) -> str:
-        """A resumed run skips a job if it has a record with this key, of the same build."""
+        """The job's name in a result file. A resumed run skips it, if the build is the same."""
         instance = (self.instance.name, self.instance.digest, self.instance.expected)
         return job_key(instance, self.setup, (self.timeout, self.memory), self.repeat, self.certify)
 
@@ -97,3 +102,20 @@ class Running(NamedTuple):
 
     since: float
     own_bytes: int | None
+
+
+def writer_of(instance: BenchInstance) -> Callable[[], tuple[Text, "Built | None"]]:
+    """Load the gadgets, and return a function that reduces and gives the board's text."""
+    text = Text(instance.name, instance.content)
+    if instance.construction is None:
+        return lambda: (text, None)
+    from gadgetry.reductions.sources.reading import parse_source
+    from gadgetry.reductions.targets import named_construction
+
+    construction = named_construction(instance.puzzle, instance.construction)
+
+    def write() -> tuple[Text, "Built"]:
+        reduced = construction.build(parse_source(text, instance.output_pin))
+        return Text(text.name, reduced.target.file_text()), reduced
+
+    return write

@@ -10,7 +10,7 @@ import re
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
@@ -18,8 +18,8 @@ from typing import TextIO
 import psutil
 
 from gadgetry.benchmarks.asking import ask
-from gadgetry.benchmarks.boards import writer_of
-from gadgetry.benchmarks.jobs import Job, Running
+from gadgetry.benchmarks.jobs import Job, Running, writer_of
+from gadgetry.benchmarks.results import PLAIN_RULES, PROVER
 from gadgetry.boards.games.level import Level
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.reading import load
@@ -27,6 +27,7 @@ from gadgetry.reductions.report import BuildError, ReadBackError
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, is_program, open_backend
 from gadgetry.solvers.backends.ledger import LEDGER, Ledger
 from gadgetry.solvers.backends.meter import Meter, cpu_seconds, metering
+from gadgetry.solvers.certification import judge_proof, proof_of
 from gadgetry.solvers.engines.outcome import Limits, OutOfRoom
 from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.processes import become_worker_of, end_adopted
@@ -47,6 +48,38 @@ _OUTCOMES: dict[type[Exception], str] = {
     InputError: "unknown",
     Exception: "crashed",
 }
+
+
+def _confirm(ledger: Ledger, tell: Callable[..., object]) -> str | None:
+    """Check all that the "no" rests on, and say whose evidence that was, unless the solver's own.
+
+    Raises Uncertified or WrongAnswer. Costs are told as they arise, since time may run out.
+    """
+    seconds, size = defaultdict[str, float](float), 0
+
+    @contextmanager
+    def timed(field: str) -> Iterator[None]:
+        started = cpu_seconds()
+        yield
+        seconds[field] += cpu_seconds() - started
+        tell(**seconds)
+
+    if not ledger.refutations and not ledger.checks:
+        raise Uncertified("the engine left nothing to check")
+    for claim in ledger.refutations:
+        proof: bytes | str | None = claim.proof
+        if proof is None:
+            with timed("proving_seconds"):
+                proof = proof_of(claim)
+        tell(proof_bytes=(size := size + len(proof)))
+        with timed("checking_seconds"):
+            judge_proof(claim, proof)
+    for check in ledger.checks:
+        with timed("checking_seconds"):
+            check()
+    if any(claim.proof is None for claim in ledger.refutations):
+        return PROVER
+    return PLAIN_RULES if ledger.checks else None
 
 
 class _Memory:
@@ -125,11 +158,9 @@ class _Measurement:
 
     def run(self) -> None:
         if not self._is_solvable() and self._ledger:
-            from gadgetry.benchmarks.confirming import confirm
-
             own = psutil.Process().memory_info().rss
             self.tell(certified=False, running=Running(cpu_seconds(), own))
-            other = confirm(self._ledger, self.tell)
+            other = _confirm(self._ledger, self.tell)
             # An engine with no back end to choose is Gadgetry, and so all evidence is its own.
             other = other if self._job.setup.solver else None
             self.tell(certified=other is None, confirmed_by=other)

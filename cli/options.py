@@ -13,7 +13,7 @@ def argument(metavar: str, help: str) -> Any:
 
 
 def option(metavar: str, help: str, *names: str) -> Any:
-    """Without names, it is named after its parameter."""
+    """Declare an option. Without names, it is named after its parameter."""
     return typer.Option(*names, metavar=metavar, help=help)
 
 

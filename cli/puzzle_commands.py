@@ -65,9 +65,9 @@ def solve(
         with console.Spinner("solving") as spinner:
 
             def progress(interim: gadgetry.SolveResult) -> None:
-                spinner(interim.news or "working")
+                spinner(interim.progress or "working")
                 # The first report comes before the work, and says what the input is.
-                if output is not None and interim.puzzle and not interim.news:
+                if output is not None and interim.puzzle and not interim.progress:
                     checked_ending(output, Format.of(interim.puzzle).endings)
 
             result = gadgetry.solve(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 
 class Aiger:
-    """Literals are AIGER's: 0 is false, and inputs, latches and gates follow as 2, 4 and so on."""
+    """A circuit. Its literal 0 is false, and inputs, latches and gates follow as 2, 4 and so on."""
 
     def __init__(self, inputs: Sequence[str], latches: int = 0) -> None:
         self._inputs = inputs

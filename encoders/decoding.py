@@ -39,7 +39,7 @@ def decoded(instance: Puzzle | Level, output: Assignment | Witness) -> Iterator[
 
 
 def _filled_in(puzzle: Puzzle, model: Assignment) -> Iterator[Solution]:
-    """A solver may leave out the last variables, if they do not matter."""
+    """Decode a model in each encoding that fits. A solver may leave out the last variables."""
     larger = []
     for name in AT_MOST_ONE:
         with suppress(InputError):
@@ -52,7 +52,7 @@ def _filled_in(puzzle: Puzzle, model: Assignment) -> Iterator[Solution]:
 
 
 def _unrolled(game: Game[Any], model: Assignment) -> Iterator[Solution]:
-    """A longer unrolling only adds variables, so its length need not be known."""
+    """Decode a model of an unrolling. A longer one only adds variables, so any length will do."""
     inexact = []
     with suppress(InputError):
         actions = GameEncoder.of(game.puzzle).actions(game)

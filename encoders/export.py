@@ -20,6 +20,19 @@ def variables_in(clauses: Iterable[Clause]) -> int:
     return max(map(abs, chain.from_iterable(clauses)), default=0)
 
 
+def competition_clauses(clauses: Iterable[Clause]) -> list[Clause]:
+    """Equivalent clauses, none of which is empty, repeats a literal, or holds opposite ones."""
+    allowed: list[Clause] = []
+    for clause in clauses:
+        if not clause:
+            allowed += [(1,), (-1,)]
+        elif len(set(map(abs, clause))) == len(clause):
+            allowed.append(clause)
+        elif not any(-literal in clause for literal in clause):
+            allowed.append(tuple(dict.fromkeys(clause)))
+    return allowed
+
+
 def _dimacs(cnf: Cnf) -> str:
     legend = (f"{variable} {label}" for variable, label in cnf.labels() if label)
     return dimacs_text(cnf.variables, cnf.clauses, legend)

@@ -18,7 +18,7 @@ from gadgetry.support.errors import InputError
 
 
 class Question(NamedTuple):
-    """In a theory of words only the ``script`` is the whole formula, and not the ``cnf``."""
+    """A formula and its decoder. In "bv" and "lia", only the ``script`` is the whole formula."""
 
     cnf: Cnf
     script: Callable[[], Script]

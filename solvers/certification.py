@@ -24,8 +24,9 @@ _PROVED, _OWN, _TRIVIAL = "proved", "own", "trivial"
 
 @dataclass(frozen=True, kw_only=True)
 class Certifiable(ABC):
-    """``certified`` is None unless it was asked for. ``certificate`` says how, or why not.
+    """A result that can be certified.
 
+    ``certified`` is None unless it was asked for. ``certificate`` says how, or why not.
     ``assumptions`` names what the result takes on trust, whether or not it is certified.
     """
 
@@ -44,7 +45,7 @@ class Certifiable(ABC):
         }
 
     def trusting_encoder(self, puzzle: str) -> Self:
-        """A solver's "no" is about the formula, and a proof cannot show that this is the puzzle."""
+        """Add the encoder to the assumptions, since no proof shows that a formula is the puzzle."""
         encoder = f"the {puzzle} plug-in's encoder, compared with its rules only on small boards"
         if (entry := entry_named(puzzle)).plugin is None:
             encoder = f"the built-in {puzzle} encoder"
@@ -61,7 +62,7 @@ class Certifiable(ABC):
 
     @abstractmethod
     def retracted(self) -> Self:
-        """With no verdict that rests on a "no"."""
+        """Copy the result without any verdict that rests on a "no"."""
 
 
 R = TypeVar("R", bound=Certifiable)
@@ -73,7 +74,7 @@ def _unconfirmed(report: R) -> R:
 
 
 class Certify(NamedTuple):
-    """A folder for the proofs implies that they are wanted."""
+    """A request to certify some work. A folder for the proofs implies that they are wanted."""
 
     wanted: bool
     folder: StrPath | None
@@ -82,7 +83,7 @@ class Certify(NamedTuple):
     def run(
         self, work: Work[R], blank: R, timeout: float | None, progress: Callable[[R], object] | None
     ) -> tuple[R, str | None]:
-        """As ``last_report``."""
+        """Run the work as ``last_report`` does, and certify it if that is wanted."""
         if self.folder is not None:
             make_folder(self.folder, must_be_empty=False)
             ProofFolder(self.folder)  # it refuses a manifest that it could not add to
@@ -92,7 +93,7 @@ class Certify(NamedTuple):
 
 
 def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator[R]:
-    """The verdict comes first, so that it stands if time runs out during the check."""
+    """Yield the work's reports, and then a certified one. The verdict stands if time runs out."""
     context, ledger = copy_context(), Ledger()
     context.run(LEDGER.set, ledger)
     reports, report, stop = work(), None, None
@@ -112,7 +113,7 @@ def _certifying(work: Work[R], subject: str, folder: StrPath | None) -> Iterator
 
 
 def _certified(report: R, ledger: Ledger, subject: str, path: StrPath | None) -> R:
-    """A folder gets what can be proved, even if that is not all."""
+    """Confirm the ledger, and write what can be proved into the folder, even if not all."""
     folder = None if path is None else ProofFolder(path, subject)
     try:
         if gap := report.uncertifiable():
@@ -141,7 +142,7 @@ def _write_claims(folder: ProofFolder, ledger: Ledger, report: Certifiable) -> N
 
 
 def _confirm(ledger: Ledger) -> str:
-    """A check that cannot finish does not stop the others, since one of them may refute a claim."""
+    """Run every check, even after one that cannot finish, and say what they have confirmed."""
     proofs = [partial(_check_proof, claim) for claim in ledger.refutations]
     checks: list[Callable[[], str]] = [*ledger.checks, *proofs]
     facts, gaps = Counter[str](), []
@@ -175,7 +176,7 @@ def proof_of(claim: Refutation) -> bytes | str:
 
 
 def judge_proof(claim: Refutation, proof: bytes | str) -> None:
-    """Raises WrongAnswer unless the result of ``proof_of`` refutes the claim's formula."""
+    """Raise WrongAnswer unless the result of ``proof_of`` refutes the claim's formula."""
     try:
         if isinstance(proof, str):
             check_refutation(claim.formula(), proof)

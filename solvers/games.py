@@ -23,7 +23,7 @@ from gadgetry.support.files import Text
 
 
 class GameSolver(PuzzleSolver):
-    """All games are solved alike, but for their ``GameSearch``."""
+    """The solver of any game. Games differ only in their ``GameSearch``."""
 
     engines: ClassVar[Sequence[str]] = ENGINES
 
@@ -37,7 +37,7 @@ class GameSolver(PuzzleSolver):
         yield result
         game = instance.game
         for outcome in _played(game, options):
-            result = replace(result, engine=outcome.engine, news=outcome.progress)
+            result = replace(result, engine=outcome.engine, progress=outcome.progress)
             if outcome.moves is not None:
                 solved = replace(instance, moves=outcome.moves)
                 result = replace(result, verdict="solvable", solved=solved)
@@ -81,7 +81,7 @@ class GameSolver(PuzzleSolver):
 
 def _played(game: Game[Any], options: SolveOptions) -> Iterator[Outcome]:
     engine, limits, solver = options.engine, options.limits, options.solver
-    return play(game, engine, limits, solver, options.hints, options.tries, options.theory)
+    return play(game, engine, limits, solver, options.hints, options.schedule, options.theory)
 
 
 def _check_options(options: SolveOptions) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions, at_most_one_named
 from gadgetry.encoders.smt import BOOLEAN, theory_named
 from gadgetry.solvers.backends.catalogue import DEFAULT_BMC_SOLVER, DEFAULT_SOLVER, takes_theory
-from gadgetry.solvers.engines.outcome import Limits, Tries
+from gadgetry.solvers.engines.outcome import Limits, Schedule
 from gadgetry.support.errors import InputError, quoted
 
 ENGINES = ("auto", "search", "bmc", "invariant", "pdr")
@@ -20,7 +20,7 @@ class SolveOptions(NamedTuple):
     unique: bool = False
     count_all: bool = False
     hints: object = None  # from a reduction, for the search for an invariant alone
-    tries: Tries = ()  # from a reduction, in the engine's place
+    schedule: Schedule = ()  # from a reduction, in the engine's place
     theory: str | None = None
 
     @property

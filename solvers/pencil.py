@@ -136,7 +136,7 @@ def _other_solutions(
             places = tuple(map(board.place, cells))
             result = replace(result, solved=solved, second=second, differences=places, unique=False)
         if found == 2 or time.monotonic() > reported + _REPORT_SECONDS:
-            yield replace(result, found=found, news=f"{found:,} solutions")
+            yield replace(result, found=found, progress=f"{found:,} solutions")
             reported = time.monotonic()
         if not options.count_all:
             return

@@ -13,18 +13,17 @@ from gadgetry.encoders.games.encoder import GameEncoder, system_of
 from gadgetry.encoders.smt import BOOLEAN
 from gadgetry.solvers.backends.catalogue import DEFAULT_BMC_SOLVER, DEFAULT_SOLVER
 from gadgetry.solvers.backends.ledger import note_check
-from gadgetry.solvers.engines.bmc import bmc
+from gadgetry.solvers.engines.bmc import bmc, sweeping
 from gadgetry.solvers.engines.closed_set import (
     confirm_unsolvable,
 )
-from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom, Tries
-from gadgetry.solvers.engines.sweeping import sweeping
+from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom, Schedule
 from gadgetry.solvers.invariants.abstraction import InvariantBuilder
 from gadgetry.solvers.verdict import Undecided, WrongAnswer
 from gadgetry.support.errors import InputError
 
-# The first tries of the engine "auto" on a large level.
-_FIRST_TRIES: Tries = (
+# What the engine "auto" tries first on a large level.
+_FIRST_SCHEDULE: Schedule = (
     ("search", 2_000_000),
     ("bmc", 5_000_000),
     ("invariant", None),
@@ -60,15 +59,15 @@ def play(
     limits: Limits,
     solver: str | None = None,
     hints: object = None,
-    tries: Tries = (),
+    schedule: Schedule = (),
     theory: str | None = None,
 ) -> Iterator[Outcome]:
     """Yield progress, and last the answer. Raises Undecided if there is none.
 
-    If there are ``tries``, they run in the engine's place. ``theory`` is for bmc's sweeps.
+    If there is a ``schedule``, it runs in the engine's place. ``theory`` is for bmc's sweeps.
     """
     asked = _Asked(game, limits, solver, hints, theory or BOOLEAN)
-    outcomes = _first_answer(asked, tries) if tries else _run(asked, engine)
+    outcomes = _first_answer(asked, schedule) if schedule else _run(asked, engine)
     for outcome in outcomes:
         if outcome.moves is not None and (fault := game.replay(outcome.moves)[1]):
             raise WrongAnswer(f"the engine's answer breaks the rules: {fault}")
@@ -97,10 +96,10 @@ def _run(asked: _Asked, engine: str) -> Iterator[Outcome]:
         yield from pdr(system_of(game), solver or DEFAULT_SOLVER)
 
 
-def _first_answer(asked: _Asked, tries: Tries) -> Iterator[Outcome]:
+def _first_answer(asked: _Asked, schedule: Schedule) -> Iterator[Outcome]:
     """Run one engine after another. Raises OutOfRoom, with their reasons, if none has an answer."""
     reasons = []
-    for engine, steps in tries:
+    for engine, steps in schedule:
         try:
             yield from _run(asked._replace(limits=replace(asked.limits, steps=steps)), engine)
         except WrongAnswer:
@@ -118,7 +117,7 @@ def _auto(asked: _Asked) -> Iterator[Outcome]:
     game, limits = asked.game, asked.limits
     if GameSearch.of(game.puzzle).is_large(game) and not limits.by_length:
         with suppress(OutOfRoom):
-            yield from _first_answer(asked, _FIRST_TRIES)
+            yield from _first_answer(asked, _FIRST_SCHEDULE)
             return
     # Search is the quickest while its states fit into memory.
     try:

@@ -17,7 +17,7 @@ class DratStep(NamedTuple):
 
 
 class LratStep(NamedTuple):
-    """With no ``number``, the ``hints`` are the numbers of clauses to delete."""
+    """A clause with its hints, or with no ``number``, the numbers of clauses to delete."""
 
     number: int | None
     clause: list[int]

@@ -16,7 +16,7 @@ from gadgetry.solvers.verdict import Verdict
 
 @dataclass(frozen=True)
 class SolveResult(Certifiable):
-    """``reason`` says why something that was asked for is not known.
+    """What is known of a puzzle. ``reason`` says why something that was asked for is not.
 
     ``count`` is exact or None; ``found`` is how many solutions were seen. Where a second solution
     was found, ``differences`` lists the cells (row, column, from 1) in which it differs. For a
@@ -36,7 +36,7 @@ class SolveResult(Certifiable):
     shortest: bool | None = None
     method: str | None = None
     reason: str | None = None
-    news: str = field(default="", compare=False, repr=False)
+    progress: str = field(default="", compare=False, repr=False)
     seconds: float = field(default=0, compare=False)
 
     @property

@@ -133,7 +133,9 @@ def load_plugin(monkeypatch):
 @pytest.fixture
 def past_the_limit(monkeypatch):
     """Every game's board counts as too large to be decided whole."""
-    monkeypatch.setattr("gadgetry.reductions.games.board.GameBoard.is_past_limit", lambda _: True)
+    monkeypatch.setattr(
+        "gadgetry.reductions.games.construction.GameBoard.is_past_limit", lambda _: True
+    )
     monkeypatch.setattr("gadgetry.reductions.games.construction.STEPS", {"search": 100})
 
 

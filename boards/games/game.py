@@ -93,7 +93,7 @@ class Game(ABC, Generic[State]):
     @classmethod
     @abstractmethod
     def read(cls, content: str) -> Self:
-        """From the text of one level. Raises InputError."""
+        """Read the text of one level. Raises InputError."""
 
     @abstractmethod
     def source(self) -> str:
@@ -105,7 +105,7 @@ class Game(ABC, Generic[State]):
 
     @abstractmethod
     def play(self, state: State, move: str) -> State:
-        """Raises IllegalMove, or InputError if the text is not a move at all."""
+        """Make a move. Raises IllegalMove, or InputError if the text is not a move at all."""
 
     @abstractmethod
     def conceivable_moves(self, state: State) -> Iterable[str]:
@@ -135,7 +135,7 @@ class Game(ABC, Generic[State]):
         return 2 + self.sizes.get("nodes", 0) // 4
 
     def progress(self, state: State) -> tuple[int, ...]:
-        """No move lowers this, so a move that raises it can never be taken back."""
+        """Measure what no move can lower, so that one that raises it cannot be taken back."""
         return ()
 
     def estimate(self, state: State) -> float:
@@ -173,7 +173,7 @@ class Game(ABC, Generic[State]):
 
     @abstractmethod
     def check_notation(self, move: str) -> object:
-        """Raises InputError if the text is not a move."""
+        """Raise InputError if the text is not a move."""
 
     def moves_in(self, line: str) -> Sequence[str]:
         """The moves on a line of a move list, if the game has a way to write several."""
@@ -190,7 +190,7 @@ class NamedGame(Game[State]):
     @classmethod
     @abstractmethod
     def parse(cls, lines: Sequence[Line]) -> Self:
-        """From the lines after the one that names the kind."""
+        """Read a level from the lines after the one that names the game."""
 
     @abstractmethod
     def file_lines(self) -> Iterable[str]:

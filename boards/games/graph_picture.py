@@ -75,7 +75,7 @@ def _sprung(nodes: Sequence[str], edges: Sequence[tuple[str, str]]) -> dict[str,
 
 
 def _in_rows(parts: Sequence[Mapping[str, Point]]) -> dict[str, Point]:
-    """Each part is laid out already, with a border above and to the left."""
+    """Arrange parts in rows. Each is laid out already, with a border above and to the left."""
     points: dict[str, Point] = {}
     left = top = bottom = 0.0
     for index, part in enumerate(parts):

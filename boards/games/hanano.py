@@ -82,7 +82,7 @@ class Hanano(NamedGame[Pieces]):
         return 20 + 3 * len(self.pieces)
 
     def progress(self, state: Pieces) -> tuple[int, int]:
-        """Flowers stay for good, and only a bloom can lift a piece."""
+        """Count the cells, which only grow, and then their depth, which only a bloom lessens."""
         rows = [row for piece in state for row, _ in piece.cells]
         return len(rows), sum(rows)
 
@@ -113,7 +113,7 @@ class Hanano(NamedGame[Pieces]):
         return f"the stone on {buds[0][0] + 1},{buds[0][1] + 1} has not bloomed" if buds else None
 
     def facts(self, state: Pieces) -> set[Fact]:
-        """A cell has a "bud", a "flower", or "other": a gray block or a stone that has bloomed."""
+        """List each "bud", "flower", and "other": a gray block or a stone that has bloomed."""
         fixed = ((position, "flower") for position in self.terrain.flowers)
         return set[Fact](fixed).union(*map(_facts_of, state))
 

@@ -11,7 +11,7 @@ from gadgetry.boards.grid import Position, Side
 
 
 class _Owners(dict[Position, int]):
-    """The rules find other pieces only by asking whether a cell is in here."""
+    """The piece on each cell. It notes each cell that the rules ask about."""
 
     read: dict[Position, None]
 
@@ -29,7 +29,7 @@ class TracedSimulation(Simulation):
 
     @property
     def read(self) -> list[Position]:
-        """In the order of their first reading."""
+        """The cells that were read, in the order of their first reading."""
         return list(self._traced.read)
 
     def blocked_blooms(self) -> Iterator[tuple[int, list[Position]]]:

@@ -85,7 +85,7 @@ class Ncl(NamedGame[Reversed]):
         return found
 
     def connected_edges(self) -> list[str]:
-        """Those that are connected to the target, nearest first."""
+        """List the edges that are connected to the target, nearest first."""
         names, seen = [self.target], {self.target}
         for name in names:
             for vertex in self.edges[name][:2]:

@@ -13,7 +13,7 @@ from gadgetry.support.svg import to_svg
 
 
 def replay_page(game: Game[Any], moves: Sequence[str], title: str, ending: str = "") -> str:
-    """The ending is shown after the last move. By default it says whether the level is solved."""
+    """Write the page. It ends with ``ending``, or else with whether the level is solved."""
     # Frames share most of their lines, so each is stored once.
     shapes: dict[str, int] = {}
     frames = [

@@ -130,7 +130,7 @@ class SubwayShuffle(NamedGame[Tokens]):
         return [f"{other} {node}" for node in empty for other in self._neighbours[node]]
 
     def facts(self, state: Tokens) -> set[Fact]:
-        """A node has a token of some colour, or is EMPTY. One also has the SPECIAL token."""
+        """List each node's colour of token, or EMPTY, and the node of the SPECIAL token."""
         empty = ((node, EMPTY) for node in self._empty(state))
         return {*state.colours, *empty, (state.special, SPECIAL)}
 

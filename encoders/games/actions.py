@@ -17,7 +17,7 @@ class NoActions(InputError):
 
 
 class Action(NamedTuple):
-    """With a ``place``, it needs a way there and back that avoids the places that it ``blocks``."""
+    """A move. With a ``place``, it needs a way there that avoids the places that it ``blocks``."""
 
     needs: tuple[int, ...]
     forbids: tuple[int, ...]
@@ -29,7 +29,7 @@ class Action(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """It is open while one of its facts holds. Going there and back changes nothing."""
+    """A step between places, open while one of its facts holds. Going back undoes it."""
 
     origin: int
     place: int
@@ -50,10 +50,11 @@ class AtLeast(NamedTuple):
 
 @dataclass(frozen=True)
 class Actions:
-    """``sweep`` lists groups of actions in the order in which a step tries them.
+    """A level as a planning problem.
 
-    Actions of one group that can apply together have the same effect. The goal is that some fact
-    of ``wanted`` holds, if there are any, and none of ``unwanted``. Every way starts at place 0.
+    ``sweep`` lists groups of actions in the order in which a step tries them. Actions of one group
+    that can apply together have the same effect. The goal is that some fact of ``wanted`` holds, if
+    there are any, and none of ``unwanted``. Every way starts at place 0.
     """
 
     facts: int

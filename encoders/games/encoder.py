@@ -8,9 +8,8 @@ from gadgetry.boards.games.level import Level
 from gadgetry.encoders.encoder import Encoder, check_sweeps
 from gadgetry.encoders.export import exported
 from gadgetry.encoders.games.actions import Actions
-from gadgetry.encoders.games.export import sequential_aiger
 from gadgetry.encoders.games.sweeps import solved_in_sweeps
-from gadgetry.encoders.games.system import System
+from gadgetry.encoders.games.system import System, sequential_aiger
 from gadgetry.encoders.games.unrolling import bounded_cnf
 from gadgetry.support.errors import InputError
 

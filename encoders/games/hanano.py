@@ -14,7 +14,7 @@ from gadgetry.boards.grid import SIDES, Side, moved
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.hanano_actions import hanano_actions
-from gadgetry.encoders.games.hanano_bodies import HERE, Body, Cell
+from gadgetry.encoders.games.hanano_bodies import HERE, Body, BodyCell
 from gadgetry.encoders.games.system import System
 from gadgetry.support.limits import MAX_SYMBOLIC_PIECES, refuse_above
 
@@ -22,7 +22,7 @@ from gadgetry.support.limits import MAX_SYMBOLIC_PIECES, refuse_above
 Group = Mapping[Body, int]
 
 _SIDEWAYS = (Side.W, Side.E)
-_STONE = [Cell(HERE)]
+_STONE = [BodyCell(HERE)]
 
 
 class HananoSystem:

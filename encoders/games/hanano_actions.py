@@ -36,7 +36,7 @@ class _Play(NamedTuple):
 
 
 def _zones(level: Hanano) -> tuple[dict[Position, int], list[set[int]]]:
-    """Each cell goes to the nearest piece at the start. Also gives the zones near each zone."""
+    """Give each cell to the nearest piece at the start, and list the zones near each zone."""
     pieces = sorted(level.start, key=lambda piece: min(piece.cells))
     zone_of = {cell: zone for zone, piece in enumerate(pieces) for cell in sorted(piece.cells)}
     touching = [{zone} for zone in range(len(pieces))]
@@ -55,8 +55,9 @@ def _zones(level: Hanano) -> tuple[dict[Position, int], list[set[int]]]:
 
 
 class HananoActions:
-    """Facts are indices into ``pieces`` and ``names``. Those of one name exclude each other.
+    """The closure of a level's facts and actions.
 
+    Facts are indices into ``pieces`` and ``names``. Those of one name exclude each other.
     ``blocked`` has the cells that a stone reads while it waits for room to bloom.
     """
 
@@ -86,7 +87,7 @@ class HananoActions:
         self._close()
 
     def _close(self) -> None:
-        """Each round expands the facts whose cases may have changed, the top ones first."""
+        """Expand the facts whose cases may have changed, the top ones first, until none is due."""
         while self._due:
             order = sorted(self._due, key=lambda fact: (-min(self.pieces[fact].cells)[0], -fact))
             self._stack = dict.fromkeys(order)
@@ -228,7 +229,7 @@ class HananoActions:
         return Action(present, tuple(sorted(absent)), tuple(adds), removes, (move,))
 
     def actions(self) -> Actions:
-        """From the top row down, rightward and then back, so that one sweep can go far."""
+        """Order the actions downward, and rightward before leftward, so that a sweep goes far."""
 
         def turn(group: tuple[int, Side]) -> tuple[int, ...]:
             fact, side = group
@@ -245,7 +246,7 @@ class HananoActions:
 
 @lru_cache(maxsize=1)
 def derived(level: Hanano) -> HananoActions:
-    """Both the unrolling and the search for an invariant start from this."""
+    """List a level's actions once, for both the unrolling and the search for an invariant."""
     return HananoActions(level)
 
 

@@ -12,21 +12,23 @@ from gadgetry.encoders.games.system import System
 HERE = (0, 0)
 
 
-class Cell(NamedTuple):
+class BodyCell(NamedTuple):
     offset: Position
     present: int = TRUE
     flower: str = ""  # its colour
 
 
 class Body:
-    """A latch for each row and each column that its anchor can be in. A stone is its own anchor."""
+    """A piece, as a latch for each row and column of its anchor. A stone is its own anchor."""
 
     def __init__(self, system: System, terrain: Terrain, piece: Piece, can_rise: bool) -> None:
         self._system, self._terrain = system, terrain
         parts = dict(piece.parts)
         self.start = anchor = min(at for at, part in parts.items() if part.kind != "flower")
         self.cells = [
-            Cell((row - anchor[0], column - anchor[1]), TRUE, colour if kind == "flower" else "")
+            BodyCell(
+                (row - anchor[0], column - anchor[1]), TRUE, colour if kind == "flower" else ""
+            )
             for (row, column), (kind, colour, _) in sorted(parts.items())
         ]
         places = self._places(can_rise)
@@ -40,7 +42,7 @@ class Body:
             spot = parts.get(moved(anchor, self.arrow.step))
             if spot is None:
                 self.bloomed = system.latch(False)
-                self.cells.append(Cell(self.arrow.step, self.bloomed, self.colour))
+                self.cells.append(BodyCell(self.arrow.step, self.bloomed, self.colour))
             elif spot.colour != self.colour:
                 self.bloomed = FALSE  # a flower of another colour has the place for good
         # These follow from the rules, and spare the solver from finding them out.
@@ -68,7 +70,7 @@ class Body:
             cases.append(system.both(in_row, in_column))
         return system.any(cases)
 
-    def has_on(self, cell: Cell, position: object) -> int:
+    def has_on(self, cell: BodyCell, position: object) -> int:
         assert isinstance(position, tuple)
         (rows, columns), (down, right) = self.axes, cell.offset
         row, column = rows.get(position[0] - down, FALSE), columns.get(position[1] - right, FALSE)
@@ -93,7 +95,7 @@ class Body:
         return self._system.any([both(mine, latch) for mine, latch in pairs if latch])
 
     def meets(
-        self, mine: Iterable[Cell], shift: Position, other: "Body", theirs: Iterable[Cell]
+        self, mine: Iterable[BodyCell], shift: Position, other: "Body", theirs: Iterable[BodyCell]
     ) -> int:
         """Whether one of these cells, shifted, lies on one of the other's."""
         cases = set()

@@ -31,7 +31,7 @@ class LocalAction(NamedTuple):
 
 
 class LocalActions(NamedTuple):
-    """A level is solved when all ``wanted`` facts hold, and no ``unwanted`` one does.
+    """A level's moves, with the facts that are ``wanted`` and ``unwanted`` once it is solved.
 
     A sweep tries the actions in this order.
     """
@@ -59,7 +59,7 @@ def encoder_of(derive: Callable[[Any], LocalActions] | None) -> GameEncoder:
 
 
 def _compare_with_rules(game: Game[Any], local: LocalActions) -> None:
-    """In the states nearest to the start, where most mistakes show."""
+    """Raise NoActions if actions and rules differ near the start, where most mistakes show."""
     by_need = defaultdict[Fact | None, list[LocalAction]](list)
     for action in local.actions:
         by_need[next(iter(action.needs), None)].append(action)
@@ -88,7 +88,7 @@ def _compare_with_rules(game: Game[Any], local: LocalActions) -> None:
 
 
 def _facts_in(local: LocalActions) -> list[Fact]:
-    """In an order that does not depend on the hash seed."""
+    """List the facts that are used, in an order that does not depend on the hash seed."""
     used = {fact for _, *lists in local.actions for facts in lists for fact in facts}
     return sorted(used.union(local.wanted, local.unwanted), key=repr)
 
@@ -109,7 +109,7 @@ def _cases(action: LocalAction) -> Iterator[dict[Fact, bool]]:
 
 
 def _ground_actions(start: Set[Fact], local: LocalActions) -> Actions:
-    """Their goal can only forbid many facts, so a wanted fact's number stands for its absence."""
+    """Number the facts. The goal can only forbid, so a wanted one stands for its absence."""
     number = {fact: index for index, fact in enumerate(_facts_in(local))}
     if not set(local.wanted).isdisjoint(local.unwanted):
         return Actions(1, {0}, [], unwanted=[0])

@@ -49,9 +49,10 @@ class _Word:
 
 
 class WordState:
-    """Facts of which exactly one holds share a word: a piece's position, or a place's content.
+    """The state as words.
 
-    Any other fact is a word that is 0 or 1. Words are bit-vectors in "bv", and integers in "lia".
+    Facts of which exactly one holds share a word: a piece's position, or a place's content. Any
+    other fact is a word that is 0 or 1. Words are bit-vectors in "bv", and integers in "lia".
     """
 
     def __init__(self, actions: Actions, cnf: Cnf, theory: str) -> None:
@@ -142,7 +143,7 @@ class WordState:
         word.term, word.atoms = name, {}
 
     def end_sweep(self) -> None:
-        """A word has exactly one value anyway."""
+        """Add nothing, since a word has exactly one value anyway."""
 
     def script(self, declared: int) -> Script:
         """The clauses, with the words that are new since the last call."""

@@ -6,12 +6,11 @@ Between rotations, a fact is a kind of token on a node. The hole's simple paths 
 facts that can hold in pairs, and each rotation adds facts and pairs, until nothing changes.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from gadgetry.boards.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.encoders.games.actions import Action, Actions, Passage, TooManyActions
-from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
 
 _FEW_PATHS = 20_000
 _MOST_PATHS_FOR_A_NODE = 2000
@@ -21,6 +20,32 @@ _NODES_FOR_A_ROUND = 200
 _Rotation = tuple[int, tuple[int, ...]]
 
 
+def distances_along(level: SubwayShuffle, colour: str, sources: list[str]) -> dict[str, int]:
+    """How far each node is from the sources along one colour, where it can be reached at all."""
+    beside = defaultdict(list)
+    for source, goal, track in sorted(level.tracks):
+        if track == colour:
+            beside[source].append(goal)
+    found = dict.fromkeys(sources, 0)
+    queue = deque(found)
+    while queue:
+        node = queue.popleft()
+        for other in beside[node]:
+            if other not in found:
+                found[other] = found[node] + 1
+                queue.append(other)
+    return found
+
+
+def token_kinds(level: SubwayShuffle) -> dict[str, tuple[str, list[str]]]:
+    """For each kind of token, its colour and where its tokens start."""
+    kinds: dict[str, tuple[str, list[str]]] = {}
+    for node, colour in sorted(level.tokens.colours):
+        kind = SPECIAL if node == level.tokens.special else colour
+        kinds.setdefault(kind, (colour, []))[1].append(node)
+    return kinds
+
+
 def _members(mask: int) -> Iterator[int]:
     while mask:
         yield (highest := mask.bit_length() - 1)
@@ -28,7 +53,7 @@ def _members(mask: int) -> Iterator[int]:
 
 
 class _Rotations:
-    """Node 0 is the hole's start. Sets of facts are bit masks."""
+    """All rotations of a level. Node 0 is the hole's start, and sets of facts are bit masks."""
 
     def __init__(self, level: SubwayShuffle, hole: str) -> None:
         self.nodes = [hole, *(node for node in level.nodes if node != hole)]
@@ -106,7 +131,7 @@ class _Rotations:
                 self.rotations[rotation] = self.rotations.get(rotation, 0) | mask
 
     def result(self, cycle: tuple[int, ...]) -> list[int]:
-        """Each token moves one node back, and the first ends on the last node."""
+        """Rotate a cycle: each token moves one node back, and the first ends on the last node."""
         facts = [self.facts[fact] for fact in cycle]
         pairs = zip(facts, [*facts[1:], facts[0]], strict=True)
         return [self.number[node, kind] for (node, _), (_, kind) in pairs]
@@ -135,7 +160,7 @@ class _Rotations:
 
 
 def _slides(level: SubwayShuffle) -> Actions:
-    """A fact is a node's content: a kind of token that could get there, or none."""
+    """List single slides. A fact is a node's content: a kind of token, or none."""
     kinds = token_kinds(level)
     contents = {node: [EMPTY] for node in level.nodes}
     start = dict.fromkeys(level.nodes, EMPTY)

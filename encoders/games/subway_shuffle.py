@@ -7,13 +7,12 @@ from gadgetry.boards.games.game import Fact
 from gadgetry.boards.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.encoders.cnf import FALSE
 from gadgetry.encoders.games.encoder import GameEncoder
-from gadgetry.encoders.games.subway_actions import subway_actions
-from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
+from gadgetry.encoders.games.subway_actions import distances_along, subway_actions, token_kinds
 from gadgetry.encoders.games.system import System
 
 
 def subway_system(level: SubwayShuffle) -> System:
-    """Each node has a latch for each kind of token that could get there, and one for empty."""
+    """Build the transition system, with a latch for each node and each possible content."""
     system = System()
     holds: dict[str, dict[str, int]] = {node: {} for node in level.nodes}
     kinds = token_kinds(level)

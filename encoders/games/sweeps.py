@@ -46,7 +46,7 @@ def _eliminations(arcs: Iterable[_Arc]) -> Iterator[tuple[int, int, int]]:
 
 
 class Sweeps:
-    """The theories differ only in how the state is held. In "bool", ``cnf`` is all there is."""
+    """An unrolling that grows by a sweep at a time. In "bool", ``cnf`` is the whole formula."""
 
     def __init__(self, actions: Actions, theory: str = BOOLEAN) -> None:
         self._actions = actions

@@ -6,6 +6,7 @@ from itertools import combinations
 from operator import neg
 
 from gadgetry.boards.games.game import Fact
+from gadgetry.encoders.aiger import Aiger
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.support.limits import MAX_ENCODING_VARIABLES, refuse_above
 
@@ -16,7 +17,7 @@ Wording = str | Callable[[Callable[[int], bool]], str]
 
 
 class AndGraph:
-    """Constants are folded, and equal gates are shared. A gate comes after its operands."""
+    """A circuit of AND gates, in order, with constants folded and equal gates shared."""
 
     def __init__(self) -> None:
         self.variables = TRUE
@@ -117,3 +118,21 @@ class System(AndGraph):
         """Call this once all moves are declared."""
         self.player_to_move = player_to_move
         self.exactly_one([*self.moves, -player_to_move])
+
+
+def sequential_aiger(system: System, *, binary: bool) -> bytes:
+    """Write a circuit whose output says "solved". An illegal step changes nothing."""
+    aiger = Aiger(list(system.move_names().values()), len(system.latches))
+    literals = {v: 2 * index for index, v in enumerate([*system.moves, *system.latches], 1)}
+    literals[TRUE] = 1
+
+    def of(literal: int) -> int:
+        return literals[abs(literal)] ^ (literal < 0)
+
+    for operands, gate in system.gates.items():
+        literals[gate] = aiger.all(map(of, operands))
+    legal = aiger.all([aiger.any(map(of, clause)) for clause in system.constraints])
+    for index, (latch, value) in enumerate(system.latches.items()):
+        cases = [aiger.all([legal, of(value)]), aiger.all([legal ^ 1, of(latch)])]
+        aiger.next_values[index] = aiger.any(cases)
+    return aiger.file(of(system.goal), binary=binary)

@@ -54,7 +54,7 @@ def gate_clauses(circuit: AndGraph, skip: int = 0) -> list[Clause]:
 
 
 class Unrolling:
-    """Step t binds only if ``taken[t]`` is true, so a game may end before the last step."""
+    """Steps of a system. Step t binds only if ``taken[t]`` is true, so a game may end early."""
 
     def __init__(self, system: System) -> None:
         self._system = system
@@ -97,7 +97,7 @@ class Unrolling:
         self._goals.append(self._frame({})(system.goal))
 
     def within(self, moves: int, steps: int) -> int:
-        """That many steps are taken, and at most this many of them are the player's."""
+        """The literal for "that many steps are taken, and at most this many are the player's"."""
         if moves >= steps:
             return self.taken[steps]
         circuit = self.circuit
@@ -152,7 +152,7 @@ def concrete_frame(system: System, latches: dict[int, int], choice: int | None) 
 
 
 def bounded_cnf(system: System, bound: int) -> Cnf:
-    """Satisfiable just if there is a solution of at most this many moves."""
+    """Write a formula that is satisfiable just if at most this many moves solve the level."""
     steps = system.most_steps(bound)
     refuse_above(MAX_ENCODING_VARIABLES, steps * system.variables, "variables in the encoding")
     unrolling = Unrolling(system)

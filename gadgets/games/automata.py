@@ -14,7 +14,7 @@ Nodes = frozenset[Hashable]
 
 
 class Edge(NamedTuple):
-    """It is silent if it has no label. ``move`` is the game's move that it stands for, if any."""
+    """A transition, silent if it has no label, with the game's move that it stands for, if any."""
 
     label: Label | None
     node: Hashable

@@ -9,7 +9,7 @@ from gadgetry.gadgets.findings import Counterexample
 from gadgetry.gadgets.games.exploration import Exploration, shortest_way
 from gadgetry.gadgets.games.gadget import Finding, GameGadget
 from gadgetry.gadgets.games.harness import Harness
-from gadgetry.gadgets.games.machine import Machine, Reading
+from gadgetry.gadgets.games.machine import PortMachine, Reading
 from gadgetry.gadgets.games.monitor import Monitor, judge, monitored_system
 from gadgetry.gadgets.games.runs import differing_run
 from gadgetry.gadgets.report import GadgetReport, RelationRow
@@ -20,7 +20,7 @@ from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError
 
 # Its shortfalls are those of the gadget's kind, such as a track that cannot be crossed.
-_NO_CLAIM = Machine(frozenset(), frozenset(), frozenset())
+_NO_CLAIM = PortMachine(frozenset(), frozenset(), frozenset())
 
 
 def unwanted_play(gadget: GameGadget, found: Exploration) -> Finding | None:
@@ -41,7 +41,7 @@ def unwanted_play(gadget: GameGadget, found: Exploration) -> Finding | None:
 
 
 def findings(gadget: GameGadget, found: Exploration) -> Iterator[Finding]:
-    """The shortest play that does something unwanted; then what else is wrong."""
+    """Yield the shortest play that does something unwanted, and then what else is wrong."""
     if finding := unwanted_play(gadget, found):
         yield finding
         if finding.kind == "leak":  # the surroundings no longer mean what they should
@@ -97,7 +97,7 @@ def _possible(gadget: GameGadget, found: Exploration) -> Iterator[Reading | None
 def _report(
     gadget: GameGadget, faults: Iterable[Counterexample], orientations: int, states: int
 ) -> GadgetReport:
-    """Without its relation."""
+    """Make a report with the first fault of each kind, and no relation yet."""
     first_of_kind: dict[str, Counterexample] = {}
     for fault in sorted(faults, key=lambda fault: fault.kind == "too strict"):
         first_of_kind.setdefault(fault.kind, fault)
@@ -109,7 +109,7 @@ def _report(
 
 
 def check_by_search(gadget: GameGadget) -> GadgetReport:
-    """It stops after the first orientation that does something unwanted."""
+    """Explore each orientation, up to the first that does something unwanted."""
     if (ends := gadget.composed_ends()) is not None:
         return _check_by_parts(gadget, ends)
     faults: list[Counterexample] = []

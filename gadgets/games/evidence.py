@@ -10,12 +10,12 @@ from gadgetry.checker.game_gadgets import Surroundings, frozen
 from gadgetry.checker.levels import read_level
 from gadgetry.gadgets.games.gadget import GameGadget
 from gadgetry.gadgets.games.harness import Harness, Predicate
-from gadgetry.gadgets.games.machine import Machine, Reading, Step
+from gadgetry.gadgets.games.machine import PortMachine, Reading, Step
 from gadgetry.solvers.proof_folder import ProofFolder
 
 
 def claim_game_gadget(folder: ProofFolder, gadget: GameGadget) -> bool:
-    """Returns whether the claim is in the folder. One that is made of parts has only theirs."""
+    """Add the evidence for a gadget, or its parts, and tell whether that covers its claim."""
     if gadget.composed_ends() is not None:
         for part in gadget.parts_as_fed():
             _claim_explored(folder, part)
@@ -29,7 +29,7 @@ class _Anything(Container[Any]):
 
 
 def _claim_explored(folder: ProofFolder, gadget: GameGadget) -> bool:
-    """Of a claim with hidden states, the folder shows only which steps occur, and no leak."""
+    """Add a gadget's levels. Of hidden states, they show only the steps, and that none leaks."""
     harnesses = [found.harness for found in gadget.explorations()]
     if not all(map(_can_be_written, harnesses)):
         return False
@@ -48,7 +48,7 @@ def _claim_explored(folder: ProofFolder, gadget: GameGadget) -> bool:
     return machine is gadget.machine
 
 
-def _as_played(harnesses: Iterable[Harness], levels: Iterable[Fields]) -> Machine:
+def _as_played(harnesses: Iterable[Harness], levels: Iterable[Fields]) -> PortMachine:
     steps, ends = set[Step](), set[Reading]()
     for harness, fields in zip(harnesses, levels, strict=True):
         played = Surroundings(harness.level, read_json(json.dumps(fields)))
@@ -56,7 +56,7 @@ def _as_played(harnesses: Iterable[Harness], levels: Iterable[Fields]) -> Machin
         steps |= seen
         ends |= ended
     readings = frozenset(reading for step in steps for reading in step)
-    return Machine(readings, frozenset((a, b) for a, b in steps if a != b), frozenset(ends))
+    return PortMachine(readings, frozenset((a, b) for a, b in steps if a != b), frozenset(ends))
 
 
 def _can_be_written(harness: Harness) -> bool:

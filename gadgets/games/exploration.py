@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from gadgetry.gadgets.games.harness import Harness, View
-from gadgetry.gadgets.games.machine import Machine, Reading
+from gadgetry.gadgets.games.harness import Harness, Observation
+from gadgetry.gadgets.games.machine import PortMachine, Reading
 from gadgetry.solvers.verdict import Undecided
 
 MOST_STATES = 200_000
@@ -39,18 +39,18 @@ StateTest = Callable[[int], object]
 
 
 class Exploration:
-    """States are numbered as they are met, from 0 for the start."""
+    """A graph of states, which are numbered as they are met, from 0 for the start."""
 
-    def __init__(self, harness: Harness, machine: Machine | None) -> None:
+    def __init__(self, harness: Harness, machine: PortMachine | None) -> None:
         self.harness, self.machine = harness, machine
         self.states: list[Any] = []
-        self.views: list[View] = []
+        self.views: list[Observation] = []
         self._numbers: dict[Hashable, int | None] = {}
         self._moves: dict[int, Way] = {}
         self._number(harness.level.start)
 
     def _number(self, state: Hashable) -> int | None:
-        """None for a state that is skipped. The start, and a state with a leak, never are."""
+        """Number a state, or give None if it is skipped. The start and a leak never are."""
         if state not in self._numbers:
             if len(self.states) == MOST_STATES:
                 raise Undecided(f"the gadget has more than {MOST_STATES:,} states")

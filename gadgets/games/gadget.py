@@ -12,8 +12,8 @@ from gadgetry.boards.games.game import Line
 from gadgetry.gadgets.claims import Field, claim_of_expression, combinations_of, without_comment
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.harness import Harness
-from gadgetry.gadgets.games.machine import Machine, Reading
-from gadgetry.gadgets.games.state_machine import StateMachine
+from gadgetry.gadgets.games.machine import PortMachine, Reading
+from gadgetry.gadgets.games.state_machine import HiddenMachine
 from gadgetry.gadgets.sets import AnyGadget
 from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import refuse_above
@@ -46,9 +46,9 @@ class GameGadget(AnyGadget, ABC):
     role: str
     description: str
     fields: tuple[Field, ...]
-    machine: Machine | None = field(repr=False)
+    machine: PortMachine | None = field(repr=False)
     # The other kind of claim. A gadget has one of the two at most.
-    state_machine: StateMachine | None = field(default=None, repr=False, kw_only=True)
+    state_machine: HiddenMachine | None = field(default=None, repr=False, kw_only=True)
     assumption: Assumption = field(default=Assumption(), kw_only=True)
     claims_ends: ClassVar[bool] = False  # whether its claim is about finished play alone
 
@@ -105,7 +105,7 @@ class GameGadget(AnyGadget, ABC):
     def said(self, reading: Reading) -> str:
         return " ".join(f"{name}={v}" for (name, _), v in zip(self.fields, reading, strict=True))
 
-    def shortfalls(self, found: Exploration, machine: Machine) -> Iterator[Finding]:
+    def shortfalls(self, found: Exploration, machine: PortMachine) -> Iterator[Finding]:
         """What is claimed and cannot be done, from some state that careful play may come to."""
         views, core = found.views, found.core
 
@@ -156,7 +156,7 @@ class GadgetFile:
         return found
 
     def fields(self, values: dict[str, int]) -> tuple[Field, ...]:
-        """From the number of values that each port has."""
+        """Make the ports' fields from the number of values that each has."""
         with self.table.blaming("ports"):
             refuse_above(_MOST_READINGS, prod(values.values()), "combinations of port values")
             if not values:

@@ -13,7 +13,7 @@ from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget
 from gadgetry.gadgets.games.hanano_cascade import cascade_faults
 from gadgetry.gadgets.games.hanano_tile import Rows, insist_on_walls, level_of, parse_rows
 from gadgetry.gadgets.games.harness import Harness, Leak, holding
-from gadgetry.gadgets.games.machine import Machine, Reading
+from gadgetry.gadgets.games.machine import PortMachine, Reading
 from gadgetry.support.toml_files import TomlTable
 
 STONE = "R^"
@@ -24,7 +24,7 @@ _PIT = 4
 
 @dataclass(frozen=True, eq=False)
 class GateTile(GameGadget):
-    """The fields are the entrances and then the exits, each from left to right.
+    """A gate on a grid. Its fields are the entrances and then the exits, from left to right.
 
     In the surroundings, a stone waits on a ledge above each entrance, and each exit has a pit.
     """
@@ -108,7 +108,7 @@ class GateTile(GameGadget):
             lambda after: (views[after].reading or ())[:count] == end[:count],
         )
 
-    def shortfalls(self, found: Exploration, machine: Machine) -> Iterator[Finding]:
+    def shortfalls(self, found: Exploration, machine: PortMachine) -> Iterator[Finding]:
         for end in sorted(machine.ends):
             arriving = [index for index in range(len(self.entrances)) if end[index]]
             for order in permutations(arriving):
@@ -140,15 +140,15 @@ def _stones(level: Hanano, state: Pieces, cells: Set[Position]) -> set[str]:
     return {tokens[place] for place in places}
 
 
-def gate_machine(fields: Sequence[Field], inputs: int, ends: frozenset[Reading]) -> Machine:
-    """Any reading may pass. A move brings at most one stone, and sends at most one on."""
+def gate_machine(fields: Sequence[Field], inputs: int, ends: frozenset[Reading]) -> PortMachine:
+    """Make a gate's claim: any reading may pass, and a move brings or sends at most one stone."""
     states = frozenset(combinations_of(fields))
 
     def is_step(before: Reading, after: Reading) -> bool:
         gains = [then - now for now, then in zip(before, after, strict=True)]
         return min(gains) >= 0 and max(sum(gains[:inputs]), sum(gains[inputs:])) == 1
 
-    return Machine(states, frozenset(s for s in product(states, states) if is_step(*s)), ends)
+    return PortMachine(states, frozenset(s for s in product(states, states) if is_step(*s)), ends)
 
 
 def ports_by_kind(ports: dict[str, TomlTable]) -> tuple[list[str], list[str]]:

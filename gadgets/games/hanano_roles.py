@@ -7,14 +7,14 @@ from gadgetry.gadgets.games import roles
 from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget
 from gadgetry.gadgets.games.hanano_gate import STONE, GateTile, parse_gate
 from gadgetry.gadgets.games.hanano_vertex import Vertex, parse_vertex
-from gadgetry.gadgets.games.hanano_wiring import Wiring, parse_wiring, parts_of
-from gadgetry.gadgets.games.kind import GameGadgets
-from gadgetry.gadgets.games.roles import Role, Rule, Scheme, always, freely, on_each
+from gadgetry.gadgets.games.hanano_wiring import CompositeGate, parse_wiring, parts_of
+from gadgetry.gadgets.games.loading import GameGadgets
+from gadgetry.gadgets.games.roles import Role, Rule, SetScheme, always, freely, on_each
 
 
 def _gate(inputs: int, outputs: int, rule: Rule, may_have_parts: bool = True) -> Role:
     def fits(gadget: GameGadget) -> bool:
-        if isinstance(gadget, Wiring) and may_have_parts:
+        if isinstance(gadget, CompositeGate) and may_have_parts:
             return (gadget.inputs, len(gadget.fields)) == (inputs, inputs + outputs)
         if not isinstance(gadget, GateTile):
             return False
@@ -75,5 +75,5 @@ _VERTICES = {
 }
 _UPWARD = on_each("cells", "one colour, no gray, all blooms upward", _strange_cells)
 _DOWNWARD = on_each("cells", "one colour, and all blooms downward", _strange_cells)
-_SCHEMES = [Scheme("circuit", _GATES, [_UPWARD]), Scheme("graph", _VERTICES, [_DOWNWARD])]
+_SCHEMES = [SetScheme("circuit", _GATES, [_UPWARD]), SetScheme("graph", _VERTICES, [_DOWNWARD])]
 GADGETS = GameGadgets(_parse, _SCHEMES)

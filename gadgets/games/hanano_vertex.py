@@ -43,14 +43,14 @@ Arrangement = tuple[PlacedBand, ...]
 
 
 def _stretched(arrangement: Arrangement, stretches: Sequence[int]) -> Arrangement:
-    """With so many stretch rows in each gap between two bands."""
+    """Put so many stretch rows into each gap between two bands."""
     lengths = zip(arrangement, (0, *stretches), strict=True)
     return tuple(band._replace(stretch=length) for band, length in lengths)
 
 
 @dataclass(frozen=True, eq=False)
 class Vertex(GameGadget):
-    """In the surroundings each port has a short tunnel, and is 0 while its stone is there.
+    """A vertex. Each port gets a short tunnel as its surroundings, and is 0 with its stone there.
 
     No vertex may let anything out but that one stone, so a real tunnel can do no more than this.
     """
@@ -93,12 +93,12 @@ class Vertex(GameGadget):
         return list(distinct.values())
 
     def _forms(self, arrangement: Arrangement) -> list[Hanano]:
-        """With no stretch, and with one row in every gap."""
+        """Draw an arrangement with no stretch, and with one row in every gap."""
         stretched = _stretched(arrangement, [1] * len(arrangement[1:]))
         return [level_of(self.stacked(form)[0]) for form in (arrangement, stretched)]
 
     def _stretchings(self, arrangement: Arrangement, longest: int) -> list[Arrangement]:
-        """If the longest stretch has even rows, it stands for one row less and for any more."""
+        """List the stretches to try. If even, the longest stands for one less and for any more."""
         if not self.stretch_row:
             return [arrangement]
         lengths = [*range(longest - 1), longest]

@@ -17,15 +17,15 @@ _MOST_PARTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Wiring(GameGadget):
-    """Each part takes neighbouring wires, from the given one on, and puts its exits there."""
+class CompositeGate(GameGadget):
+    """A gate of parts. Each takes wires from the given one on, and puts its exits there."""
 
     inputs: int
     parts: tuple[tuple[GateTile, int], ...]
     claims_ends = True
 
     def harnesses(self) -> Iterator[Harness]:
-        """Its parts are checked in their own surroundings, and it by their claims."""
+        """Yield none: its parts are checked in their own surroundings, and it by their claims."""
         yield from ()
 
     def composed_ends(self) -> set[Reading]:
@@ -50,10 +50,10 @@ class Wiring(GameGadget):
 def parts_of(gadget: GameGadget) -> tuple[tuple[GateTile, int], ...]:
     if isinstance(gadget, GateTile):
         return ((gadget, 0),)
-    return gadget.parts if isinstance(gadget, Wiring) else ()
+    return gadget.parts if isinstance(gadget, CompositeGate) else ()
 
 
-def plans_of(gadget: GateTile | Wiring) -> dict[Reading, tuple[Reading, ...]]:
+def plans_of(gadget: GateTile | CompositeGate) -> dict[Reading, tuple[Reading, ...]]:
     """For each reading that its parts' claims allow, an end for each part that leads to it."""
     plans: dict[tuple[Reading, Reading], tuple[Reading, ...]] = {
         (given, given): () for given in combinations_of(gadget.fields[: gadget.inputs])
@@ -69,7 +69,7 @@ def plans_of(gadget: GateTile | Wiring) -> dict[Reading, tuple[Reading, ...]]:
     return {given + wires: plan for (given, wires), plan in plans.items()}
 
 
-def parse_wiring(file: GadgetFile) -> Wiring:
+def parse_wiring(file: GadgetFile) -> CompositeGate:
     file.allow_only("parts", "claim", "table")
     table, find = file.table, file.find
     entrances, exits = ports_by_kind(file.ports("kind"))
@@ -93,4 +93,4 @@ def parse_wiring(file: GadgetFile) -> Wiring:
     fields = file.fields(dict.fromkeys(entrances + exits, 2))
     ends = parse_claim(table, fields)
     machine = None if ends is None else gate_machine(fields, len(entrances), ends)
-    return Wiring(*file.heading, fields, machine, len(entrances), tuple(parts))
+    return CompositeGate(*file.heading, fields, machine, len(entrances), tuple(parts))

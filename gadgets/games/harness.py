@@ -36,7 +36,7 @@ class Leak:
         self.message, self.predicates = message, predicates
 
 
-class View(NamedTuple):
+class Observation(NamedTuple):
     """What matters of a state. There is no reading while the gadget is not at rest."""
 
     reading: Reading | None
@@ -69,7 +69,7 @@ class Harness:
         ]
         return replace(self, skipped=[*self.skipped, *cases]) if cases else self
 
-    def view(self, state: Any) -> View:
+    def view(self, state: Any) -> Observation:
         facts = self.level.facts(state)
         is_skipped = any(all(predicate.holds(facts) for predicate in case) for case in self.skipped)
         leaks = (x.message for x in self.leaks if all(p.holds(facts) for p in x.predicates))
@@ -77,4 +77,4 @@ class Harness:
         if self.at_rest.holds(facts):
             values = ([predicate.holds(facts) for predicate in port] for port in self.ports)
             reading = tuple(shown.index(True) if any(shown) else 0 for shown in values)
-        return View(reading, self.finished.holds(facts), next(leaks, None), is_skipped)
+        return Observation(reading, self.finished.holds(facts), next(leaks, None), is_skipped)

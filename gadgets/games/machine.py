@@ -15,7 +15,7 @@ CLAIM_KEYS = ("claim", "table", "steps", "ends")
 
 
 @dataclass(frozen=True)
-class Machine:
+class PortMachine:
     """The readings that may occur, the steps between them, and those in which play may end."""
 
     states: frozenset[Reading]
@@ -25,16 +25,18 @@ class Machine:
     def is_one_way(self, step: Step) -> bool:
         return step in self.steps and (step[1], step[0]) not in self.steps
 
-    def within(self, allowed: frozenset[Reading]) -> "Machine":
+    def within(self, allowed: frozenset[Reading]) -> "PortMachine":
         steps = frozenset(step for step in self.steps if allowed.issuperset(step))
-        return Machine(self.states & allowed, steps, self.ends & allowed)
+        return PortMachine(self.states & allowed, steps, self.ends & allowed)
 
-    def reordered(self, order: Sequence[int]) -> "Machine":
+    def reordered(self, order: Sequence[int]) -> "PortMachine":
         def moved(reading: Reading) -> Reading:
             return tuple(reading[index] for index in order)
 
         steps = frozenset((moved(before), moved(after)) for before, after in self.steps)
-        return Machine(frozenset(map(moved, self.states)), steps, frozenset(map(moved, self.ends)))
+        return PortMachine(
+            frozenset(map(moved, self.states)), steps, frozenset(map(moved, self.ends))
+        )
 
 
 def single_steps(states: Collection[Reading], lowest: Sequence[Container[int]]) -> set[Step]:
@@ -48,11 +50,11 @@ def single_steps(states: Collection[Reading], lowest: Sequence[Container[int]]) 
     return {step for up in upward if up[1] in states for step in (up, (up[1], up[0]))}
 
 
-def free_machine(states: Collection[Reading], ends: Collection[Reading] = ()) -> Machine:
-    """Any one port may change at any time, as long as the reading stays among the states."""
+def free_machine(states: Collection[Reading], ends: Collection[Reading] = ()) -> PortMachine:
+    """Make the claim that any one port may change at any time, within these readings."""
     width = len(next(iter(states), ()))
     steps = single_steps(states, [(0, 1)] * width)
-    return Machine(frozenset(states), frozenset(steps), frozenset(ends))
+    return PortMachine(frozenset(states), frozenset(steps), frozenset(ends))
 
 
 def parse_machine(
@@ -60,8 +62,8 @@ def parse_machine(
     fields: Sequence[Field],
     outside: Sequence[Container[int]],
     ends_anywhere: bool,
-) -> Machine | None:
-    """``outside`` is as for ``single_steps``: the surroundings' steps, which need not be listed."""
+) -> PortMachine | None:
+    """Read a claim, if there is one. ``outside`` gives the ``single_steps`` of the neighbours."""
     states = parse_claim(table, fields)
     if states is None:
         for key in CLAIM_KEYS:
@@ -78,7 +80,7 @@ def parse_machine(
     for line, words in table.rows("steps"):
         with blaming(table.text.name, line):
             steps.update(_steps(words, len(fields), states))
-    return Machine(states, frozenset(steps), ends)
+    return PortMachine(states, frozenset(steps), ends)
 
 
 def _steps(words: Sequence[str], width: int, states: Collection[Reading]) -> Iterator[Step]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gadgetry.encoders.games.encoder import system_of
 from gadgetry.encoders.games.system import System
 from gadgetry.gadgets.games.gadget import Finding, GameGadget
-from gadgetry.gadgets.games.harness import Harness, Predicate, View
-from gadgetry.gadgets.games.machine import Machine, Reading, Step
+from gadgetry.gadgets.games.harness import Harness, Observation, Predicate
+from gadgetry.gadgets.games.machine import PortMachine, Reading, Step
 
 
 class Monitor(NamedTuple):
@@ -16,15 +16,15 @@ class Monitor(NamedTuple):
     last: Reading | None = None
     offence: Step | None = None
 
-    def after(self, view: View, machine: Machine | None) -> "Monitor":
+    def after(self, view: Observation, machine: PortMachine | None) -> "Monitor":
         if view.reading is None or machine is None:
             return self
         step = (view.reading if self.last is None else self.last, view.reading)
         claimed = step in machine.steps if step[0] != step[1] else step[1] in machine.states
         return Monitor(view.reading, self.offence or (None if claimed else step))
 
-    def is_fault(self, view: View, harness: Harness, machine: Machine | None) -> bool:
-        """Where play can go wrong, an offence counts only if the gadget is finished after it."""
+    def is_fault(self, view: Observation, harness: Harness, machine: PortMachine | None) -> bool:
+        """Whether the play has failed. In a losable game, only a finished gadget can offend."""
         if view.leak or machine is None:
             return bool(view.leak)
         if self.offence and (view.finished or not harness.losable):
@@ -54,7 +54,7 @@ def judge(gadget: GameGadget, harness: Harness, moves: Iterable[str]) -> Finding
     return None
 
 
-def monitored_system(harness: Harness, machine: Machine | None) -> System:
+def monitored_system(harness: Harness, machine: PortMachine | None) -> System:
     """The level's transition system, with a fault as its goal."""
     system = system_of(harness.level)
     system.undoing.clear()  # an offence stays one when it is taken back

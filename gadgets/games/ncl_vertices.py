@@ -36,7 +36,7 @@ def vertex_at(graph: Ncl, end: End) -> str:
 
 
 def ends_by_vertex(graph: Ncl) -> dict[str, list[End]]:
-    """Blue ends come first. A loop gives two."""
+    """List each vertex's ends of edges, the blue ones first. A loop gives two."""
     found: dict[str, list[End]] = {vertex: [] for vertex in graph.minimum}
     for name in sorted(graph.edges, key=lambda name: -graph.edges[name].weight):
         for end in (End(name, False), End(name, True)):

@@ -9,7 +9,7 @@ from gadgetry.boards.games.game import Fact, Game
 from gadgetry.gadgets.claims import Field
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget
-from gadgetry.gadgets.games.harness import Harness, Leak, Predicate, View
+from gadgetry.gadgets.games.harness import Harness, Leak, Observation, Predicate
 from gadgetry.gadgets.games.machine import parse_machine
 from gadgetry.gadgets.games.runs import is_walk_outside
 from gadgetry.gadgets.games.state_machine import parse_state_machine
@@ -40,7 +40,7 @@ Surround = Callable[[str, Sequence[str]], Surroundings]
 
 
 class _AgentHarness(Harness):
-    def view(self, state: Any) -> View:
+    def view(self, state: Any) -> Observation:
         return super().view(state)._replace(finished=self.level.unsolved(state) is None)
 
 
@@ -85,7 +85,7 @@ class _ReadingGadget(OwnGadget):
 
 @contextmanager
 def _level_text(table: TomlTable) -> Iterator[str]:
-    """An error in it gets its line in the file."""
+    """Give the level's text, and place any error in it on its line of the file."""
     text, rows = table.required("level", str), table.rows("level")
     if not rows:
         raise table.error("level", "the level is empty")

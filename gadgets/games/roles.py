@@ -1,20 +1,24 @@
-"""What the reductions to games need of the gadget in each role."""
+"""Sets of gadgets for games, and what the reductions need of the gadget in each role."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 from gadgetry.gadgets.claims import combinations_of
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.games.check import undischarged
 from gadgetry.gadgets.games.gadget import GameGadget
-from gadgetry.gadgets.games.machine import Machine, free_machine
+from gadgetry.gadgets.games.machine import PortMachine, free_machine
+from gadgetry.gadgets.sets import GadgetSet
 
 Rule = Callable[..., object]
-ClaimTest = Callable[[GameGadget, Machine], bool]
+ClaimTest = Callable[[GameGadget, PortMachine], bool]
+G = TypeVar("G", bound=GameGadget)
 
 
 class Role(NamedTuple):
-    """A gadget that does not have the shape cannot even be placed."""
+    """A place in a set: the shape that a gadget needs to be placed there, and its claim."""
 
     shape: str
     fits: Callable[[GameGadget], bool]
@@ -45,7 +49,7 @@ def planar(can_be_drawn: Callable[[Any], bool]) -> Requirement:
     return on_each("planar", statement, lambda gadget: None if can_be_drawn(gadget) else objection)
 
 
-class Scheme(NamedTuple):
+class SetScheme(NamedTuple):
     """What one reduction needs of a set."""
 
     source: str
@@ -73,7 +77,7 @@ def allowed_readings(gadget: GameGadget, rule: Rule) -> frozenset[tuple[int, ...
 
 
 def freely(rule: Rule, ends: Rule) -> ClaimTest:
-    def is_claimed(gadget: GameGadget, machine: Machine) -> bool:
+    def is_claimed(gadget: GameGadget, machine: PortMachine) -> bool:
         states = allowed_readings(gadget, rule)
         return machine == free_machine(states, states & allowed_readings(gadget, ends))
 
@@ -98,3 +102,22 @@ def or_vertex(a: int, b: int, c: int) -> int:
 
 def and_vertex(blue: int, red: int, other_red: int) -> int:
     return blue or (red and other_red)
+
+
+@dataclass(frozen=True, eq=False)
+class GameSet(GadgetSet):
+    gadgets: tuple[GameGadget, ...]
+    made_for: str
+
+    @property
+    def source(self) -> str:
+        return self.made_for
+
+    @cached_property
+    def by_role(self) -> dict[str, GameGadget]:
+        return {gadget.role: gadget for gadget in self.gadgets}
+
+    def of(self, role: str, kind: type[G]) -> G:
+        gadget = self.by_role[role]
+        assert isinstance(gadget, kind)
+        return gadget

@@ -17,7 +17,7 @@ from gadgetry.gadgets.games.automata import (
 from gadgetry.gadgets.games.exploration import Exploration, shortest_way
 from gadgetry.gadgets.games.gadget import Finding, GameGadget
 from gadgetry.gadgets.games.machine import Reading
-from gadgetry.gadgets.games.state_machine import StateMachine
+from gadgetry.gadgets.games.state_machine import HiddenMachine
 
 # The first item of a label. A level can be won with the agent inside a gadget, so a run may end
 # there; such a step sorts last, as the others are easier to read.
@@ -26,7 +26,7 @@ _STAYED = ("stayed",)
 
 
 def _gadget_changes(found: Exploration, has_goal: bool) -> Automaton:
-    """A node is a state with the last reading, which lasts while the gadget is not at rest."""
+    """Make the automaton of a gadget's runs. A node is a state with the last reading."""
 
     def edges(node: tuple[int, Reading]) -> Iterator[Edge]:
         state, last = node
@@ -38,7 +38,7 @@ def _gadget_changes(found: Exploration, has_goal: bool) -> Automaton:
     return Automaton(start, edges, lambda node: not has_goal or found.views[node[0]].finished)
 
 
-def _machine_changes(machine: StateMachine, first: Reading | None) -> Automaton:
+def _machine_changes(machine: HiddenMachine, first: Reading | None) -> Automaton:
     def edges(node: tuple[str, Hashable]) -> Iterator[Edge]:
         for after in machine.transitions.get(node, ()):
             yield Edge(None if after[1] == node[1] else (_STEP, node[1], after[1]), after)
@@ -47,12 +47,12 @@ def _machine_changes(machine: StateMachine, first: Reading | None) -> Automaton:
 
 
 def is_walk_outside(before: Reading | None, after: Reading | None) -> bool:
-    """A move from port to port is none, as the agent may have slid or jumped right through."""
+    """Whether a move stays outside. One from port to port may have jumped right through."""
     return before is not None and after is not None and not (any(before) and any(after))
 
 
 def _gadget_traversals(found: Exploration) -> Automaton:
-    """A node is a state with the port that the agent came in by, or with None between traversals.
+    """Make the automaton of traversals. A node is a state with the agent's entry port, or None.
 
     There is a reading just while the agent is outside, and it shows the port where it stands.
     """
@@ -79,8 +79,8 @@ def _gadget_traversals(found: Exploration) -> Automaton:
     return Automaton((0, None), edges, accepts)
 
 
-def _machine_traversals(machine: StateMachine, ports: int) -> Automaton:
-    """A node is a state, the port that the agent came in by, and the port that it has got to."""
+def _machine_traversals(machine: HiddenMachine, ports: int) -> Automaton:
+    """Make a machine's automaton. A node is a state, the entry port, and the present port."""
 
     def edges(node: Any) -> Iterator[Edge]:
         if node == _STAYED:
@@ -101,7 +101,7 @@ def _machine_traversals(machine: StateMachine, ports: int) -> Automaton:
     return Automaton((machine.start, None, None), edges, accepts)
 
 
-def automata_of(machine: StateMachine, found: Exploration) -> tuple[Automaton, Automaton]:
+def automata_of(machine: HiddenMachine, found: Exploration) -> tuple[Automaton, Automaton]:
     """The gadget's and the machine's. They accept the runs that count."""
     if machine.has_agent:
         return _gadget_traversals(found), _machine_traversals(machine, len(found.harness.ports))
@@ -117,7 +117,7 @@ def _play_of(played: Automaton, run: Sequence[Label], *, is_accepted: bool) -> l
     return None if way is None else [move for move, _ in way if move]
 
 
-def _said(gadget: GameGadget, machine: StateMachine, run: Sequence[Label]) -> str:
+def _said(gadget: GameGadget, machine: HiddenMachine, run: Sequence[Label]) -> str:
     if not run:
         return "the empty run"
     if not machine.has_agent:
@@ -129,7 +129,7 @@ def _said(gadget: GameGadget, machine: StateMachine, run: Sequence[Label]) -> st
 
 
 def differing_run(
-    gadget: GameGadget, machine: StateMachine, found: Exploration
+    gadget: GameGadget, machine: HiddenMachine, found: Exploration
 ) -> Iterator[Finding]:
     """A shortest run that only one of them has, with a play of as much of it as the gadget has."""
     played, claimed = automata_of(machine, found)

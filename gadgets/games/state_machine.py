@@ -21,21 +21,21 @@ _Meaning = Callable[[list[str], list[str]], Iterator[tuple[Where, Where]]]
 
 
 @dataclass(frozen=True, eq=False)
-class StateMachine:
+class HiddenMachine:
     start: str
     ends: frozenset[str]
     transitions: Mapping[tuple[str, Where], Sequence[tuple[str, Where]]]
     has_agent: bool
     has_goal: bool
 
-    def within(self, allowed: frozenset[Reading]) -> "StateMachine":
+    def within(self, allowed: frozenset[Reading]) -> "HiddenMachine":
         kept = {x: [y for y in own if y[1] in allowed] for x, own in self.transitions.items()}
         return replace(self, transitions=kept)
 
 
 def parse_state_machine(
     table: TomlTable, fields: Sequence[Field], *, has_goal: bool, has_agent: bool = False
-) -> StateMachine | None:
+) -> HiddenMachine | None:
     if "machine" not in table.entries:
         return None
     for key in CLAIM_KEYS:
@@ -52,7 +52,7 @@ def parse_state_machine(
     for key, state in (("start", start), *(("ends", end) for end in ends)):
         if state not in states:
             raise machine.error(key, f"no transition has the state {quoted(state)}")
-    return StateMachine(start, frozenset(ends), transitions, has_agent, has_goal)
+    return HiddenMachine(start, frozenset(ends), transitions, has_agent, has_goal)
 
 
 def _transitions(

@@ -16,7 +16,7 @@ from gadgetry.boards.games.subway_shuffle import EMPTY, FORMS, SPECIAL, SubwaySh
 from gadgetry.gadgets.games.exploration import Exploration, Way
 from gadgetry.gadgets.games.gadget import Finding, GadgetFile, GameGadget, listing
 from gadgetry.gadgets.games.harness import NEVER, Harness, Leak, Predicate, holding
-from gadgetry.gadgets.games.machine import CLAIM_KEYS, Machine, parse_machine
+from gadgetry.gadgets.games.machine import CLAIM_KEYS, PortMachine, parse_machine
 from gadgetry.gadgets.games.state_machine import parse_state_machine
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.limits import refuse_above
@@ -44,7 +44,7 @@ class SubwayPiece(GameGadget):
     def smallest_parts(
         self, names: Mapping[str, str]
     ) -> Iterator[tuple["SubwayPiece", Mapping[str, str]]]:
-        """Each with the names that its nodes get, if these are the names of this one's."""
+        """Yield the innermost parts, each with the names that its nodes get from these."""
         if not self.parts:
             yield self, names
         for part, inner in self.parts:
@@ -55,7 +55,7 @@ class SubwayPiece(GameGadget):
 
     @property
     def ports(self) -> list[str]:
-        """Those that have a value."""
+        """The ports that have a value."""
         return [port for port, _ in self.fields]
 
     @cached_property
@@ -74,17 +74,17 @@ class SubwayPiece(GameGadget):
         return {entry: f":{entry}:door" if entries[1:] else TRACK for entry in entries}
 
     def harnesses(self) -> Iterator[Harness]:
-        """First the surroundings that every board offers, and then all that any board could."""
+        """Yield the surroundings that every board offers, and then all that any board could."""
         yield self._harness("as drawn", is_free=False)
         yield self.free_harness()
 
     def free_harness(self, with_pockets: bool = False) -> Harness:
-        """A pocket takes a green token off a port, and can only put it back."""
+        """Let the hole stray. A pocket takes a green token off a port, and only puts it back."""
         sides = "the track on both sides" if self.of_kind("cross") else "the hole free to stray"
         return self._harness(f"with {sides}", is_free=True, with_pockets=with_pockets)
 
     def _track(self, is_free: bool) -> tuple[list[Edge], dict[str, str]]:
-        """Unless it is free, the hole must leave by the entry that it came in by."""
+        """Draw the track. Unless it is free, the hole must leave by the entry where it came in."""
         edges, colours = [], {}
         for entry, door in self.doors.items():
             if is_free or door == TRACK:
@@ -179,14 +179,14 @@ class SubwayPiece(GameGadget):
         return {node: colour for node, colour in sorted(found.colours) if node in self.colours}
 
     def way_across(self, found: Exploration, state: int) -> Way | None:
-        """It touches no port, so it can be undone whatever the ports have become."""
+        """Find a crossing that touches no port, and so can be undone whatever they have become."""
         inner = (self.colours.keys() - self.ports) | {BEYOND}
         inner.update(door for door in self.doors.values() if door != TRACK)
         return found.way(
             state, lambda s: self.hole(found, s) == BEYOND, lambda s: self.hole(found, s) in inner
         )
 
-    def shortfalls(self, found: Exploration, machine: Machine) -> Iterator[Finding]:
+    def shortfalls(self, found: Exploration, machine: PortMachine) -> Iterator[Finding]:
         yield from super().shortfalls(found, machine)
         assert isinstance(found.harness.level, SubwayShuffle)
         if BEYOND not in found.harness.level.nodes:
@@ -226,7 +226,7 @@ def parse_subway_piece(file: GadgetFile) -> SubwayPiece:
 def _add_part(
     line: Line, file: GadgetFile, edges: list[Edge], colours: dict[str, str], kinds: dict[str, str]
 ) -> tuple[SubwayPiece, dict[str, str]]:
-    """A token that is given already stays, and the part's entries become entries of the whole."""
+    """Add a part's graph. A token that is given already stays, and its entries become ours."""
     if len(line.words) < 3 or not all("=" in word for word in line.words[3:]):
         raise line.error("expected 'part NAME GADGET PORT=NODE ...'")
     part = file.find(line.words[2])

@@ -10,13 +10,13 @@ from gadgetry.boards.games.hanano import Hanano, move_text
 from gadgetry.boards.grid import Grid, Position, Side
 from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.claims import combinations_of
-from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.hanano_gate import GateTile
 from gadgetry.gadgets.games.hanano_tile import moved_move
-from gadgetry.gadgets.games.hanano_wiring import Wiring, parts_of, plans_of
+from gadgetry.gadgets.games.hanano_wiring import CompositeGate, parts_of, plans_of
 from gadgetry.gadgets.games.machine import Reading
+from gadgetry.gadgets.games.roles import GameSet
 from gadgetry.reductions.games import hanano_cells
-from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
+from gadgetry.reductions.games.construction import OTHER_TINT, TINTS, GameBoard, check_placed
 from gadgetry.reductions.games.hanano_cells import Passage, Tile, assemble, passages_of
 from gadgetry.reductions.games.netlist import netlist
 from gadgetry.reductions.layout.bands import Block, Wire, lay_bands
@@ -93,7 +93,7 @@ class CircuitHanano(GameBoard[Assignment]):
         plans = cache(plans_of)
         for role, first, variable in self._operations:
             gadget = self._gadgets.by_role[role]
-            assert isinstance(gadget, GateTile | Wiring)
+            assert isinstance(gadget, GateTile | CompositeGate)
             count = gadget.inputs
             given = (int(variable in witness),) if variable else tuple(wires[first : first + count])
             fitting = [reading for reading in plans(gadget) if reading[: len(given)] == given]
@@ -107,13 +107,13 @@ class CircuitHanano(GameBoard[Assignment]):
         return (gate.drawn.views[state].reading or ())[len(gate.entrances) :]
 
     def read_back(self, moves: Sequence[str]) -> Assignment:
-        """An input is true if its tile has lost a stone."""
+        """Read an assignment from moves: an input is true if its tile has lost a stone."""
         left = [min(piece.cells) for piece in self.level.replay(moves)[0]]
         tiles = ((self._tiles[index], variable) for index, variable in self._variables.items())
         return frozenset(x for tile, x in tiles if sum(map(tile.has, left)) < len(tile.pieces))
 
     def check_structure(self, level: Game[Any], solver: str) -> str:
-        """The wiring is read off the board, and put to the solver with the gadgets' claims."""
+        """Read the wiring off the board, and put it to the solver with the gadgets' claims."""
         assert isinstance(level, Hanano)
         signal: dict[tuple[int, Position], int] = {}
         for number, passage in enumerate(passages_of(level, self._tiles), 1):
@@ -144,7 +144,7 @@ class CircuitHanano(GameBoard[Assignment]):
 
 
 def _check_wire(passage: Passage) -> None:
-    """It joins one exit to one entrance, and lies between them, so signals only run downward."""
+    """Check that a wire joins one exit to one entrance, and only runs downward between them."""
     ports = sorted(passage.ports)
     if [cell[0] == 0 for _, cell in ports] != [False, True] or ports[0][0] == ports[1][0]:
         row = passage.cells[0][0] + 1

@@ -1,33 +1,80 @@
 """A source's reduction to a game: the steps to its normal form, and then a board."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Generic, TypeVar
 
+from gadgetry.boards.games.game import Game
 from gadgetry.boards.games.level import Level
 from gadgetry.boards.games.ncl import Ncl
 from gadgetry.boards.instance import Instance
 from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.catalogue import shipped_set
-from gadgetry.gadgets.games.game_set import GameSet
+from gadgetry.gadgets.games.check import findings
+from gadgetry.gadgets.games.exploration import Exploration
+from gadgetry.gadgets.games.gadget import GameGadget
+from gadgetry.gadgets.games.roles import GameSet
 from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.reductions.construction import BuildStage, Built, Disproof, Scheme
-from gadgetry.reductions.games.board import GameBoard, check_placed
 from gadgetry.reductions.ncl.normal_form import normal_form
 from gadgetry.reductions.ncl.steps import Rewriting, Substitution
 from gadgetry.reductions.report import BY_STRUCTURE, StructureError
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.problem import AnyProblem
-from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT, Limits, Tries
+from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT, Limits, Schedule
 from gadgetry.solvers.options import SolveOptions
 from gadgetry.solvers.playing import play
 from gadgetry.solvers.solver import Decision, OnStage
 from gadgetry.solvers.verdict import Undecided
 
+TINTS = {"variable": "#1f6fd6", "output": "#d9432b", "final": "#d9432b", "and": "#c2701a"}
+OTHER_TINT = "#8b4fc7"
+# An assignment, or a list of flips.
+Witness = TypeVar("Witness")
 # With the engine "auto", the steps of work that each engine gets for the whole board.
 STEPS = {"bmc": 100_000_000, "search": 20_000_000}
+
+
+class GameBoard(ABC, Generic[Witness]):
+    level: Game[Any]
+    gadget_count: int
+    most_gadgets: ClassVar[int] = 600  # so that an invariant takes under about 3 GB
+
+    @abstractmethod
+    def lift(self, witness: Witness) -> list[str]:
+        """Turn the source's solution into moves. Raises LiftError if a gadget fails its part."""
+
+    @abstractmethod
+    def read_back(self, moves: Sequence[str]) -> Witness: ...
+
+    @abstractmethod
+    def check_structure(self, level: Game[Any], solver: str) -> str:
+        """Show that this level, read from a file, has no solution, given that the source has none.
+
+        Raises StructureError unless it is just the placed gadgets, each correct, properly joined.
+        """
+
+    def is_past_limit(self) -> bool:
+        """Whether it is too large for an invariant or an unrolling to be tried unasked."""
+        return self.gadget_count > self.most_gadgets
+
+    def hints(self) -> object:
+        return None
+
+    def tints(self) -> list[Tint]:
+        return []
+
+
+def check_placed(placed: Iterable[tuple[GameGadget, Exploration]]) -> int:
+    """Check each gadget in the very form in which it was placed, and count the forms."""
+    forms = dict.fromkeys(placed)
+    for gadget, found in forms:
+        if fault := next(findings(gadget, found), None):
+            raise StructureError(f"{gadget.name} fails its check ({fault.kind}): {fault.message}")
+    return len(forms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +113,12 @@ class GameReduction(Built):
         return self.board.hints()
 
     def decide(self, target: Instance, options: SolveOptions, on_stage: OnStage) -> Decision:
-        tries: Tries = [(options.engine, None)]
+        schedule: Schedule = [(options.engine, None)]
         if options.engine == "auto":
             engines = ["search"] if self.board.is_past_limit() else STEPS
-            tries = [(engine, STEPS[engine]) for engine in engines]
+            schedule = [(engine, STEPS[engine]) for engine in engines]
         hints = self.hints() if options.engine == "invariant" else None
-        return super().decide(target, options._replace(tries=tries, hints=hints), on_stage)
+        return super().decide(target, options._replace(schedule=schedule, hints=hints), on_stage)
 
     def refute(self, target: Level, options: SolveOptions) -> Disproof:
         by_argument = self.board.is_past_limit() and options.engine != "invariant"
@@ -103,7 +150,7 @@ class GameReduction(Built):
 
 @dataclass(frozen=True)
 class GameScheme(Scheme):
-    """``kept`` are the kinds of vertex, besides AND and OR, that the board of a graph can have."""
+    """A reduction to a game, whose board has AND, OR and the ``kept`` kinds of vertex."""
 
     of_graph: Callable[[Ncl, GameSet], GameBoard[Any]]
     kept: Collection[str] = ()

@@ -5,9 +5,8 @@ from typing import Any
 
 from gadgetry.boards.games.game import Game
 from gadgetry.boards.games.ncl import Ncl
-from gadgetry.gadgets.games.game_set import GameSet
-from gadgetry.reductions.games.board import GameBoard
-from gadgetry.reductions.games.construction import GameScheme
+from gadgetry.gadgets.games.roles import GameSet
+from gadgetry.reductions.games.construction import GameBoard, GameScheme
 from gadgetry.reductions.report import StructureError
 
 

@@ -12,13 +12,13 @@ from gadgetry.boards.grid import Grid, Position, Side, moved
 from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.claims import with_value
 from gadgetry.gadgets.games.exploration import Exploration, Way
-from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.hanano_tile import level_of, moved_move
 from gadgetry.gadgets.games.hanano_vertex import TUNNEL, PlacedBand, Vertex
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
-from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard, check_placed
+from gadgetry.gadgets.games.roles import GameSet
+from gadgetry.reductions.games.construction import OTHER_TINT, TINTS, GameBoard, check_placed
 from gadgetry.reductions.games.hanano_cells import Tile, assemble, passages_of, refuse_too_large
-from gadgetry.reductions.games.network import Network, Seen, Site, check_graph
+from gadgetry.reductions.games.network import Seen, Site, VertexNetwork, check_graph
 from gadgetry.reductions.layout.planar_grid import grid_order
 from gadgetry.reductions.placing import ending_way, flip_way, state_reading
 from gadgetry.reductions.report import StructureError
@@ -79,7 +79,7 @@ class NclHanano(GameBoard[Sequence[str]]):
     most_gadgets = 150
 
     def __init__(self, graph: Ncl, gadgets: GameSet) -> None:
-        self._graph, self._network = graph, (network := Network.of(graph))
+        self._graph, self._network = graph, (network := VertexNetwork.of(graph))
         self._port_of = {
             end: (vertex, port)
             for vertex, site in network.sites.items()

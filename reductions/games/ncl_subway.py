@@ -13,13 +13,12 @@ from gadgetry.boards.grid import Grid
 from gadgetry.boards.painting import Tint
 from gadgetry.gadgets.claims import with_value
 from gadgetry.gadgets.games.exploration import Way
-from gadgetry.gadgets.games.game_set import GameSet
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
+from gadgetry.gadgets.games.roles import GameSet
 from gadgetry.gadgets.games.subway_piece import BEYOND, IN, LOCKED, TRACK_COLOUR, SubwayPiece
-from gadgetry.reductions.games.board import OTHER_TINT, TINTS, GameBoard
-from gadgetry.reductions.games.construction import GameScheme
-from gadgetry.reductions.games.network import Network, Site
+from gadgetry.reductions.games.construction import OTHER_TINT, TINTS, GameBoard, GameScheme
+from gadgetry.reductions.games.network import Site, VertexNetwork
 from gadgetry.reductions.games.subway_structure import PlacedPiece, check_subway_structure
 from gadgetry.reductions.layout.straight import draw_straight
 from gadgetry.reductions.ncl.plane import Plane
@@ -48,7 +47,7 @@ def _start(gadget: SubwayPiece, reading: Reading) -> int:
 
 class NclSubway(GameBoard[Sequence[str]]):
     def __init__(self, graph: Ncl, gadgets: GameSet) -> None:
-        self._graph, self._network = graph, (network := Network.of(graph))
+        self._graph, self._network = graph, (network := VertexNetwork.of(graph))
         self._plane = Plane(network.links)
         self._root = self._plane.face_after[End(graph.target, False)]
         self._crossings = self._span_faces()
@@ -141,7 +140,7 @@ class NclSubway(GameBoard[Sequence[str]]):
         tracks = set(map(_track, range(len(self._plane.faces))))
 
         def entered() -> Iterator[End]:
-            """Ports mean something only when the hole is on the track."""
+            """Yield the ends that point in, each time that the hole is back on the track."""
             touched: dict[str, None] = {}
             for source, goal in map(str.split, moves):
                 colours[goal], touched[goal] = colours.pop(source), None

@@ -27,13 +27,13 @@ class Site(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Network:
+class VertexNetwork:
     links: Ncl  # the edges that have a gadget, between the sites
     sites: Mapping[str, Site]
     final: str
 
     @classmethod
-    def of(cls, graph: Ncl) -> "Network":
+    def of(cls, graph: Ncl) -> "VertexNetwork":
         final, target = Names(graph)("FINAL"), graph.target
         edges = {name: arc for name, arc in graph.edges.items() if arc.tail != arc.head}
         edges[target] = graph.edges[target]._replace(tail=final)

@@ -9,7 +9,7 @@ from gadgetry.boards.games.subway_shuffle import SubwayShuffle
 from gadgetry.gadgets.games.exploration import Exploration
 from gadgetry.gadgets.games.machine import Reading
 from gadgetry.gadgets.games.subway_piece import TRACK_COLOUR, SubwayPiece
-from gadgetry.reductions.games.board import check_placed
+from gadgetry.reductions.games.construction import check_placed
 from gadgetry.reductions.games.network import Seen, check_graph
 from gadgetry.reductions.report import StructureError
 
@@ -59,7 +59,7 @@ def check_subway_structure(
 def _check_nodes(
     level: SubwayShuffle, sites: Mapping[str, PlacedPiece], edges: Mapping[str, PlacedPiece]
 ) -> None:
-    """Gadgets have no node in common, but that each port of an edge is also one of a vertex."""
+    """Check that gadgets share no node, except that each port of an edge is one of a vertex."""
     uses = Counter(node for p in (*sites.values(), *edges.values()) for node in p.nodes.values())
     owner = {port: vertex for vertex, placed in sites.items() for port in placed.ports}
     for name, placed in edges.items():
@@ -74,7 +74,7 @@ def _check_nodes(
 
 
 def _check_track(level: SubwayShuffle, everything: list[PlacedPiece]) -> None:
-    """All else is purple, has the one hole, and touches gadgets only where they may be entered."""
+    """Check that all else is purple, has the one hole, and touches gadgets only at entries."""
     inner = {(nodes[a], nodes[b], c) for gadget, nodes, _ in everything for a, b, c in gadget.edges}
     if not inner <= level.tracks:
         raise StructureError("a gadget's edge is missing")

@@ -7,9 +7,9 @@ from itertools import chain, count, pairwise
 import networkx as nx
 
 from gadgetry.boards.games.ncl import Arc, Ncl
-from gadgetry.gadgets.games.game_set import GameSet
-from gadgetry.gadgets.games.ncl_piece import NclPiece
+from gadgetry.gadgets.games.ncl_roles import NclPiece
 from gadgetry.gadgets.games.ncl_vertices import BLUE, RED, End, ends_by_vertex, kinds_of, vertex_at
+from gadgetry.gadgets.games.roles import GameSet
 from gadgetry.reductions.layout.crossings import TooManyCrossings, find_crossings
 from gadgetry.reductions.ncl import steps
 from gadgetry.reductions.ncl.plane import Plane
@@ -21,7 +21,7 @@ MOST_CROSSINGS = 100
 
 
 def normal_form(source: Ncl, gadgets: GameSet, kept: Collection[str] = ()) -> Iterator[Rewriting]:
-    """Only the steps that change something. Vertices of the ``kept`` kinds are not replaced."""
+    """Yield the steps that change something. Vertices of the ``kept`` kinds are not replaced."""
     graph = steps.loosened(source)
     kinds_of(graph)
     tail, head, _ = source.edges[source.target]
@@ -69,7 +69,7 @@ def _crossings(graph: Ncl) -> dict[str, list[int]]:
 
 
 def _uncross(graph: Ncl, gadget: NclPiece) -> Iterator[Rewriting]:
-    """Each crossing becomes a bend on both edges, and then the two bends a crossover."""
+    """Replace each crossing by a bend on both edges, and then the two bends by a crossover."""
     if not (crossings := _crossings(graph)):
         return
     reds = {name: [RED] if graph.edges[name].weight == RED else [] for name in crossings}

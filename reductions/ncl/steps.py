@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gadgetry.boards.games.ncl import Arc, Ncl
 from gadgetry.gadgets.claims import combinations_of, with_value
-from gadgetry.gadgets.games.ncl_piece import NclPiece
+from gadgetry.gadgets.games.ncl_roles import NclPiece
 from gadgetry.gadgets.games.ncl_vertices import End, ends_by_vertex, vertex_at
 from gadgetry.reductions.placing import flip_way, state_reading
 from gadgetry.reductions.report import StructureError
@@ -112,7 +112,7 @@ class Subdivision(Rewriting):
 
 
 def subdivide(name: str, source: Ncl, weights: Mapping[str, Sequence[int]]) -> Subdivision:
-    """``weights`` has, for each edge to cut, those of its pieces from tail to head."""
+    """Cut edges into pieces, whose ``weights`` are given from tail to head."""
     fresh, edges, minimum = Names(source), dict(source.edges), dict(source.minimum)
     pieces = {}
     for edge, wanted in weights.items():
@@ -161,7 +161,7 @@ class Substitution(Rewriting):
         return [name for name in flips if name in self.source.edges]
 
     def check_structure(self) -> None:
-        """Each gadget must claim just what the vertices that it stands for allow."""
+        """Check that each gadget claims just what the vertices that it stands for allow."""
         source, ends_at = self.source, ends_by_vertex(self.source)
         for gadget, ends in self.patches:
             vertices = {vertex_at(source, end) for end in ends}

@@ -57,7 +57,7 @@ class Backend(ABC):
 
 
 class Restarting(Backend):
-    """It keeps the clauses, and starts afresh for each call."""
+    """A back end that keeps the clauses, and starts afresh for each call."""
 
     def __init__(self, name: str) -> None:
         self._name = name

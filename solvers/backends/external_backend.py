@@ -54,7 +54,7 @@ def _with(words: Sequence[str], placeholder: str) -> list[str]:
 
 
 def _says_satisfiable(output: str, done: CompletedProcess[str]) -> bool:
-    """Raises Undecided unless the output and the exit status agree on one answer."""
+    """Read the verdict. Raises Undecided unless the output and the exit status agree on one."""
     program, status, verdicts = done.args[0], done.returncode, verdicts_in(output)
     # A program that has skipped part of its input may say anything.
     before_error, has_error, _ = output.partition("(error")
@@ -92,12 +92,12 @@ def _checked(program: str, literals: Sequence[int], clauses: Sequence[Clause]) -
 
 @cache
 def _descends_from_minisat(words: tuple[str, ...]) -> bool:
-    """Such a program writes its model to a file, and its usage message says so."""
+    """Whether the program's usage message says that it writes its model to a file."""
     return any(b"<result-output-file>" in content for content in program_files(words).values())
 
 
 class Dimacs(Restarting):
-    """If it is ``proving``, it keeps what the program writes to ``{proof}``."""
+    """A DIMACS program. If it is ``proving``, what it writes to ``{proof}`` is kept."""
 
     def __init__(self, name: str, *, proving: bool = False) -> None:
         super().__init__(name)

@@ -11,7 +11,7 @@ from gadgetry.solvers.backends.backend import Backend, Model
 
 
 class Refutation(NamedTuple):
-    """The first so many clauses are said to contradict the assumptions.
+    """A solver's claim that the first ``length`` clauses contradict the assumptions.
 
     ``proof`` is what the solver wrote to show that.
     """
@@ -59,7 +59,7 @@ def note_writer(writer: Callable[[Any, Any], None]) -> None:
 
 @contextmanager
 def unrecorded() -> Iterator[None]:
-    """For work that only repeats a "no" that is in the ledger already."""
+    """Keep out of the ledger some work that only repeats a "no" that is in it already."""
     token = LEDGER.set(None)
     try:
         yield

@@ -83,7 +83,7 @@ def _option_value(solver: str, option: str, text: str) -> float:
 
 
 class Incremental(Backend):
-    """If it is ``proving``, a solver that can do so writes a DRAT proof."""
+    """One of PySAT's solvers. If it is ``proving`` and able to, it writes a DRAT proof."""
 
     def __init__(self, name: str, *, proving: bool = False) -> None:
         name, options = split_options(name)
@@ -162,7 +162,7 @@ class Incremental(Backend):
 
 
 class Staged(Backend):
-    """MiniSat starts soonest, Kissat is the best at one hard question, and CaDiCaL at a series."""
+    """The solver "auto": MiniSat at first, then Kissat for one question or CaDiCaL for more."""
 
     def __init__(self, name: str) -> None:
         self._solver: Incremental | None = Incremental("minisat22")
@@ -205,7 +205,7 @@ class Staged(Backend):
 
 
 class OneShot(Restarting):
-    """For solvers that ignore assumptions, or abort when used twice."""
+    """A solver that is restarted, since it ignores assumptions or aborts when used twice."""
 
     def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> Model | None:
         with Incremental(self._name) as solver:

@@ -13,7 +13,7 @@ from gadgetry.solvers.verdict import Undecided
 
 
 class SmtBackend(Backend):
-    """It takes either clauses or scripts. Unless it is ``incremental``, it is asked only once."""
+    """An SMT solver, for clauses or scripts. Unless ``incremental``, it is asked only once."""
 
     def __init__(self, name: str, logic: str = "QF_BV", incremental: bool = True) -> None:
         self._name, self._logic, self._incremental = name, logic, incremental
@@ -40,7 +40,7 @@ class SmtBackend(Backend):
             self.load(self._script(largest, ()))
 
     def close(self) -> None:
-        """Their memory goes with the objects."""
+        """Do nothing, since their memory goes with the objects."""
 
 
 class _Library(SmtBackend):

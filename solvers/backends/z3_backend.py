@@ -68,7 +68,7 @@ class _Solver:
 
 
 class Z3(Backend):
-    """It takes clauses as DIMACS."""
+    """z3 as a SAT solver, which takes clauses as DIMACS."""
 
     def __init__(self, name: str) -> None:
         self._solver = _Solver(name, "QF_FD")

@@ -1,17 +1,27 @@
-"""Bounded model checking on one incremental unrolling."""
+"""Bounded model checking on one incremental unrolling: of single moves, or of sweeps."""
 
 from collections.abc import Iterator
+from math import inf
 
 from gadgetry.encoders.cnf import FALSE
+from gadgetry.encoders.games.actions import Actions
+from gadgetry.encoders.games.sweeps import Sweeps
 from gadgetry.encoders.games.system import System
 from gadgetry.encoders.games.unrolling import Unrolling, narrate
+from gadgetry.encoders.smt import BOOLEAN
 from gadgetry.solvers.backends.backend import Backend, Model
-from gadgetry.solvers.backends.catalogue import open_backend
-from gadgetry.solvers.engines.outcome import Limits, Outcome
+from gadgetry.solvers.backends.catalogue import open_backend, open_smt
+from gadgetry.solvers.engines.outcome import Limits, Outcome, OutOfRoom
 from gadgetry.solvers.verdict import OverBudget
 
 _FIRST_BUDGET = 4000  # conflicts
 _BUDGET_GROWTH = 1.6
+_SWEEPS_BUDGET_GROWTH = 1.3
+_BYTES_FOR_A_CLAUSE = 500
+_MOST_SWEEPS = 5000
+# In the steps of ``Limits.steps``.
+_STEPS_FOR_A_CLAUSE = 8
+_STEPS_FOR_A_CONFLICT = 300
 
 
 class _Checker:
@@ -21,7 +31,7 @@ class _Checker:
         self.least_moves = 0  # no solution has fewer
 
     def _witness(self, literal: int, conflicts: int | None = None) -> Model | None:
-        """A game in which the literal is true. That there is none is kept as a clause."""
+        """Find a play in which the literal is true. That there is none is kept as a clause."""
         if literal == FALSE:
             return None
         self._backend.add(self._unrolling.new_clauses())
@@ -49,7 +59,7 @@ class _Checker:
         return narrate(self._system, unrolling.choices(model, next(ended, 0)))
 
     def solution_of_at_most(self, moves: int) -> tuple[str, ...] | None:
-        """Falls and blooms take steps too, so unroll while any such game is still under way."""
+        """Find a solution of so many moves, unrolling further while falls and blooms go on."""
         unrolling, most = self._unrolling, self._system.most_steps(moves)
         steps = min(most, max(moves, unrolling.steps))
         while (found := self.solution(moves, steps)) is None:
@@ -98,7 +108,7 @@ def _by_length(checker: _Checker, limits: Limits) -> Iterator[Outcome]:
 
 
 def _by_depth(checker: _Checker) -> Iterator[Outcome]:
-    """A solution is far easier to find a little too deep than to rule out just too shallow."""
+    """Look for any solution, and skip a depth that is hard to rule out."""
     steps, budget = 0, float(_FIRST_BUDGET)
     while True:
         yield Outcome("bmc", progress=f"trying {steps} steps")
@@ -112,3 +122,39 @@ def _by_depth(checker: _Checker) -> Iterator[Outcome]:
         except OverBudget:
             budget *= _BUDGET_GROWTH
         steps += 1 + steps // 6
+
+
+def sweeping(actions: Actions, solver: str, limits: Limits, theory: str) -> Iterator[Outcome]:
+    """Ask for ever more sweeps, and skip a depth that is hard to rule out. It never says "no".
+
+    A solution is far easier to find a little too deep than to rule out just too shallow.
+    """
+    sweeps, budget, given, conflicts = Sweeps(actions, theory), _FIRST_BUDGET, 0, 0
+    smt = None if theory == BOOLEAN else open_smt(solver, theory, incremental=True)
+    with smt or open_backend(solver, recorded=False) as backend:
+        while True:
+            yield Outcome("bmc", progress=f"trying {sweeps.steps} sweeps")
+            goal = sweeps.goal()
+            if smt:
+                smt.load(sweeps.new_script())
+            else:
+                backend.add(sweeps.cnf.clauses)
+            given += len(sweeps.cnf.clauses)
+            sweeps.cnf.clauses = []
+            try:
+                if (model := backend.solve([goal], budget)) is not None:
+                    moves = sweeps.moves(model)
+                    yield Outcome("bmc", moves, shortest=not moves)
+                    return
+            except OverBudget:
+                conflicts, budget = conflicts + budget, int(budget * _SWEEPS_BUDGET_GROWTH)
+            tried = sweeps.steps
+            for _ in range(1 + tried // 4):
+                sweeps.add_step()
+                clauses = given + len(sweeps.cnf.clauses)
+                work = clauses * _STEPS_FOR_A_CLAUSE + conflicts * _STEPS_FOR_A_CONFLICT
+                is_full = clauses * _BYTES_FOR_A_CLAUSE > limits.memory << 20
+                if is_full or work > (limits.steps or inf) or tried > _MOST_SWEEPS:
+                    raise OutOfRoom(
+                        f"the unrolling reached its limit with no solution in {tried:,} sweeps"
+                    )

@@ -9,7 +9,7 @@ DEFAULT_MEMORY = 4096
 CHECKED_INVARIANT = "checked invariant"
 
 # Engines to run in order until one answers, each with its steps of work, or None for no limit.
-Tries = Sequence[tuple[str, int | None]]
+Schedule = Sequence[tuple[str, int | None]]
 
 
 class OutOfBound(Undecided):
@@ -34,7 +34,7 @@ class Limits:
         return self.shortest or self.bound is not None
 
     def check_size(self, size: int, unit: str, most: int) -> None:
-        """A search with few steps is not begun on a board where it could not get far."""
+        """Refuse a search with few steps on a board where it could not get far."""
         if self.steps is not None and size > most:
             raise OutOfRoom(f"with {size:,} {unit}, the board is beyond a short search")
 
@@ -43,7 +43,7 @@ class Limits:
             raise OutOfBound(f"there is no solution of at most {self.bound} moves")
 
 
-class Meter:
+class Budget:
     """Holds one search to its limits. It counts work and not time, so load changes no answer."""
 
     def __init__(self, limits: Limits) -> None:
@@ -66,7 +66,7 @@ class Meter:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Solvable if it has moves, and unsolvable if it has a proof. Otherwise it is progress.
+    """An engine's report: solvable if it has moves, unsolvable with a proof, and else progress.
 
     ``checked`` says how the engine has had its proof checked. Otherwise ``--certify`` does that.
     """

@@ -4,12 +4,12 @@ import os
 import re
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from gadgetry.encoders.cnf import FALSE, TRUE
-from gadgetry.encoders.games.export import sequential_aiger, smt_term, with_gates
-from gadgetry.encoders.games.system import System
+from gadgetry.encoders.games.system import System, sequential_aiger
 from gadgetry.encoders.games.unrolling import concrete_frame, gate_clauses, narrate
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.engines.bmc import bmc
@@ -109,6 +109,22 @@ def is_invariant(system: System, clauses: Sequence[Sequence[int]], solver: str) 
         return backend.solve() is None
 
 
+def _smt_term(literal: int) -> str:
+    name = "true" if abs(literal) == TRUE else f"v{abs(literal)}"
+    return name if literal > 0 else f"(not {name})"
+
+
+def _with_gates(system: System, body: str) -> str:
+    """An SMT-LIB term in which the system's gates have their names."""
+    depth: dict[int, int] = {}
+    layers: defaultdict[int, list[str]] = defaultdict(list)
+    for operands, gate in system.gates.items():
+        level = depth[gate] = 1 + max(depth.get(abs(operand), -1) for operand in operands)
+        layers[level].append(f"(v{gate} (and {' '.join(map(_smt_term, operands))}))")
+    lets = "".join(f"(let ({' '.join(layer)})\n" for layer in layers.values())
+    return lets + body + ")" * len(layers)
+
+
 def _spacer_refutes(system: System) -> bool:
     import z3
 
@@ -117,19 +133,19 @@ def _spacer_refutes(system: System) -> bool:
 
     def for_all(variables: Sequence[int], body: str) -> str:
         return (
-            f"(forall ({' '.join(f'(v{v} Bool)' for v in variables)}) {with_gates(system, body)})"
+            f"(forall ({' '.join(f'(v{v} Bool)' for v in variables)}) {_with_gates(system, body)})"
         )
 
-    now = reached(list(map(smt_term, system.latches)))
+    now = reached(list(map(_smt_term, system.latches)))
     legal = " ".join(
-        f"(or false {' '.join(map(smt_term, clause))})" for clause in system.constraints
+        f"(or false {' '.join(map(_smt_term, clause))})" for clause in system.constraints
     )
-    step = f"(=> (and {now} {legal}) {reached(list(map(smt_term, system.latches.values())))})"
+    step = f"(=> (and {now} {legal}) {reached(list(map(_smt_term, system.latches.values())))})"
     everything = [*system.latches, *system.moves]
     rules = [
         reached(["false"] * len(system.latches)),
         for_all(everything, step),
-        for_all(everything, f"(=> (and {now} {smt_term(system.goal)}) false)"),
+        for_all(everything, f"(=> (and {now} {_smt_term(system.goal)}) false)"),
     ]
     horn = z3.SolverFor("HORN", ctx=z3.Context())
     for option in ("inline_eager", "inline_linear", "slice"):  # they would hide the invariant

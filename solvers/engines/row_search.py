@@ -1,20 +1,57 @@
 """Explicit search in batches, for games whose moves are compiled."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
-from gadgetry.solvers.engines.outcome import Limits, Meter, Outcome
-from gadgetry.solvers.engines.rows import Ints, RowSet, grown
-from gadgetry.solvers.engines.space import RowSpace
+from gadgetry.solvers.engines.outcome import Budget, Limits, Outcome
+from gadgetry.solvers.engines.rows import Flags, Ints, RowSet, grown
 
 _NUMBERS_IN_A_BATCH = 2**18
 _NUMBERS_IN_A_TURN = 2**16
 _REPORT_EVERY = 2**17
 # Best-first search starts breadth-first, or it could pass a very short solution by.
 _STATES_SEARCHED_BY_LENGTH = 50_000
+
+
+class RowSpace(ABC):
+    """A compiled game's states. Each is a row of integers, and many are handled at once."""
+
+    start: Ints
+
+    @abstractmethod
+    def take_steps(self) -> int:
+        """The work that was done since the last call, apart from making successors."""
+
+    @abstractmethod
+    def successors(self, states: Ints) -> tuple[Ints, Ints]:
+        """All successors, and for each the index of the state that it comes from."""
+
+    @abstractmethod
+    def moves(self, state: Ints) -> list[list[str]]:
+        """The moves to each of one state's successors, in their order."""
+
+    @abstractmethod
+    def contract(self) -> bool:
+        """Let one step stand for several moves from now on, and tell if any step does."""
+
+    @abstractmethod
+    def are_goals(self, states: Ints) -> Flags: ...
+
+    @abstractmethod
+    def are_dead(self, states: Ints) -> Flags:
+        """True only if no goal can be reached. Such a state has no successors."""
+
+    @abstractmethod
+    def are_doubtful(self, states: Ints, parents: Ints | None) -> Flags:
+        """A guess that they are dead, which the parents were not. Search leaves them till last."""
+
+    @abstractmethod
+    def stages_and_ranks(self, states: Ints) -> tuple[Ints, Ints]:
+        """Best-first search takes the stages in turn, and the lowest rank within each."""
 
 
 class _Queue:
@@ -44,7 +81,7 @@ class _Tree:
     """The states met so far, numbered from 0 for the start, each with its parent."""
 
     def __init__(self, space: RowSpace, limits: Limits) -> None:
-        self.space, self._meter = space, Meter(limits)
+        self.space, self._budget = space, Budget(limits)
         self.states = RowSet(len(space.start))
         self.states.number(space.start[None])
         self.parents: Ints = np.zeros(1, np.int32)
@@ -57,7 +94,7 @@ class _Tree:
         numbers = states.number(after)
         steps = len(after) * width // 8 + self.space.take_steps()
         # Arrays double, and both copies exist while they do.
-        self._meter.check(states.size, steps, 12 * width + 40)
+        self._budget.check(states.size, steps, 12 * width + 40)
         self.parents = grown(self.parents, states.size)
         new = numbers >= known
         self.parents[numbers[new]] = batch[origins[new]]

@@ -83,7 +83,7 @@ def grown(array: Ints, length: int) -> Ints:
 
 
 class RowSet:
-    """Rows are numbered in the order in which they first come."""
+    """A set of rows, which are numbered in the order in which they first come."""
 
     def __init__(self, width: int) -> None:
         self.size = 0

@@ -11,7 +11,7 @@ from gadgetry.checker.levels import MOST_STEPS, unsolved_states
 from gadgetry.checker.lrat import Clause
 from gadgetry.solvers.engines.closed_set import FEW_STEPS
 from gadgetry.solvers.invariants.abstraction import InvariantBuilder
-from gadgetry.solvers.invariants.certificate import certificate_of
+from gadgetry.solvers.invariants.engine import certificate_of
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.verdict import Undecided, WrongAnswer
 from gadgetry.support.errors import InputError

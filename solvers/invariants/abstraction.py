@@ -51,7 +51,7 @@ def effect_of(action: Action) -> Effect:
 
 @dataclass(frozen=True)
 class InvariantBuilder(Part):
-    """``abstraction`` takes a level and a reduction's hints, if there are any.
+    """A game's part in finding invariants. ``abstraction`` takes a level, and hints or None.
 
     ``to_unroll`` gives better actions for the unrolling, if the game's regions can tell.
     """

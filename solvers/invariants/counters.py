@@ -22,7 +22,7 @@ _Cube = tuple[int, ...]
 
 
 class _System:
-    """``now`` and ``then`` have a variable for each counter and value, before and after a step."""
+    """The counters' steps as clauses. ``now`` and ``then`` have a variable for each value."""
 
     def __init__(self, whole: Abstraction, tables: Sequence[Table]) -> None:
         self.cnf, self._visible = Cnf(), whole.visible
@@ -61,7 +61,7 @@ class _System:
         return [self._cases[cube] for cube in cubes]
 
     def _add_step(self, events: Mapping[tuple[Update, ...], Mapping[Table, list[Row]]]) -> None:
-        """At most one event happens."""
+        """Add the clauses of a step, in which at most one event happens."""
         cnf, values, changing = self.cnf, defaultdict(list), defaultdict(list)
         for counter, value in self.now:
             values[counter].append(value)
@@ -86,7 +86,7 @@ class _System:
 
 
 class _Search:
-    """Frame k has the cubes that are known to be out of reach within k steps, and no further."""
+    """PDR on the counters. Frame k has the cubes that are out of reach in k steps, and no more."""
 
     def __init__(self, system: _System, solver: Solver) -> None:
         self._system, self._solver, self._queries = system, solver, 0

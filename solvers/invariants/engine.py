@@ -1,6 +1,7 @@
-"""Proving that a level has no solution: an invariant is built, and then checked apart."""
+"""Proving that a level has no solution: an invariant is built, written out, and checked apart."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gadgetry.boards.games.game import Game
@@ -10,14 +11,44 @@ from gadgetry.encoders.games.actions import TooManyActions
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
 from gadgetry.solvers.backends.ledger import LEDGER, Invariant
 from gadgetry.solvers.engines.outcome import CHECKED_INVARIANT, Outcome
-from gadgetry.solvers.invariants.abstraction import InvariantBuilder
-from gadgetry.solvers.invariants.certificate import certificate_of
+from gadgetry.solvers.invariants.abstraction import Abstraction, InvariantBuilder
+from gadgetry.solvers.invariants.counters import unreachable_cubes
+from gadgetry.solvers.invariants.tables import Row, Table, fill_tables
 from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError
 
+FORMAT_VERSION = 1
+
+
+def _table(table: Table) -> dict[str, object]:
+    def listed(rows: Iterable[Row]) -> list[tuple[list[int], tuple[int, ...]]]:
+        return sorted((sorted(facts), values) for facts, values in rows)
+
+    return {
+        "facts": sorted(table.region.facts),
+        "counters": table.region.counters,
+        "live": listed(table.live),
+        "lost": listed(table.steps.keys() - table.live),
+    }
+
+
+def certificate_of(puzzle: str, whole: Abstraction) -> str:
+    """Find an invariant, and write it as JSON. Raises Undecided if none is found."""
+    tables = fill_tables(whole)
+    fields = {
+        "format": FORMAT_VERSION,
+        "invariant": puzzle,
+        **whole.described,
+        "updates": [(*map(sorted, effect), updates) for effect, updates in whole.updates.items()],
+        "tables": list(map(_table, tables)),
+        "visible": sorted(whole.visible),
+        "cubes": unreachable_cubes(whole, tables),
+    }
+    return json.dumps(fields, separators=(",", ":")) + "\n"
+
 
 def objection_to(game: Game[Any], certificate: str, solver: str = DEFAULT_SOLVER) -> str | None:
-    """None if the certificate proves that the level has no solution."""
+    """Say why the certificate does not prove the level unsolvable, or None if it does."""
     try:
         clauses = remaining_formula(game, certificate)
     except Rejected as error:

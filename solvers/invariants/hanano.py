@@ -68,7 +68,7 @@ def _described(found: HananoActions) -> dict[str, object]:
 
 
 def hanano_abstraction(level: Hanano, hints: None = None) -> Abstraction:
-    """A counter has the net number of pieces of one size that have crossed one border."""
+    """Cut a level up. A counter has the net number of pieces of one size across one border."""
     found = derived(level)
     actions = [action for group in found.actions().sweep for action in group]
     region_of = _regions(level, found, actions)

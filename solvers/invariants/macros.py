@@ -147,7 +147,7 @@ class _Macros:
 
 
 def macro_actions(whole: Abstraction) -> Actions:
-    """Their facts are classes. Raises Undecided if the regions are too large."""
+    """List the macros, whose facts are classes. Raises Undecided if the regions are too large."""
     macros, unsolved = _Macros(whole), []
     for region in macros.regions:
         goals = {region.class_of[state] for state in region.goals}

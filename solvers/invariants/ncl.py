@@ -1,7 +1,7 @@
 """Cutting a constraint graph into regions: one for each vertex, with a counter for each edge."""
 
 from gadgetry.boards.games.ncl import Ncl
-from gadgetry.encoders.games.ncl_actions import ncl_actions
+from gadgetry.encoders.games.ncl import ncl_actions
 from gadgetry.solvers.invariants.abstraction import (
     Abstraction,
     InvariantBuilder,

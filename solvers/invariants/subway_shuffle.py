@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from gadgetry.boards.games.subway_shuffle import EMPTY, SPECIAL, SubwayShuffle
 from gadgetry.encoders.games.actions import Action
-from gadgetry.encoders.games.subway_tokens import token_kinds
+from gadgetry.encoders.games.subway_actions import token_kinds
 from gadgetry.solvers.invariants.abstraction import (
     Abstraction,
     Effect,
@@ -40,7 +40,7 @@ class Hints(NamedTuple):
 
 
 def subway_abstraction(level: SubwayShuffle, hints: Hints | None = None) -> Abstraction:
-    """With no hints, the whole level is one region."""
+    """Cut a level into regions. With no hints, the whole level is one."""
     if hints is None and len(level.nodes) > _MOST_NODES_WITHOUT_HINTS:
         raise Undecided("a large Subway Shuffle level gets an invariant only from its reduction")
     vertices, edges = hints or Hints([frozenset(level.nodes)])

@@ -48,7 +48,7 @@ class _Link:
 
 
 class Table:
-    """``steps`` has each row with its actions, by number, and the rows that they lead to."""
+    """A region's rows. ``steps`` has each row's actions, by number, and the rows they lead to."""
 
     def __init__(self, region: Region, whole: Abstraction) -> None:
         self.region, self._whole = region, whole
@@ -133,7 +133,7 @@ def _linked_tables(whole: Abstraction) -> list[Table]:
 
 
 def _is_allowed(table: Table, row: Row, number: int) -> bool:
-    """If not, the row waits at the first neighbour that does not allow the action yet."""
+    """Whether all neighbours allow the action. If not, the row waits for the first that objects."""
     for other in table.asked[number]:
         link = other.links[table]
         key = link.key(row, link.other_places)
@@ -158,7 +158,7 @@ def _released(table: Table, row: Row) -> Iterator[tuple[Table, Row, int]]:
 
 
 def fill_tables(whole: Abstraction) -> list[Table]:
-    """Raises Undecided if a region has too many states."""
+    """List the reachable rows of every region. Raises Undecided if one has too many."""
     tables = _linked_tables(whole)
     tries: list[tuple[Table, Row, int]] = []
 

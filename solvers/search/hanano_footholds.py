@@ -120,7 +120,7 @@ def _cover(tables: Footholds, mark: int, form: int, row: int, places: int) -> bo
 
 @compiled
 def _bloom(tables: Footholds, piece: int, row: int) -> None:
-    """In place, or by recoil. A resting stone that points down can only recoil."""
+    """Let a stone bloom in place, or by recoil. A resting one that points down can only recoil."""
     arrow, colour = tables.pieces[piece, ARROW], tables.pieces[piece, COLOUR]
     level = _by_others(tables, piece, colour, row)
     near = _by_others(tables, piece, colour, row - 1) | _by_others(tables, piece, colour, row + 1)
@@ -192,7 +192,7 @@ def _has_any(masks: Masks, line: int) -> bool:
 
 @compiled
 def _count_stranded(tables: Footholds, state: Vector) -> int:
-    """There are no more lifts than stones that can cause one."""
+    """Count the stones that cannot bloom, with one lift for each stone that can cause one."""
     pieces, width, rows = tables.pieces, tables.width, tables.fits.shape[1]
     for masks in (tables.reached, tables.resting, tables.touching, tables.marked, tables.own):
         _clear(masks)

@@ -110,7 +110,7 @@ def _touches(grid: Matrix, width: int, cell: int, colour: int) -> bool:
 def _settle(
     grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, width: int, may_fall: bool
 ) -> None:
-    """Pieces drop group by group, which ends where dropping all at once would."""
+    """Let pieces fall and bloom. They drop group by group, which ends where all at once would."""
     bloomed = True
     while bloomed:
         while may_fall:
@@ -196,7 +196,7 @@ def _glide(grid: Matrix, work: Matrix, piece: int, end: int) -> None:
 
 @compiled
 def _record(pieces: Matrix, work: Matrix, after: Matrix, row: int) -> None:
-    """The pieces of one kind are sorted, so that exchanges do not show."""
+    """Store the state, with the pieces of each kind sorted so that exchanges do not show."""
     for piece in range(len(pieces)):
         code, place, kind = work[_STATE, piece], piece, pieces[piece, KIND]
         while place and pieces[place - 1, KIND] == kind and after[row, place - 1] > code:

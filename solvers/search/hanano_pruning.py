@@ -4,7 +4,7 @@ import numpy as np
 
 from gadgetry.solvers.engines.rows import Ints, Matrix, RowSet, Vector, compiled, grown
 from gadgetry.solvers.search import hanano_kernel as kernel, hanano_outlook as outlook
-from gadgetry.solvers.search.hanano_regions import find_regions
+from gadgetry.solvers.search.hanano_outlook import find_regions
 
 # What a piece does in a position. Of groups that can never meet, only the first with a stone to
 # bloom is moved: any solution can be put in that order. A group with no such stone is forgotten.
@@ -59,7 +59,7 @@ class Pruner:
         self._outlook = outlook.Outlook(*self._level, self._width, *tables)
 
     def _look_ahead(self, state: Ints, thorough: bool) -> bool:
-        """False if the level is too open for its outlook to be worked out."""
+        """Work out the relaxation, and tell whether the level is closed enough for that."""
         while len(self._facts) <= _MOST_FACTS:
             outlook.look_ahead(self._outlook, state, thorough)
             if not self._tally[outlook.FULL]:
@@ -74,7 +74,7 @@ class Pruner:
         return self._regions.number(regions)
 
     def roles_in(self, states: Ints) -> Ints:
-        """In a lost position, no piece moves."""
+        """Give each piece of each state its role. In a lost position, no piece moves."""
         known, numbers = len(self._roles), self.numbers(states)
         self._roles = grown(self._roles, self._regions.size)
         self._roles[known:] = _UNKNOWN

@@ -9,8 +9,8 @@ import numpy as np
 from gadgetry.boards.games.hanano import Hanano, move_text
 from gadgetry.boards.games.hanano_rules import Piece
 from gadgetry.boards.grid import Position, Side
+from gadgetry.solvers.engines.row_search import RowSpace
 from gadgetry.solvers.engines.rows import Flags, Ints
-from gadgetry.solvers.engines.space import RowSpace
 from gadgetry.solvers.search import hanano_footholds as footholds, hanano_kernel as kernel
 from gadgetry.solvers.search.hanano_pruning import FORGOTTEN, MOVES, Pruner
 
@@ -20,7 +20,7 @@ _RARITY_WEIGHT, _HEIGHT_WEIGHT = 2, 5
 
 
 class Shape(NamedTuple):
-    """Parts are offsets from the anchor, with a flower's colour or 0. Only a bud has an arrow."""
+    """A kind of piece: offsets from its anchor, each with a flower's colour or 0."""
 
     parts: tuple[tuple[int, int], ...]
     arrow: int

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from gadgetry.boards.games.ncl import Ncl
 from gadgetry.solvers.engines.outcome import Limits, Outcome
-from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
-from gadgetry.solvers.engines.space import Space
+from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, Space, search
 from gadgetry.solvers.playing import GameSearch
 
 
 class NclSpace(Space[int]):
-    """A state has a bit for each edge. Edges that are not connected to the target never move."""
+    """States with a bit for each edge. Edges that are not connected to the target never move."""
 
     def __init__(self, level: Ncl) -> None:
         names = level.connected_edges()
@@ -40,7 +39,7 @@ class NclSpace(Space[int]):
     def is_goal(self, state: int) -> bool:
         return bool(state & 1)
 
-    def urgency(self, state: int) -> float:
+    def estimate(self, state: int) -> float:
         """Few reversed edges, and one of them near the target."""
         return (state & -state).bit_length() + state.bit_count()
 

@@ -5,8 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from gadgetry.boards.games.game import Game
-from gadgetry.solvers.engines.search import search
-from gadgetry.solvers.engines.space import Space
+from gadgetry.solvers.engines.search import Space, search
 from gadgetry.solvers.playing import GameSearch
 
 _WEIGH_EVERY = 256
@@ -30,7 +29,7 @@ class PlainSpace(Space[Hashable]):
     def is_goal(self, state: Hashable) -> bool:
         return self._game.unsolved(state) is None
 
-    def urgency(self, state: Hashable) -> float:
+    def estimate(self, state: Hashable) -> float:
         return self._game.estimate(state)
 
     def bytes_of(self, state: Hashable) -> int:

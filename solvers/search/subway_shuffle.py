@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from gadgetry.boards.games.subway_shuffle import SPECIAL, SubwayShuffle
-from gadgetry.encoders.games.subway_tokens import distances_along, token_kinds
+from gadgetry.encoders.games.subway_actions import distances_along, token_kinds
 from gadgetry.solvers.engines.outcome import Limits, Outcome
-from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, search
-from gadgetry.solvers.engines.space import Space
+from gadgetry.solvers.engines.search import MOST_NODES_FOR_A_SHORT_SEARCH, Space, search
 from gadgetry.solvers.playing import GameSearch
 
 _NODES_PER_TOKEN_IF_SPARSE = 4
 
 
 class SubwaySpace(Space[int]):
-    """A state has a row of bits for each kind of token, and a last row for the empty nodes."""
+    """States with a row of bits for each kind of token, and a last row for the empty nodes."""
 
     def __init__(self, level: SubwayShuffle) -> None:
         index = {node: place for place, node in enumerate(level.nodes)}
@@ -56,12 +55,12 @@ class SubwaySpace(Space[int]):
     def is_dead(self, state: int) -> bool:
         return self._distance(state) is None
 
-    def urgency(self, state: int) -> float:
+    def estimate(self, state: int) -> float:
         return self._distance(state) or 0
 
 
 class SparseSubwaySpace(Space[tuple[int, ...]]):
-    """A state lists the tokens' nodes, so its size does not grow with the empty ones.
+    """States that list the tokens' nodes, so that their size does not grow with the empty ones.
 
     The special token comes first, and the nodes of each other kind are sorted.
     """
@@ -101,12 +100,12 @@ class SparseSubwaySpace(Space[tuple[int, ...]]):
     def is_dead(self, state: tuple[int, ...]) -> bool:
         return self._to_go[state[0]] is None
 
-    def urgency(self, state: tuple[int, ...]) -> float:
+    def estimate(self, state: tuple[int, ...]) -> float:
         return self._to_go[state[0]] or 0
 
 
 def subway_space(level: SubwayShuffle) -> Space[Any]:
-    """Moves are found from the empty nodes, unless those far outnumber the tokens."""
+    """Choose the packing. Moves are found from the empty nodes, unless those are far too many."""
     is_sparse = len(level.nodes) > _NODES_PER_TOKEN_IF_SPARSE * len(level.tokens.colours)
     return SparseSubwaySpace(level) if is_sparse else SubwaySpace(level)
 

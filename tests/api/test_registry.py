@@ -8,7 +8,7 @@ from gadgetry.boards.pencil.formats import PencilFormat
 from gadgetry.boards.registry import registered
 from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.pencil.encoding import PencilEncoder
-from gadgetry.gadgets.games.kind import GameGadgets
+from gadgetry.gadgets.games.loading import GameGadgets
 from gadgetry.gadgets.synthesis.encoding import Synthesis
 from gadgetry.gadgets.tiles.kind import PencilGadgets
 from gadgetry.reductions.construction import Scheme

@@ -9,7 +9,7 @@ import pytest
 from conftest import program
 
 import gadgetry
-from gadgetry.benchmarks.competitions import for_sat_competition
+from gadgetry.benchmarks.export import for_sat_competition
 from gadgetry.benchmarks.instances import instances_of
 from gadgetry.benchmarks.jobs import Job
 from gadgetry.benchmarks.plots import cactus_points

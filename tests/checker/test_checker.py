@@ -9,7 +9,7 @@ from local_agreement import compare, is_accepted
 
 import gadgetry
 from gadgetry.encoders.games.hanano_actions import HananoActions, derived
-from gadgetry.solvers.invariants import certificate as writing
+from gadgetry.solvers.invariants import engine as writing
 from gadgetry.solvers.invariants.abstraction import InvariantBuilder
 from gadgetry.solvers.invariants.engine import objection_to
 from gadgetry.solvers.verdict import Undecided

@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from levels import fewest_moves, level
 
 import gadgetry
-from gadgetry.gadgets.games.kind import GadgetFolder
+from gadgetry.gadgets.games.loading import GadgetFolder
 from gadgetry.support.files import Text
 from gadgetry.support.toml_files import TomlTable
 

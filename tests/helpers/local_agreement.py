@@ -18,8 +18,7 @@ from gadgetry.encoders.games.encoder import GameEncoder
 from gadgetry.encoders.games.hanano_actions import derived
 from gadgetry.solvers.engines.outcome import Limits
 from gadgetry.solvers.invariants.abstraction import InvariantBuilder, Region, Update, effect_of
-from gadgetry.solvers.invariants.certificate import certificate_of
-from gadgetry.solvers.invariants.engine import objection_to
+from gadgetry.solvers.invariants.engine import certificate_of, objection_to
 from gadgetry.solvers.playing import play
 from gadgetry.solvers.verdict import Undecided
 
@@ -92,8 +91,11 @@ def assert_actions_agree(game, graph, is_solvable):
         assert all(len(state.intersection(facts)) == 1 for facts in actions.exactly_one)
         assert not any(state.issuperset(pair) for pair in actions.mutexes)
     if game.puzzle == "subway-shuffle":
-        # Rotations reach just the states that have the hole at its start.
         occupied = dict(game.start.colours).keys()
+        if len(game.nodes) != len(occupied) + 1:  # the actions are single slides
+            assert len(local) == len(graph)
+            return
+        # Rotations reach just the states that have the hole at its start.
         at_home = [state for state in graph if dict(state.colours).keys() == occupied]
         assert len(at_home) == sum(actions.wanted[0] not in state for state in local)
         return

@@ -8,7 +8,7 @@ from levels import fewest_moves, level
 
 import gadgetry
 from gadgetry.solvers.invariants import engine as invariants
-from gadgetry.solvers.invariants.certificate import certificate_of
+from gadgetry.solvers.invariants.engine import certificate_of
 
 GAMES = ["hanano", "subway-shuffle"]
 NO = gadgetry.generate("graph", size=4, answer="no")
@@ -56,7 +56,7 @@ def test_an_invariant_that_is_asked_for_is_built_once(most_rows, method, reason,
 
 
 def test_a_wrong_invariant_is_not_believed(monkeypatch):
-    monkeypatch.setattr("gadgetry.solvers.invariants.certificate.unreachable_cubes", lambda *_: [])
+    monkeypatch.setattr("gadgetry.solvers.invariants.engine.unreachable_cubes", lambda *_: [])
     result = gadgetry.solve(gadgetry.example("ncl"), engine="invariant")
     assert (result.verdict, "the checker rejects" in result.reason) == ("unknown", True)
 

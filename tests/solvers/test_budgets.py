@@ -32,7 +32,9 @@ def hours_pass(monkeypatch):
 
 @pytest.mark.parametrize(("source", "to"), TRIPS)
 def test_the_short_search_is_limited_by_steps_alone(source, to, hours_pass, monkeypatch):
-    monkeypatch.setattr("gadgetry.reductions.games.board.GameBoard.is_past_limit", lambda _: True)
+    monkeypatch.setattr(
+        "gadgetry.reductions.games.construction.GameBoard.is_past_limit", lambda _: True
+    )
     assert gadgetry.verify(source, to).method == "whole-board solve"
     monkeypatch.setitem(construction.STEPS, "search", 100)
     result = gadgetry.verify(source, to)
@@ -68,7 +70,7 @@ def test_the_next_engine_is_tried_unless_one_was_caught_out(error, engine, monke
         raise error("it failed")
 
     monkeypatch.setattr(playing, "sweeping", fail)
-    monkeypatch.setattr(playing, "_FIRST_TRIES", [("bmc", 100), ("search", None)])
+    monkeypatch.setattr(playing, "_FIRST_SCHEDULE", [("bmc", 100), ("search", None)])
     graph = gadgetry.example("solvable-graph")
     board = gadgetry.reduce(graph, "subway-shuffle").puzzle
     for result in (gadgetry.verify(graph, "ncl"), gadgetry.solve(board)):
@@ -87,9 +89,9 @@ def test_a_search_takes_the_same_steps_under_any_hash_seed(source, to, tmp_path)
     (path := tmp_path / "level").write_text(gadgetry.reduce(source, to).puzzle.source())
     script = f"""
 import gadgetry
-from gadgetry.solvers.engines.outcome import Meter
+from gadgetry.solvers.engines.outcome import Budget
 steps = []
-Meter.check = lambda self, states, more, bytes_each: steps.append(more)
+Budget.check = lambda self, states, more, bytes_each: steps.append(more)
 print(gadgetry.solve({str(path)!r}).method, sum(steps))
 """
     printed = {

@@ -50,7 +50,7 @@ def test_on_every_back_end(solver, sweeps_alone):
 
 
 def test_auto_decides_large_boards_both_ways(monkeypatch):
-    monkeypatch.setattr(playing, "_FIRST_TRIES", playing._FIRST_TRIES[1:])
+    monkeypatch.setattr(playing, "_FIRST_SCHEDULE", playing._FIRST_SCHEDULE[1:])
     for answer, expected in (("yes", ("solvable", "bmc")), ("no", ("unsolvable", "invariant"))):
         result = gadgetry.solve(gadgetry.generate("graph", size=28, answer=answer), certify=True)
         assert (result.verdict, result.engine, result.certified) == (*expected, True)

@@ -11,8 +11,7 @@ from gadgetry.boards.registry import game_named
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.games.check import check_by_bmc, check_by_search, undischarged
 from gadgetry.gadgets.games.gadget import GadgetFile, GameGadget
-from gadgetry.gadgets.games.game_set import GameSet
-from gadgetry.gadgets.games.roles import Scheme
+from gadgetry.gadgets.games.roles import GameSet, SetScheme
 from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.gadgets.report import GadgetReport
 from gadgetry.gadgets.sets import LIBRARY, constructions_of, gadget_files
@@ -73,7 +72,7 @@ class GadgetFolder:
 @dataclass(frozen=True)
 class GameGadgets(GadgetKind):
     parse: Callable[[GadgetFile], GameGadget]
-    schemes: Sequence[Scheme]
+    schemes: Sequence[SetScheme]
     engines = ("auto", "search", "bmc")
     output_endings = (*GadgetKind.output_endings, ".html")
 
@@ -104,7 +103,7 @@ class GameGadgets(GadgetKind):
         return GameSet(name, puzzle, description, tuple(by_role.values()), scheme.source)
 
     def check_gadget(self, gadget: GameGadget, options: SolveOptions, cap: int) -> GadgetReport:
-        """By search; or by BMC, if there is a bound."""
+        """Check it by search, or by BMC if there is a bound."""
         if options.limits.bound is None:
             return check_by_search(gadget)
         return check_by_bmc(gadget, options.solver, options.limits.bound)
