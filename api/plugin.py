@@ -14,7 +14,8 @@ from gadgetry.boards.games.game import Fact, Game, IllegalMove
 from gadgetry.boards.grid import SIDES, Grid, Side
 from gadgetry.boards.painting import Tint, paint_cells, paint_frame, paint_grid
 from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
-from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.clue_board import LOOP_RULES, NUMBERING_RULES, ClueBoard
+from gadgetry.boards.pencil.clue_kinds import arrow_clue
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.pencil.pzpr import FileBody, LinkBody, file_block
 from gadgetry.boards.pencil.terminal import plain_text
@@ -22,6 +23,7 @@ from gadgetry.boards.registry import pencil_named
 from gadgetry.encoders.cnf import Cnf, Mark
 from gadgetry.encoders.games.local_actions import LocalAction, LocalActions
 from gadgetry.encoders.model.language import (
+    Amount,
     Cell,
     Constraint,
     Piece,
@@ -36,10 +38,13 @@ from gadgetry.encoders.model.language import (
     exactly,
     forbid,
     greater,
+    no_repeat,
     numbered,
+    one_area,
     one_loop,
     one_piece,
     one_rectangle,
+    rooms_differ,
 )
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Room, Rows
 from gadgetry.encoders.options import EncodingOptions
@@ -57,9 +62,12 @@ from gadgetry.support.files import StrPath
 __all__ = [
     "ANSWER_INK",
     "INK",
+    "LOOP_RULES",
+    "NUMBERING_RULES",
     "PAPER",
     "SIDES",
     "UNMARKED",
+    "Amount",
     "Answer",
     "Board",
     "Canvas",
@@ -99,6 +107,7 @@ __all__ = [
     "all_different",
     "all_of",
     "any_of",
+    "arrow_clue",
     "at_least",
     "at_most",
     "connected",
@@ -109,7 +118,9 @@ __all__ = [
     "forbid",
     "greater",
     "load",
+    "no_repeat",
     "numbered",
+    "one_area",
     "one_loop",
     "one_piece",
     "one_rectangle",
@@ -117,6 +128,7 @@ __all__ = [
     "paint_frame",
     "paint_grid",
     "plain_text",
+    "rooms_differ",
 ]
 
 

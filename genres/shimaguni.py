@@ -26,6 +26,7 @@ class Shimaguni(ClueBoard):
     clue_numbers = range(1, 10_000)
     answer_kind = "shading"
     has_rooms = True
+    heeds_loose_walls = True
     has_links = True
     rules: ClassVar[dict[str, str]] = {
         "count": "the number is not that of the shaded cells in its room",

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from itertools import product
 from operator import ne
@@ -34,18 +34,42 @@ def decide(
     board: Board, options: SolveOptions = DEFAULT_OPTIONS, on_stage: OnStage = lambda *_: None
 ) -> Answer | None:
     """A solution, or None if there is none."""
-    choices = _with_cuts(options)._replace(tabulate=tabulate)
+    with closing(_first_and_others(board, options, on_stage)) as found:
+        return next(found, None)
+
+
+def _first_and_others(
+    board: Board, options: SolveOptions, on_stage: OnStage = lambda *_: None
+) -> Generator[Answer, None, None]:
+    """Every solution, once. The first is sought in the relaxed encoding, which may be smaller."""
+    choices, first = _with_cuts(options)._replace(tabulate=tabulate), None
     for relaxed in (True, False):
         on_stage("encoding", {})
         encoding = encode_board(board, choices, relaxed=relaxed)
         cnf = encoding.cnf
         on_stage("solving", {"variables": cnf.variables, "clauses": len(cnf.clauses)})
-        found = solutions(board, options.sat_solver, encoding)
-        with suppress(_Incomplete), closing(found):
-            if (answer := next(found, None)) is None:
-                insist_on_agreement(board.puzzle, board)
-            return answer
-    raise AssertionError("an exact encoding leaves nothing to complete")
+        with closing(solutions(board, options.sat_solver, encoding)) as found:
+            if encoding.is_always_exact:
+                yield from found
+                break
+            with suppress(_Incomplete) if relaxed else nullcontext():
+                first = next(found, None)
+                break
+    if first is not None:
+        yield first
+        yield from _other_solutions(board, options, first)
+    insist_on_agreement(board.puzzle, board)
+
+
+def _other_solutions(board: Board, options: SolveOptions, first: Answer) -> Iterator[Answer]:
+    met_first = False
+    for answer in solutions(board, options.sat_solver, encode_board(board, _with_cuts(options))):
+        if answer == first:
+            met_first = True
+        else:
+            yield answer
+    if not met_first:
+        raise Undecided("the solver missed a solution that is known")
 
 
 def solutions(
@@ -96,13 +120,14 @@ class PencilSolver(PuzzleSolver):
             raise InputError("only a game has an engine, a bound or a shortest solution")
         yield result
         board = instance.board
-        answer = decide(board, options)
-        if answer is None:
-            yield replace(result, verdict="unsolvable", count=0)
-            return
-        yield (result := replace(result, verdict="solvable", solved=Puzzle(board, answer), found=1))
-        if options.unique or options.count_all:
-            yield from _other_solutions(result, board, answer, options)
+        with closing(_first_and_others(board, options)) as found:
+            if (answer := next(found, None)) is None:
+                yield replace(result, verdict="unsolvable", count=0)
+                return
+            result = replace(result, verdict="solvable", solved=Puzzle(board, answer), found=1)
+            yield result
+            if options.unique or options.count_all:
+                yield from _counted(result, board, answer, found, options)
 
     def decide(self, instance: Puzzle, options: SolveOptions, on_stage: OnStage) -> Decision:
         answer = decide(instance.board, options, on_stage)
@@ -120,14 +145,15 @@ class PencilSolver(PuzzleSolver):
         return (Setup(solver, None, encoding) for solver, encoding in pairs)
 
 
-def _other_solutions(
-    result: SolveResult, board: Board, first: Answer, options: SolveOptions
+def _counted(
+    result: SolveResult,
+    board: Board,
+    first: Answer,
+    others: Iterator[Answer],
+    options: SolveOptions,
 ) -> Iterator[SolveResult]:
-    found, reported, met_first = 1, 0.0, False
-    for answer in solutions(board, options.sat_solver, encode_board(board, _with_cuts(options))):
-        if answer == first:
-            met_first = True
-            continue
+    found, reported = 1, 0.0
+    for answer in others:
         found += 1
         if found == 2:
             cells = list(where(map(ne, first, answer)))
@@ -140,7 +166,4 @@ def _other_solutions(
             reported = time.monotonic()
         if not options.count_all:
             return
-    if not met_first:
-        raise Undecided("the solver missed a solution that is known")
-    insist_on_agreement(board.puzzle, board)
     yield replace(result, unique=found == 1, count=found, found=found)

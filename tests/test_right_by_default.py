@@ -28,9 +28,7 @@ def test_rooms_saved_as_borders(borders, labels):
 
 
 def test_the_current_editors_files_hold_the_boards_of_their_links(corpus):
-    known = {"norinori", "chocona", "shimaguni", "yajilin"}
     cases = json.loads((corpus / "editor-2026.json").read_text())
-    cases = [case for case in cases if case["file"].split()[1] in known]
     assert cases
     for case in cases:
         assert gadgetry.load(case["file"]) == gadgetry.load(case["url"])

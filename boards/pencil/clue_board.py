@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import ne
 from typing import ClassVar, Self
 
 from gadgetry.boards import painting
@@ -69,6 +70,10 @@ class ClueBoard(CellBoard):
     # The clues that become others in a quarter turn clockwise, and in a left-right mirror.
     turned_clues: ClassVar[Mapping[str, str]] = {}
     mirrored_clues: ClassVar[Mapping[str, str]] = {}
+    # Numbers that hold for a whole board, in the order in which its link and its file list them.
+    default_parameters: ClassVar[Mapping[str, int]] = {}
+    # Whether puzz.link's rules heed a wall that lies inside a room. Such a board is refused.
+    heeds_loose_walls: ClassVar[bool] = False
     # Whether puzz.link is known to write this puzzle's links as it does for these kinds of clue.
     has_links: ClassVar[bool] = False
     # Two ways in which some of puzz.link's files differ from the rest.
@@ -80,6 +85,7 @@ class ClueBoard(CellBoard):
 
     clues: Mapping[int, str] = field(repr=False)
     rooms: Rooms | None = None
+    parameters: Mapping[str, int] = field(default_factory=dict)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -89,12 +95,13 @@ class ClueBoard(CellBoard):
         cls.has_room_clues = cls.clue_kind == "room-numbers"
         if cls.has_room_clues and not cls.has_rooms:
             raise InputError("room-numbers need has_rooms")
-        if cls.file_has_one_block and cls.answer_kind not in ("shading", "lamps", "mines"):
-            raise InputError("file_has_one_block needs shading, lamps or mines")
+        if cls.file_has_one_block and cls.answer_kind not in ("shading", "lamps", "mines", "stars"):
+            raise InputError("file_has_one_block needs shading, lamps, mines or stars")
 
     def __post_init__(self) -> None:
         if self.has_rooms and self.rooms is None:
             raise ValueError(f"a board of {self.puzzle} needs rooms")
+        object.__setattr__(self, "parameters", {**self.default_parameters, **self.parameters})
 
     @classmethod
     def is_clue(cls, token: str) -> bool:
@@ -257,29 +264,45 @@ class ClueBoard(CellBoard):
     @classmethod
     def from_link(cls, grid: Grid, body: pzpr.LinkBody) -> Self:
         cls._refuse_guessed_links()
-        rooms = Rooms.within(grid, body.walls(grid)) if cls.has_rooms else None
+        parameters = {name: body.parameter(name) for name in cls.default_parameters}
+        rooms = cls._rooms(grid, body.walls(grid)) if cls.has_rooms else None
         clues = {} if cls.clue_kind == "none" else cls._clue_kind.from_link(grid, rooms, body)
-        return cls(grid.rows, grid.columns, clues, rooms)
+        return cls(grid.rows, grid.columns, clues, rooms, parameters)
+
+    @classmethod
+    def _rooms(cls, grid: Grid, walls: Walls) -> Rooms:
+        rooms = Rooms.within(grid, walls)
+        for given, needed in (
+            zip(walls, rooms.walls(grid), strict=True) if cls.heeds_loose_walls else ()
+        ):
+            for cell in where(map(ne, given, needed)):
+                place = "row {}, column {}".format(*grid.place(cell))
+                raise InputError(f"a wall of {place} lies inside its room, which is not supported")
+        return rooms
 
     def link_body(self) -> str:
         self._refuse_guessed_links()
-        walls = pzpr.link_walls(self, self._walls()) if self.has_rooms else ""
-        if self.clue_kind == "none":
-            return walls
-        return walls + self._clue_kind.link(self, self.rooms, self.clues)
+        parts = [f"{value}/" for value in self.parameters.values()]
+        if self.has_rooms:
+            parts.append(pzpr.link_walls(self, self._walls()))
+        if self.clue_kind != "none":
+            parts.append(self._clue_kind.link(self, self.rooms, self.clues))
+        return "".join(parts)
 
     def _walls(self) -> Walls:
         return Walls.between(self, self.rooms.of_cell if self.rooms else bytes(self.size))
 
     @classmethod
     def from_file(cls, grid: Grid, body: pzpr.FileBody) -> tuple[Self, Answer]:
-        rooms = Rooms.within(grid, cls._file_walls(grid, body)) if cls.has_rooms else None
+        parameters = {name: body.number(f"the number of {name}") for name in cls.default_parameters}
+        rooms = cls._rooms(grid, cls._file_walls(grid, body)) if cls.has_rooms else None
         tokens: Sequence[str] = ()
         if cls.file_has_one_block:
             tokens, marks = zip(*body.block(grid, "board", cls._clue_and_mark), strict=True)
         elif cls.clue_kind != "none":
             tokens = body.block(grid, "clues", cls._clue_kind.from_token)
-        board = cls(grid.rows, grid.columns, {cell: tokens[cell] for cell in where(tokens)}, rooms)
+        clues = {cell: tokens[cell] for cell in where(tokens)}
+        board = cls(grid.rows, grid.columns, clues, rooms, parameters)
         if cls.file_has_one_block:
             return board, list(marks)
         if body.finished:
@@ -300,7 +323,7 @@ class ClueBoard(CellBoard):
         return None if clue is None else (clue, UNMARKED)
 
     def file_lines(self, answer: Answer) -> list[str]:
-        lines = []
+        lines = list(map(str, self.parameters.values()))
         if self.rooms and self.file_has_walls:
             lines += edges.edge_lines(self, edges.sides_of(self._walls()), outer=False)
         elif self.rooms:

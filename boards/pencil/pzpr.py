@@ -64,6 +64,14 @@ class LinkBody:
     def rest(self) -> str:
         return self.take(len(self._text) - self._at)
 
+    def parameter(self, name: str) -> int:
+        """A decimal number, up to the next slash."""
+        text, slash, _ = self._text[self._at :].partition("/")
+        if (number := natural(text)) is None:
+            raise InputError(f"expected the number of {name} in the link, found {quoted(text)}")
+        self.take(len(text + slash))
+        return number
+
     def bits(self, count: int) -> bytes:
         try:
             return b"".join(map(_BITS_OF_DIGIT.__getitem__, self.take(-(-count // 5))))[:count]

@@ -63,13 +63,15 @@ class Compiler(Facts):
 
     def first_dialect(self, at_most_one: str) -> Dialect:
         is_numbers = self.model.kind is Marks.NUMBERS
-        return Dialect(self.all_marks, is_numbers, at_most_one, largest_room=self.largest_room)
+        dialect = Dialect(self.all_marks, is_numbers, at_most_one)
+        return dialect._replace(largest_room=self.largest_room, parameters=self.scene.parameters)
 
     def compile(self) -> None:
         """Call this once."""
         for feature in self.features():
             self.stamp(feature)
         self.pieces.finish()
+        self.graphs += self.pieces.graphs
         self.marks = list(self.answer_marks())
 
     def make_fact(self, kind: words.Kind, detail: Hashable, spot: int) -> int:

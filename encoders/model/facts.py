@@ -26,6 +26,7 @@ class Scene(NamedTuple):
     cells: dict[int, int]
     clues: dict[int, str]
     rooms: list[list[int]]
+    parameters: tuple[tuple[str, int], ...] = ()
 
     @classmethod
     def of(cls, model: Model, board: Board) -> Self:
@@ -35,7 +36,8 @@ class Scene(NamedTuple):
         rooms = model.rooms_of(board)
         members = [[spots[cell] for cell in cells] for cells in rooms.members] if rooms else []
         cells = dict(zip(spots, range(board.size), strict=True))
-        return cls(Grid(board.rows, board.columns), cells, clues, members)
+        parameters = tuple(getattr(board, "parameters", {}).items())
+        return cls(Grid(board.rows, board.columns), cells, clues, members, parameters)
 
 
 class _Table(dict[int, int]):
@@ -236,6 +238,8 @@ class Facts:
         what, least = amount
         if isinstance(what, Sight):
             return self._count_along(what, least, spot)
+        if isinstance(what, words.InArea):
+            return self._count_in_area(what.member, least, spot)
         is_inside = spot in self.scene.cells
         if what is None and (is_inside or not self._is_numbers):
             marks = self.marks_on(spot) if is_inside else self.all_marks
@@ -264,6 +268,20 @@ class Facts:
             numbers = [[is_member[spot]] for spot in room]
             self._room_counts[key] = unary_sum(self.cnf, numbers, max(2 * least, _FEW_MEMBERS))
         return self._room_counts[key][least - 1]
+
+    def _count_in_area(self, member: words.Proposition, least: int, spot: int) -> int:
+        """If an area has so many cells, then so many lie fewer steps than that from this one."""
+        is_member = self.table_of(member & words.Cell().exists)
+        reached = {spot: is_member[spot]}
+        for _ in range(least - 1):
+            self.cnf.expect(2 * len(reached))
+            ways: dict[int, list[int]] = {}
+            for near, literal in reached.items():
+                for step in (0, *STEPS.values()) if literal != FALSE else ():
+                    ways.setdefault(near + step, []).append(-literal)
+            reached = {s: self.both(is_member[s], -self.conjunction(ways[s])) for s in ways}
+        total = unary_sum(self.cnf, [[x] for x in reached.values() if x != FALSE], least)
+        return total[least - 1] if least <= len(total) else FALSE
 
     def _count_along(self, sight: Sight, least: int, spot: int) -> int:
         """It follows from the counts one step further on, which wait on a stack."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
+from itertools import product
 from operator import eq, le
 from typing import NamedTuple, NoReturn
 
@@ -99,10 +100,17 @@ class InRoom(NamedTuple):
     member: Proposition
 
 
-class AtLeast(NamedTuple):
-    """So many targets are in sight, or members in the room; or else the mark is so large."""
+@dataclass(frozen=True)
+class InArea:
+    """The members that are joined to a cell by their sides, if it is one."""
 
-    what: Sight | InRoom | None
+    member: Proposition
+
+
+class AtLeast(NamedTuple):
+    """There are so many targets in sight, or members; or else the mark is so large."""
+
+    what: Sight | InRoom | InArea | None
     least: int
 
 
@@ -111,7 +119,7 @@ class Amount:
     """A whole number that depends on the solution. It is 0 for a cell off the board."""
 
     spot: int
-    what: Sight | InRoom | None
+    what: Sight | InRoom | InArea | None
 
     def at_least(self, least: int) -> Proposition:
         return Fact(self.spot, Kind.AMOUNT, AtLeast(self.what, least)) if least > 0 else AllOf(())
@@ -127,6 +135,12 @@ def spots_of(proposition: Proposition) -> set[int]:
             return {spot, spot + STEPS[side]}
         case Fact(spot, Kind.GATE, tuple() as parts):
             return {spot + offset for offset in spots_of(AllOf(parts))}
+        case Fact(spot, _, AtLeast(InArea(member), least)):
+            offsets = product(range(1 - least, least), repeat=2)
+            near = [
+                spot_at(down, right) for down, right in offsets if abs(down) + abs(right) < least
+            ]
+            return {spot + a + b for a in near for b in spots_of(member) | {0}}
         case Fact(spot):
             return {spot}
         case Not(inner):
@@ -263,6 +277,10 @@ class Cell(NamedTuple):
     def count_in_room(self, member: Callable[["Cell"], Proposition]) -> Amount:
         """How many cells of its room are members."""
         return Amount(self.spot, InRoom(_checked(member(Cell()))))
+
+    def count_in_area(self, member: Callable[["Cell"], Proposition]) -> Amount:
+        """The size of the connected area of members that it lies in, or 0 if it is no member."""
+        return Amount(self.spot, InArea(_checked(member(Cell()))))
 
     @property
     def number(self) -> Amount:
@@ -424,6 +442,19 @@ class Rectangle(OnePiece):
 def one_rectangle(cell: Cell, fits: Callable[[int, int], object]) -> Constraint:
     """The cell lies in a walled rectangle with no other clue, whose height and width fit."""
     return Rectangle(cell, fits)
+
+
+@dataclass(frozen=True)
+class Area(OnePiece):
+    cell: Cell
+    member: Proposition
+    size: int | None
+
+
+def one_area(cell: Cell, member: Callable[[Cell], Proposition], size: int | None) -> Constraint:
+    """The cell is a member. With all members that are joined to it, it is a piece of this size,
+    or of any, that has no other clue."""
+    return Area(cell, _checked(member(Cell())), size)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,12 @@ class Rule(NamedTuple):
     def name(self) -> str:
         return self.function.__name__.strip("_").replace("_", " ")
 
+    def wanted(self, parameters: Mapping[str, int]) -> dict[str, int]:
+        """The board's parameters that the function names as keyword-only arguments."""
+        code = self.function.__code__
+        names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+        return {name: parameters[name] for name in names if name in parameters}
+
     @contextmanager
     def running(self) -> Iterator[None]:
         """What goes wrong in a rule is its author's mistake, so say which rule and line."""

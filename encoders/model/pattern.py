@@ -34,6 +34,7 @@ class Dialect(NamedTuple):
     # each cell can have.
     leaves_marks: bool = False
     largest_room: int = 0
+    parameters: tuple[tuple[str, int], ...] = ()
 
 
 class Pattern:
@@ -52,7 +53,7 @@ class Pattern:
         self._marks: dict[Cell, dict[int, int]] = {}
         unless = (-self._fact(0, Kind.MARK, arguments[1]),) if rule.scope is Scope.MARK else ()
         with rule.running():
-            constraints = rule.function(*arguments)
+            constraints = rule.function(*arguments, **rule.wanted(dict(dialect.parameters)))
             if not isinstance(constraints, Iterable):
                 raise TypeError("a rule must yield its constraints")
             for constraint in constraints:

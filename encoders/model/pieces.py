@@ -4,8 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause
+from gadgetry.encoders.model.areas import lay_area
+from gadgetry.encoders.model.connectivity import Graph
 from gadgetry.encoders.model.facts import Facts, label
-from gadgetry.encoders.model.language import STEPS, Cell, Kind, ListedPiece, OnePiece, Rectangle
+from gadgetry.encoders.model.language import (
+    STEPS,
+    Area,
+    Cell,
+    Kind,
+    ListedPiece,
+    OnePiece,
+    Rectangle,
+)
 from gadgetry.encoders.model.model import Marks
 from gadgetry.encoders.model.rectangles import Extent
 from gadgetry.support.limits import MAX_RECTANGLE_REACH, refuse_above
@@ -23,6 +33,7 @@ class Pieces:
         # The clues whose pieces are a gadget's own, and what says that one of those covers a spot.
         self.own_clues: Container[int] = ()
         self._own: defaultdict[int, list[int]] = defaultdict(list)
+        self.graphs: list[Graph] = []  # of the areas that the clauses do not keep connected
         self._extents: list[Extent] = []
         self.longest: Callable[[int], int | None] = lambda spot: None  # of a rectangle's arms
         self._reach = 0
@@ -33,6 +44,11 @@ class Pieces:
             return
         if isinstance(choice, ListedPiece):
             self._choose_listed(choice, spot, condition)
+        elif isinstance(choice, Area):
+            graph, is_connected = lay_area(self._facts, choice, spot + choice.cell.spot, condition)
+            self.graphs += [] if is_connected else [graph]
+            for each, own in graph.present.items():
+                self.covering[each].append(own)
         elif isinstance(choice, Rectangle):
             extent = Extent(
                 self._facts, spot + choice.cell.spot, condition, self._free, self.longest(spot)

@@ -19,6 +19,8 @@ class Encoding(ABC):
     constraints, so if it is unsatisfiable, the board is unsolvable.
     """
 
+    is_always_exact = False  # whether it leaves nothing out even when it may
+
     def __init__(self, board: Board, relaxed: bool, options: EncodingOptions) -> None:
         self.cnf = Cnf(options.at_most_one)
         self._size = board.size

@@ -36,6 +36,7 @@ def _collector_paused() -> Iterator[None]:
 
 class ModelEncoding(Encoding):
     model: ClassVar[Model]
+    is_always_exact = True
 
     def __init__(self, board: Board, relaxed: bool, options: EncodingOptions) -> None:
         super().__init__(board, relaxed, options)

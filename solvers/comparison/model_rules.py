@@ -66,7 +66,9 @@ def compare_window(model: Model, board: Board, solution: Answer, rng: Random) ->
     cells = {spot: whole.cells[spot] for spot in sorted(spots.union(*rooms))}
     clues = {spot: clue for spot, clue in whole.clues.items() if spot in cells}
     largest = max(map(len, rooms), default=0) + 1  # as a gadget check has it
-    window = OpenBoard(model, Scene(whole.grid, cells, clues, rooms), AT_MOST_ONE[0], largest)
+    window = OpenBoard(
+        model, whole._replace(cells=cells, clues=clues, rooms=rooms), AT_MOST_ONE[0], largest
+    )
     window.compile()
     window.cnf.clauses = window.clauses
     inside = set(cells.values())

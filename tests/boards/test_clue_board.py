@@ -28,7 +28,11 @@ UNSEEN = {
 
 
 def declared(**declarations):
-    return type("Unseen", (ClueBoard,), {"puzzle": "unseen", "faults": None, **declarations})
+    return type(
+        "Unseen",
+        (ClueBoard,),
+        {"puzzle": "unseen", "faults": None, "has_links": True} | declarations,
+    )
 
 
 def test_unseen_puzzles_get_the_formats_of_pzpr(pzpr):

@@ -3,6 +3,8 @@
 import pickle
 import random
 from collections import Counter
+from dataclasses import replace
+from itertools import islice
 
 import pytest
 from clue_boards import GENRES, clue_board, scribble
@@ -10,10 +12,12 @@ from hypothesis import given, settings, strategies as st
 from test_editor_files import played
 
 import gadgetry
-from gadgetry.boards.grid import Side
+from gadgetry.boards.grid import SYMMETRIES, Side
 from gadgetry.boards.pencil.formats import parse_pencil, to_link, to_pzprv3
 from gadgetry.boards.pencil.given_solutions import printed_answers
 from gadgetry.boards.pencil.terminal import PLAIN_ASCII
+from gadgetry.solvers.comparison.answers import answers_on
+from gadgetry.solvers.pencil import solutions
 from gadgetry.support.files import Text
 
 # The packaged pzpr is older than puzz.link's Minesweeper, and lacks Suguru.
@@ -26,6 +30,16 @@ def parse(text):
 
 def broken(board, answer):
     return {fault.rule for fault in board.faults(answer)}
+
+
+def known_to_pzpr(genre, rng, rows, columns, largest=3):
+    """The packaged pzpr loses some hidden numbers, and miswrites Hitori's from 16 on."""
+    board = clue_board(
+        genre, rng, rows, columns, min(largest, 15 if genre.puzzle == "hitori" else 300)
+    )
+    if genre.clue_kind not in ("room-numbers", "dense-numbers"):
+        return board
+    return replace(board, clues={cell: x for cell, x in board.clues.items() if x != "?"})
 
 
 def query(link):
@@ -53,7 +67,7 @@ def test_round_trips(name, rows, columns, largest, seed):
 def test_links_and_files_are_those_of_pzpr(name, pzpr):
     rng = random.Random(1)
     sizes = [(rng.randint(1, 9), rng.randint(1, 9)) for _ in range(20)]
-    boards = [clue_board(GENRES[name], rng, *size, rng.choice([4, 300])) for size in sizes]
+    boards = [known_to_pzpr(GENRES[name], rng, *size, rng.choice([4, 300])) for size in sizes]
     files = [to_pzprv3(board, scribble(board, rng)) for board in boards]
     reports = pzpr([*files, *map(to_link, boards)])
     for board, file, report, linked in zip(boards, files, reports, reports[20:], strict=False):
@@ -66,14 +80,26 @@ def test_links_and_files_are_those_of_pzpr(name, pzpr):
 def test_the_rules_are_those_of_pzpr(name, pzpr):
     """For each set of broken rules, the empty one too, some answers that break just these."""
     rng, cases, met = random.Random(2), [], Counter()
-    for rows, columns in [(1, 1), (1, 3), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3)] * 8:
-        board = clue_board(GENRES[name], rng, rows, columns)
+    example = gadgetry.solve(gadgetry.example(name)).solved
+    space = answers_on(example.board, None, ())
+    changes = (
+        space.changed(example.answer, cell, rng) for cell in [*range(example.board.size)] * 9
+    )
+    trials = [(example.board, [example.answer, *changes])]
+    for rows, columns in [(1, 1), (1, 3), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (4, 4)] * 8:
+        board = known_to_pzpr(GENRES[name], rng, rows, columns)
         few = board.answer_count() <= 256
-        for answer in board.answers() if few else (scribble(board, rng) for _ in range(100)):
+        some = board.answers() if few else (scribble(board, rng) for _ in range(100))
+        trials.append((board, [*some, *islice(solutions(board), 3)]))
+    for board, answers in trials:
+        for answer in answers:
+            if any(board.malformed(answer)):
+                continue
             rules = frozenset(broken(board, answer))
             met[rules] += 1
-            # A file cannot hold the first, and pzpr allows the second.
-            if met[rules] <= (12 if rules else 80) and not rules & {"black-cell", "room-range"}:
+            # The packaged pzpr allows the first two, and its editor cannot make the others.
+            is_odd = rules & {"room-range", "no-loop", "black-cell", "shaded-clue", "marked-clue"}
+            if met[rules] <= (4 if rules else 80) and not is_odd and any(answer):
                 cases.append((to_pzprv3(board, answer), not rules))
     assert set().union(*met) == set(GENRES[name].rules)
     assert met[frozenset()] >= 5
@@ -84,7 +110,9 @@ def test_the_rules_are_those_of_pzpr(name, pzpr):
 @pytest.mark.parametrize("name", REFEREED)
 def test_files_as_the_editor_saves_them(name, pzpr):
     rng = random.Random(3)
-    boards = [clue_board(GENRES[name], rng, rng.randint(2, 6), rng.randint(2, 6)) for _ in range(6)]
+    boards = [
+        known_to_pzpr(GENRES[name], rng, rng.randint(2, 6), rng.randint(2, 6)) for _ in range(6)
+    ]
     for board, files in zip(boards, played(list(map(to_link, boards))), strict=True):
         assert parse(files[0]) == parse(files[1])
         for file in files:
@@ -144,6 +172,30 @@ def test_a_malformed_answer_is_a_fault(link, answer, rule):
     assert broken(parse(link)[0], answer) == {rule}
 
 
+@pytest.mark.parametrize("number", [4095, 4096, 8192, 12239, 12240, 77776, 999_999])
+def test_large_numbers_in_a_link(number):
+    board = parse(f"pzprv3/suguru/1/1/{number}/")[0]
+    assert parse(to_link(board))[0] == board
+
+
+@pytest.mark.parametrize(
+    ("link", "same"),
+    [
+        ("hitori/2/1/-g-h", "hitori/2/1/gh"),
+        ("hitori/2/1/-g0h", "pzprv3/hitori/1/2/576 17/"),
+        ("yajilin/b/2/1/41a", "yajirin/2/1/41a"),
+        ("starbattle/1/1/2/", "pzprv3/starbattle/1/1/2/1/0/"),
+    ],
+)
+def test_other_spellings(link, same):
+    assert parse(link) == parse(same)
+
+
+def test_an_arrow_turns_with_its_board():
+    turned = [GENRES["yajilin"].turned_clue("3>", symmetry) for symmetry in SYMMETRIES["all"]]
+    assert turned == ["3>", "3v", "3<", "3^", "3<", "3^", "3>", "3v"]
+
+
 @pytest.mark.parametrize("name", GENRES)
 def test_the_answers_are_counted(name):
     board = clue_board(GENRES[name], random.Random(4), 2, 2)
@@ -156,17 +208,28 @@ def test_the_answers_are_counted(name):
     ("given", "message"),
     [
         ("akari/3/3/g", "cut short"),
+        ("hitori/2/2/123", "cut short"),
+        ("hitori/1/1/12", "more cells"),
+        ("hitori/1/1/0", "the clue 0"),
+        ("hitori/1/1/-", "unexpected '-'"),
+        ("yajilin/1/1/4", "cut short"),
+        ("yajilin/1/1/b", "more cells"),
+        ("yajilin/1/1/-7001", "unexpected '7'"),
+        ("yajilin/1/1/4x", "unexpected 'x'"),
+        ("starbattle/2/2/x/00", "the number of stars"),
+        ("heyawake/2/2/g0g", "a wall of row 1, column 1 lies inside its room"),
+        ("mashu/f/1/1/0", "visits every cell"),
         ("akari/3/3/z", "more cells"),
-        ("slither/1/1/f", "unexpected 'f'"),
-        ("mines/1/1/9", "unexpected '9'"),
+        ("slither/1/1/f", "the clue 15"),
+        ("mines/1/1/9", "the clue 9"),
         ("tatamibari/1/1/4", "unexpected '4'"),
         ("yinyang/1/1/r", "unexpected 'r'"),
         ("norinori/2/1/00", "goes on"),
-        ("cojun/1/1/0", "unexpected '0'"),
+        ("cojun/1/1/0", "the clue 0"),
         ("cojun/1/1/.", "hidden number"),
         ("pzprv3/cojun/1/1/-/./", "hidden number"),
-        ("pzprv3/lightup/1/1/5/", "'5' has no meaning"),
-        ("pzprv3/yinyang/1/1/./3/", "'3' has no meaning"),
+        ("pzprv3/lightup/1/1/5/", "'5' is out of range"),
+        ("pzprv3/yinyang/1/1/./3/", "'3' is out of range"),
         ("pzprv3.1/slither/1/1/./0/0 0/0/", "ends before"),
     ],
 )

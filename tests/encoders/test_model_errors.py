@@ -9,6 +9,7 @@ from gadgetry import plugin
 from gadgetry.boards.grid import Grid
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.pencil.rooms import Rooms, Walls
+from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.model_encoding import encoding_of
 from gadgetry.genres import akari, cojun, norinori, tatamibari
 
@@ -39,7 +40,7 @@ def test_a_mistake_names_its_rule(line, message):
     model = plugin.Model()
     model.each_cell(names["my_rule"])
     with pytest.raises(gadgetry.InputError, match=r"^mine.py:\d: the rule 'my rule' .*" + message):
-        encoding_of(model)(akari.BOARD(2, 2, {}), False)
+        encoding_of(model)(akari.BOARD(2, 2, {}), False, EncodingOptions())
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_marks_that_do_not_suit(marks, message):
     model = plugin.Model(marks)
     model.whole_board(lambda rows: [plugin.one_loop()])
     with pytest.raises(gadgetry.InputError, match=message):
-        encoding_of(model)(akari.BOARD(2, 2, {}), False)
+        encoding_of(model)(akari.BOARD(2, 2, {}), False, EncodingOptions())
 
 
 def test_a_plug_ins_mistake_is_bad_input(cli, tmp_path):

@@ -26,7 +26,8 @@ def clue_board(genre, rng, rows, columns, largest=3):
     if genre.clue_kind == "room-numbers":  # one to a room, where a link puts it
         heads = [min(cells, key=lambda cell: cell % columns) for cells in rooms.members]
         clues = {cell: clue for cell, clue in clues.items() if cell in heads}
-    return genre(rows, columns, clues, rooms)
+    parameters = {name: rng.randint(1, 2) for name in genre.default_parameters}
+    return genre(rows, columns, clues, rooms, parameters)
 
 
 def scribble(board, rng):

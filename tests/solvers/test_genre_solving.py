@@ -31,7 +31,7 @@ def test_the_example(name, tmp_path):
         gadgetry.convert(example, copy := tmp_path / f"copy.{ending}")
         assert gadgetry.load(copy) == gadgetry.load(example)
     gadgetry.encode(example, formula := tmp_path / "board.cnf")
-    assert LABELS.get(name, "r1c1") in formula.read_text()
+    assert LABELS.get(name, "c 2 r") in formula.read_text()
     with Solver(bootstrap_with=CNF(from_file=formula)) as solver:
         assert solver.solve()
 
@@ -47,7 +47,7 @@ def test_a_no_that_rests_on_cuts_is_certified():
 
 
 def test_a_solver_that_is_restarted_keeps_its_cuts_and_its_solutions(monkeypatch):
-    monkeypatch.setattr("gadgetry.solvers.pencil._ROUNDS", 1)
+    monkeypatch.setattr("gadgetry.solvers.enumeration._ROUNDS", 1)
     assert gadgetry.solve("slither/3/3/o", count=True).count == 213
 
 

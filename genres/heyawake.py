@@ -1,0 +1,85 @@
+"""Heyawake: shade cells so that no white line spans three rooms. A shaded cell holds 1."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby, pairwise
+from typing import ClassVar
+
+from gadgetry.boards.fault import Fault
+from gadgetry.boards.grid import Side, where
+from gadgetry.boards.pencil.board import UNMARKED, Answer
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.encoders.model.language import Cell, Proposition, connected, exactly
+from gadgetry.encoders.model.model import Constraints, Model, Room, Rows
+
+SHADED = 1
+
+
+class Heyawake(ClueBoard):
+    puzzle = "heyawake"
+    clue_kind = "room-numbers"
+    answer_kind = "shading"
+    has_rooms = True
+    heeds_loose_walls = True
+    has_links = True
+    rules: ClassVar[dict[str, str]] = {
+        "touching": "the shaded cell is next to another",
+        "divided": "the white cell is not joined to the first one",
+        "count": "the number is not that of the shaded cells in its room",
+        "long-line": "the straight line of white cells from here crosses two walls",
+    }
+
+    def faults(self, answer: Answer) -> Iterator[Fault]:
+        yield from self.malformed(answer)
+        for cell in where(answer):
+            if any(answer[other] for other in self.neighbours(cell) if other > cell):
+                yield self.fault("touching", cell)
+        for cells in self.areas(answer, UNMARKED)[1:]:
+            yield self.fault("divided", cells[0])
+        room_of = {}
+        for room, cells in enumerate(self.room_cells()):
+            room_of.update(dict.fromkeys(cells, room))
+            shaded = sum(answer[cell] == SHADED for cell in cells)
+            for cell in filter(self.clues.__contains__, cells):
+                if self.clues[cell] not in ("?", str(shaded)):
+                    yield self.fault("count", cell)
+        for line in self.rows_and_columns():
+            for mark, run in groupby(line, answer.__getitem__):
+                cells = list(run)
+                if not mark and sum(room_of[a] != room_of[b] for a, b in pairwise(cells)) > 1:
+                    yield self.fault("long-line", cells[0])
+
+
+BOARD = Heyawake
+MODEL = Model(marks={SHADED: "shading"})
+
+
+def _is_white(cell: Cell) -> Proposition:
+    return cell.exists & ~cell.has(SHADED)
+
+
+@MODEL.each_mark
+def shaded_cells_do_not_touch(cell: Cell, mark: int) -> Constraints:
+    yield ~cell.at(0, 1).has(SHADED) & ~cell.at(1, 0).has(SHADED)
+
+
+@MODEL.whole_board
+def the_white_cells_are_connected(rows: Rows) -> Constraints:
+    yield connected(_is_white)
+
+
+@MODEL.each_room_clue
+def a_number_counts_the_shaded_cells_of_its_room(room: Room, cell: Cell, clue: str) -> Constraints:
+    if clue != "?":
+        yield exactly(int(clue), (each.has(SHADED) for each in room))
+
+
+def _crosses_a_wall(side: Side, cell: Cell) -> Proposition:
+    return _is_white(cell) & ~cell.joins(side) & _is_white(cell.step(side))
+
+
+@MODEL.each_cell
+def no_white_line_crosses_two_walls(cell: Cell) -> Constraints:
+    for side in (Side.E, Side.S):
+        crosses = partial(_crosses_a_wall, side)
+        yield ~(crosses(cell) & cell.sees(side, crosses, through=_is_white))
