@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import Enum, IntEnum, auto
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Concatenate, NamedTuple, TypeVar
 
 from gadgetry.boards.pencil.rooms import Rooms
 from gadgetry.encoders.model.language import Cell, Constraint
@@ -13,6 +13,7 @@ from gadgetry.support.errors import InputError
 Constraints = Iterable[Constraint]
 Room = Sequence[Cell]
 Rows = Sequence[Sequence[Cell]]
+_Entered = Callable[..., Constraints]
 _Function = TypeVar("_Function", bound=Callable[..., Constraints])
 
 
@@ -111,31 +112,27 @@ class Model:
         self.rules.append(Rule(scope, function))
         return function
 
-    def each_cell(self, rule: Callable[[Cell], Constraints]) -> Callable[[Cell], Constraints]:
+    def each_cell(self, rule: "Callable[Concatenate[Cell, ...], Constraints]") -> _Entered:
         return self._enter(Scope.CELL, rule)
 
-    def each_mark(
-        self, rule: Callable[[Cell, int], Constraints]
-    ) -> Callable[[Cell, int], Constraints]:
+    def each_mark(self, rule: "Callable[Concatenate[Cell, int, ...], Constraints]") -> _Entered:
         """The rule is given a cell and a mark, and holds if the cell has that mark."""
         return self._enter(Scope.MARK, rule)
 
-    def each_clue(
-        self, rule: Callable[[Cell, str], Constraints]
-    ) -> Callable[[Cell, str], Constraints]:
+    def each_clue(self, rule: "Callable[Concatenate[Cell, str, ...], Constraints]") -> _Entered:
         return self._enter(Scope.CLUE, rule)
 
-    def each_room(self, rule: Callable[[Room], Constraints]) -> Callable[[Room], Constraints]:
+    def each_room(self, rule: "Callable[Concatenate[Room, ...], Constraints]") -> _Entered:
         """The rule is given a room's cells, in reading order."""
         return self._enter(Scope.ROOM, rule)
 
     def each_room_clue(
-        self, rule: Callable[[Room, Cell, str], Constraints]
-    ) -> Callable[[Room, Cell, str], Constraints]:
+        self, rule: "Callable[Concatenate[Room, Cell, str, ...], Constraints]"
+    ) -> _Entered:
         """The rule is given a room, a cell of it that has a clue, and that clue."""
         return self._enter(Scope.ROOM_CLUE, rule)
 
-    def whole_board(self, rule: Callable[[Rows], Constraints]) -> Callable[[Rows], Constraints]:
+    def whole_board(self, rule: "Callable[Concatenate[Rows, ...], Constraints]") -> _Entered:
         """The rule is given the board's rows. No piece of a board can be checked against it."""
         return self._enter(Scope.BOARD, rule)
 

@@ -111,7 +111,7 @@ def test_every_shortening_of_a_link_is_an_error(puzzle):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ("https://puzz.link/p?nurikabe/5/5/g5k2o1k3g", "'nurikabe' is not supported"),
+        ("https://puzz.link/p?kakuro/5/5/g5k2o1k3g", "'kakuro' is not supported"),
         ("makaro/99999/99999/", "too large: 9,999,800,001 cells"),
         ("makaro/0/3/", "at least one row"),
         ("makaro/v:/1/1/g", "variants are not supported"),

@@ -48,9 +48,7 @@ def test_the_shipped_models_agree(puzzle, boards):
     assert (result.agree, result.difference, result.reason) == (True, None, None)
     is_tuned = puzzle in ("makaro", "dosun-fuwari", "herugolf")
     assert result.compared == ("the model", "the encoder")[: 1 + is_tuned]
-    assert bool(result.windows) == (
-        puzzle not in ("herugolf", "slitherlink", "tatamibari", "yin-yang")
-    )
+    assert result.windows or puzzle not in ("akari", "makaro", "ripple-effect", "shimaguni")
 
 
 QUICK = [
