@@ -112,14 +112,15 @@ def entries() -> list[Entry]:
 
 def _find(name: str) -> Entry | None:
     def among(candidates: list[Entry]) -> Entry | None:
-        return next((x for x in candidates if name and name.lower() in (x.name, x.pzpr_name)), None)
+        return next((x for x in candidates if word in (x.name, x.pzpr_name or None)), None)
 
-    entry = among(registered())
-    return (
-        entry
-        if entry and (entry.is_reserved or entry.is_game or entry.plugin)
-        else among(entries())
-    )
+    word = name.lower()
+    entry = among(_ENTRIES)
+    if entry and (entry.is_reserved or entry.is_game or entry.plugin):
+        return entry
+    for load in _PENDING:
+        load()
+    return among(_ENTRIES)
 
 
 def entry_named(name: str) -> Entry:

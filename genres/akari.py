@@ -1,11 +1,11 @@
 """Akari (Light Up): light every white cell. An answer holds 1 for a lamp."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import ClassVar
 
 from gadgetry.boards.fault import Fault
-from gadgetry.boards.grid import SIDES, Side
+from gadgetry.boards.grid import SIDES, where
 from gadgetry.boards.pencil.board import Answer
 from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.encoders.model.language import Cell, Proposition, any_of, exactly
@@ -29,26 +29,22 @@ class Akari(ClueBoard):
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
-        lit = set()
+        lamps, lit = {cell for cell in where(answer) if answer[cell] == LAMP}, set(self.clues)
         for run in self._white_runs():
-            lamps = [cell for cell in run if answer[cell] == LAMP]
-            if lamps:
+            if not lamps.isdisjoint(run):
                 lit.update(run)
-            if len(lamps) > 1:
-                yield self.fault("glare", lamps[0])
-        for cell in range(self.size):
-            if cell not in lit and cell not in self.clues:
-                yield self.fault("dark", cell)
+                if len(glaring := lamps.intersection(run)) > 1:
+                    yield self.fault("glare", min(glaring))
+        for cell in filterfalse(lit.__contains__, range(self.size)):
+            yield self.fault("dark", cell)
         for cell, clue in self.clues.items():
             if answer[cell]:
                 yield self.fault("black-cell", cell)
-            if clue != "#" and int(clue) != sum(answer[other] for other in self.neighbours(cell)):
+            if clue != "#" and int(clue) != len(lamps.intersection(self.neighbours(cell))):
                 yield self.fault("count", cell)
 
     def _white_runs(self) -> Iterator[list[int]]:
-        rows = [range(first, first + self.columns) for first in self.border(Side.W)]
-        columns = [range(first, self.size, self.columns) for first in self.border(Side.N)]
-        for line in rows + columns:
+        for line in self.rows_and_columns():
             for is_black, run in groupby(line, self.clues.__contains__):
                 if not is_black:
                     yield list(run)

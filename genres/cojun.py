@@ -1,11 +1,12 @@
 """Cojun: fill each room with 1 to its size. An answer holds each cell's number."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import ClassVar
 
 from gadgetry.boards.fault import Fault
 from gadgetry.boards.pencil.board import UNMARKED, Answer
-from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.clue_board import NUMBERING_RULES, ClueBoard
 from gadgetry.encoders.model.language import Cell, differ, greater, numbered
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Room
 
@@ -18,30 +19,22 @@ class Cojun(ClueBoard):
     file_has_walls = True
     has_links = True
     rules: ClassVar[dict[str, str]] = {
-        "empty-cell": "the cell has no number",
-        "room-range": "the number is larger than its room",
-        "room-repeat": "the number is in its room twice",
+        **NUMBERING_RULES,
         "equal-neighbours": "the same number is next to it in another room",
         "smaller-above": "the number is smaller than the one below it in its room",
     }
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
-        for cells in self.room_cells():
-            room, seen = set(cells), set()
-            for cell in cells:
-                number, below = answer[cell], cell + self.columns
-                if number == UNMARKED:
-                    yield self.fault("empty-cell", cell)
-                    continue
-                if number > len(room):
-                    yield self.fault("room-range", cell)
-                if number in seen:
-                    yield self.fault("room-repeat", cell)
-                seen.add(number)
-                if number in [answer[c] for c in self.neighbours(cell) if c not in room]:
-                    yield self.fault("equal-neighbours", cell)
-                if below in room and number < answer[below]:
+        yield from self.numbering_faults(answer)
+        room_of = self.room_labels()
+        for line in self.rows_and_columns():
+            for cell, other in pairwise(line):
+                if room_of[cell] != room_of[other]:
+                    if answer[cell] == answer[other] != UNMARKED:
+                        yield self.fault("equal-neighbours", cell)
+                        yield self.fault("equal-neighbours", other)
+                elif other == cell + self.columns and UNMARKED < answer[cell] < answer[other]:
                     yield self.fault("smaller-above", cell)
 
 

@@ -36,13 +36,12 @@ class Heyawake(ClueBoard):
                 yield self.fault("touching", cell)
         for cells in self.areas(answer, UNMARKED)[1:]:
             yield self.fault("divided", cells[0])
-        room_of = {}
-        for room, cells in enumerate(self.room_cells()):
-            room_of.update(dict.fromkeys(cells, room))
+        for cells in self.room_cells():
             shaded = sum(answer[cell] == SHADED for cell in cells)
             for cell in filter(self.clues.__contains__, cells):
                 if self.clues[cell] not in ("?", str(shaded)):
                     yield self.fault("count", cell)
+        room_of = self.room_labels()
         for line in self.rows_and_columns():
             for mark, run in groupby(line, answer.__getitem__):
                 cells = list(run)

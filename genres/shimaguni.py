@@ -38,8 +38,7 @@ class Shimaguni(ClueBoard):
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
-        rooms = self.room_cells()
-        room_of = {cell: room for room, cells in enumerate(rooms) for cell in cells}
+        rooms, room_of = self.room_cells(), self.room_labels()
         islands = [[cell for cell in cells if answer[cell] == SHADED] for cells in rooms]
         for cell, clue in self.clues.items():
             if clue not in ("?", str(len(islands[room_of[cell]]))):
@@ -49,7 +48,7 @@ class Shimaguni(ClueBoard):
                 yield self.fault("no-island", cells[0])
             elif len(list(components(map(self.position, island)))) > 1:
                 yield self.fault("divided", island[0])
-        for cell, room in room_of.items():
+        for cell, room in enumerate(room_of):
             for other in self.neighbours(cell):
                 if room < room_of[other] and answer[cell] == answer[other] == SHADED:
                     yield self.fault("touching", cell)

@@ -28,13 +28,11 @@ class YinYang(ClueBoard):
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
         for cell, colour in enumerate(answer):
-            row, column = self.place(cell)
-            block = (cell + 1, cell + self.columns, cell + self.columns + 1)
-            has_block = row < self.rows and column < self.columns
             if colour == UNMARKED:
                 yield self.fault("empty-cell", cell)
-            elif has_block and all(answer[other] == colour for other in block):
-                yield self.fault("block", cell)
+        for a, b, c, d in self.blocks():
+            if answer[a] == answer[b] == answer[c] == answer[d] != UNMARKED:
+                yield self.fault("block", a)
         for colour in (WHITE, BLACK):
             for cells in self.areas(answer, colour)[1:]:
                 yield self.fault("divided", cells[0])

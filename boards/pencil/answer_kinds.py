@@ -69,7 +69,8 @@ class InCells(AnswerKind):
         return mark >= 0 and (not self.glyphs or mark <= len(self.glyphs))
 
     def malformed(self, grid: Grid, answer: Answer) -> Iterator[int]:
-        return (cell for cell in where(answer) if not self._is_mark(answer[cell]))
+        wrong = {mark for mark in set(answer) if not self._is_mark(mark)}
+        return where(map(wrong.__contains__, answer) if wrong else ())
 
     def from_token(self, token: str) -> int | None:
         if len(self.glyphs) == 1:

@@ -159,6 +159,10 @@ class ClueBoard(CellBoard):
         """The cells of each room. A board without rooms counts as one."""
         return list(self.rooms.members) if self.rooms else [list(range(self.size))]
 
+    def room_labels(self) -> list[int]:
+        """For each cell, the index of its room in ``room_cells``."""
+        return self.rooms.of_cell if self.rooms else [0] * self.size
+
     def areas(self, answer: Answer, mark: int) -> list[list[int]]:
         """The cells with this mark, in groups that are joined side to side."""
         marked = [own == mark for own in answer]

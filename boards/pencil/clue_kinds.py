@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from gadgetry.boards.grid import Grid, Side, Symmetry
 from gadgetry.boards.pencil import pzpr
@@ -50,6 +51,7 @@ class Numbers:
         """``symbols`` have their tokens in a file. ``blank`` is the clue that shows no number."""
         self.numbers, self.symbols, self.blank = numbers, symbols, blank
         self._in_file = {**symbols, blank: "-"} if blank else dict(symbols)
+        self._clue = lru_cache(maxsize=64)(self._clue_of)
         self._of_file = {written.lower(): clue for clue, written in self._in_file.items()}
 
     def is_clue(self, token: str) -> bool:
@@ -81,7 +83,7 @@ class Numbers:
         codes = {cell: self._code(clue) for cell, clue in clues.items()}
         return pzpr.link_codes(grid.size, codes, _FIRST_GAP)
 
-    def _clue(self, code: str) -> str:
+    def _clue_of(self, code: str) -> str:
         if code == "." and self.blank:
             return self.blank
         if (number := pzpr.linked_number(code)) is not None:
@@ -143,12 +145,12 @@ class DenseNumbers(Numbers):
             raise pzpr.cut_short() if len(codes) < grid.size else pzpr.too_many_cells()
         return {cell: self._clue(code) for cell, code in enumerate(codes) if code != "."}
 
-    def _clue(self, code: str) -> str:
+    def _clue_of(self, code: str) -> str:
         if code in "@%":
             return HIDDEN
         if not re.fullmatch(r"-?[0-9a-z]+", code):
             raise pzpr.unexpected(code)
-        return super()._clue(pzpr.link_number(abs(int(code, 36))))
+        return super()._clue_of(pzpr.link_number(abs(int(code, 36))))
 
     def link(self, grid: Grid, rooms: Rooms | None, clues: Clues) -> str:
         return "".join(

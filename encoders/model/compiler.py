@@ -4,13 +4,15 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from gadgetry.boards.grid import Grid
+from gadgetry.encoders.cnf import TRUE
 from gadgetry.encoders.model import language as words
 from gadgetry.encoders.model.connectivity import Graph, cell_graph, loop_graphs
 from gadgetry.encoders.model.counting import HELPER
 from gadgetry.encoders.model.facts import Facts, Scene
 from gadgetry.encoders.model.language import Cell, spot_at
 from gadgetry.encoders.model.model import Marks, Model, Rule, Scope
-from gadgetry.encoders.model.pattern import Dialect, Pattern, pattern_of
+from gadgetry.encoders.model.pattern import Dialect, Pattern, pattern_of, signed
 from gadgetry.encoders.model.pieces import Pieces
 from gadgetry.encoders.options import AT_MOST_ONE
 
@@ -44,6 +46,12 @@ def _shape(offsets: tuple[int, ...]) -> tuple[Cell, ...]:
     return _Room(map(Cell, offsets))
 
 
+@lru_cache(maxsize=32)
+def _board_pattern(rule: Rule, grid: Grid, dialect: Dialect) -> Pattern:
+    rows = [[Cell(spot_at(r, c)) for c in range(grid.columns)] for r in range(grid.rows)]
+    return Pattern(rule, [rows], dialect)
+
+
 class Compiler(Facts):
     def __init__(
         self, model: Model, scene: Scene, at_most_one: str = AT_MOST_ONE[0], largest: int = 0
@@ -54,11 +62,15 @@ class Compiler(Facts):
         self.pieces = Pieces(self)
         self._slots: dict[Pattern, list[Slot]] = {}
         self._rules = {s: [rule for rule in model.rules if rule.scope is s] for s in Scope}
+        self._clue_patterns = {
+            clue: [feature.pattern for feature in self.clue_features(0, clue)]
+            for clue in dict.fromkeys(scene.clues.values())
+        }
         # As constants, the marks that clues decide keep lines of sight short.
-        decided: dict[str, dict[int, bool]] = {clue: {} for clue in scene.clues.values()}
-        for clue, marks in decided.items():
-            for feature in self.clue_features(0, clue):
-                marks.update(feature.pattern.given_marks)
+        decided = {
+            clue: {mark: has for each in patterns for mark, has in each.given_marks.items()}
+            for clue, patterns in self._clue_patterns.items()
+        }
         self.given = {spot: decided[clue] for spot, clue in scene.clues.items()}
 
     def first_dialect(self, at_most_one: str) -> Dialect:
@@ -90,16 +102,12 @@ class Compiler(Facts):
         scene = self.scene
         for rule in self.model.rules:
             if rule.scope is Scope.BOARD:
-                columns = range(scene.grid.columns)
-                rows = [[Cell(spot_at(r, c)) for c in columns] for r in range(scene.grid.rows)]
-                yield Pattern(rule, [rows], self.dialect), (0,)
+                yield _board_pattern(rule, scene.grid, self.dialect), (0,)
             for pattern in self.cell_patterns(rule):
                 yield pattern, scene.cells
-        kinds = dict.fromkeys(scene.clues.values())
-        stated = {clue: list(self.clue_features(0, clue)) for clue in kinds}
         for spot, clue in scene.clues.items():
-            for feature in stated[clue]:
-                yield feature.pattern, (spot,)
+            for pattern in self._clue_patterns[clue]:
+                yield pattern, (spot,)
         for room in scene.rooms:
             for feature in self.room_features(room):
                 yield feature.pattern, (feature.spot,)
@@ -130,7 +138,10 @@ class Compiler(Facts):
     def stamp(self, feature: Feature) -> None:
         pattern, spot, unless = feature
         values = self.values_of(pattern, spot)
-        self.add(pattern.clauses_with(values), unless, spot)
+        if unless or TRUE in values or not all(clauses := pattern.clauses_with(values)):
+            self.add(pattern.clauses_with(values), unless, spot)
+        else:
+            self.cnf.clauses += clauses
         for constraint, excuses in pattern.deferred:
             with pattern.rule.running():
                 self.stamp_deferred(constraint, spot, (*unless, *(values[x] for x in excuses)))
@@ -149,7 +160,7 @@ class Compiler(Facts):
             self.cnf.variable(HELPER) if table is None else table[spot + offset]
             for table, offset in self.slots(pattern)
         ]
-        return [0, *values, *[-value for value in reversed(values)]]
+        return signed(values)
 
     def stamp_deferred(
         self, constraint: words.Constraint, spot: int, unless: tuple[int, ...]

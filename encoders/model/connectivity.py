@@ -49,22 +49,28 @@ def loop_graphs(facts: Facts) -> list[Graph]:
             south: (facts.lines_on[Side.E][0], south),
         }
     cnf.expect(rows * columns * 3)
-    faces = (spot_at(row, column) for row in range(rows) for column in range(columns))
-    inside = {face: cnf.variable((label, face, what)) for face in faces}
-    ends: dict[int, set[int]] = {}
-    clauses: list[Clause] = [list(inside.values())]
-    for face in (spot_at(r, c) for r in range(-1, rows) for c in range(-1, columns)):
-        for step, (table, offset) in between.items():
-            if (line := table[face + offset]) != FALSE:
-                ends[line] = inside.keys() & (face, face + step)
-                a, b = inside.get(face, FALSE), inside.get(face + step, FALSE)
+    faces = [spot_at(row, column) for row in range(rows) for column in range(columns)]
+    inside = dict(zip(faces, cnf.variables_for(faces, lambda face: label(face, what)), strict=True))
+    ends: dict[int, tuple[int, int]] = {}
+    clauses: list[Clause] = []
+    on_rim: list[Clause] = [list(inside.values())]
+    for step, (table, offset) in between.items():
+        for face in [*faces, *(face - step for face in faces if face - step not in inside)]:
+            line, a, b = table[face + offset], inside.get(face), inside.get(face + step)
+            ends[line] = face, face + step
+            if a and b:
                 clauses += (-line, a, b), (-line, -a, -b), (line, -a, b), (line, a, -b)
-        if face in inside and face + east + south in inside:  # implied, but hard for a solver
-            a, b, c, d = (inside[face + step] for step in (0, east, south, east + south))
+            elif near := a or b:
+                on_rim += (-line, near), (line, -near)
+    for face, a in inside.items():
+        if d := inside.get(face + east + south):  # implied, but hard for a solver
+            b, c = inside[face + east], inside[face + south]
             clauses += (a, -b, -c, d), (-a, b, c, -d)
-    wanted = (clause for clause in cnf.clauses if clause and ends.keys() >= set(clause))
-    anchors = [set().union(*map(ends.__getitem__, clause)) for clause in wanted]
-    facts.add(clauses)
+    lines = set(ends)
+    wanted = filter(lines.issuperset, filter(None, cnf.clauses))
+    anchors = [{face for line in clause for face in ends[line]} for clause in wanted]
+    facts.add(on_rim)
+    cnf.clauses += clauses
     inner = cell_graph(inside)._replace(anchors=anchors)
     rim = [face for face, others in inner.neighbours.items() if len(others) < len(STEPS)]
     joined = {face: [*inner.neighbours[face], _AROUND] for face in rim}
@@ -74,15 +80,16 @@ def loop_graphs(facts: Facts) -> list[Graph]:
 
 def _parts(graph: Graph, unvisited: set[int]) -> list[list[int]]:
     """The connected parts of these nodes. It empties the set."""
-    parts = []
+    parts, neighbours = [], graph.neighbours
     for first in list(unvisited):
         if first in unvisited:
             unvisited.remove(first)
             parts.append(part := [first])
             for node in part:
-                reached = unvisited.intersection(graph.neighbours[node])
-                unvisited -= reached
-                part += reached
+                for other in neighbours[node]:
+                    if other in unvisited:
+                        unvisited.remove(other)
+                        part.append(other)
     return parts
 
 
@@ -106,20 +113,18 @@ def cuts(graph: Graph, true: Container[int]) -> Iterator[Clause]:
     """Clauses that this model breaks, and no connected one does: if a node of a part and a node
     beyond it are both present, so is one of the nodes that surround the part."""
     present = graph.present
-    parts = _parts(graph, {node for node, x in present.items() if (abs(x) in true) == (x > 0)})
+    nodes = [node for node, x in present.items() if (x in true if x > 0 else -x not in true)]
+    parts = _parts(graph, set(nodes))
     if len(parts) < 2:
         return
-
     # A node that is always present makes the strongest cut.
-    def chief(part: list[int]) -> int:
-        return present[min(part, key=lambda node: (present[node] != TRUE, node))]
-
-    parts.sort(key=lambda part: (chief(part) != TRUE, -len(part)))
-    beyond = chief(parts[0])
-    for part in parts[1:]:
+    chiefs = [TRUE if TRUE in map(present.get, part) else present[min(part)] for part in parts]
+    ranked = sorted(zip(chiefs, parts, strict=True), key=lambda x: (x[0] != TRUE, -len(x[1])))
+    beyond = ranked[0][0]
+    for chief, part in ranked[1:]:
         fence = _fence(graph, part)
         is_anchored = any(anchor.isdisjoint(part) for anchor in graph.anchors)
-        ends = [-end for end in (chief(part), TRUE if is_anchored else beyond) if end != TRUE]
+        ends = [-end for end in (chief, TRUE if is_anchored else beyond) if end != TRUE]
         yield [*ends, *(present[node] for node in sorted(fence))]
 
 

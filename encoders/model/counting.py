@@ -46,11 +46,13 @@ class _Sorter:
         return self._merge(self.sort(literals[:half]), self.sort(literals[half:]))[: self._outputs]
 
 
-def require_at_most(cnf: Cnf, amount: int, literals: list[int]) -> None:
+def require_at_most(
+    cnf: Cnf, amount: int, literals: list[int], most_direct: int = MOST_DIRECT_CLAUSES
+) -> None:
     lacking, false = [-literal for literal in literals], len(literals) - amount
     if amount == 1:
         cnf.at_most_one(literals)
-    elif amount < 1 or comb(len(literals), amount + 1) <= MOST_DIRECT_CLAUSES:
+    elif amount < 1 or comb(len(literals), amount + 1) <= most_direct:
         cnf.clauses += combinations(lacking, max(0, amount + 1))
     elif amount < false:
         cnf.clauses.append([-_Sorter(cnf, amount + 1, is_forced=True).sort(literals)[-1]])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple, Self, cast
 
 from gadgetry.boards.grid import SIDES, Grid, Side
@@ -17,6 +18,7 @@ from gadgetry.support.errors import InputError
 _EXISTS, _MARK, _CLUE, _LINE, _AND = Kind.EXISTS, Kind.MARK, Kind.CLUE, Kind.LINE, Kind.GATE
 _GATE = ("a helper that joins propositions",)
 _FEW_MEMBERS = 8
+_NONE: dict[int, bool] = {}
 
 
 class Scene(NamedTuple):
@@ -31,7 +33,7 @@ class Scene(NamedTuple):
     @classmethod
     def of(cls, model: Model, board: Board) -> Self:
         starts = (spot_at(row, 0) for row in range(board.rows))
-        spots = [spot for start in starts for spot in range(start, start + board.columns)]
+        spots = list(chain.from_iterable(range(x, x + board.columns) for x in starts))
         clues = {spots[cell]: clue for cell, clue in sorted(model.clues_of(board).items())}
         rooms = model.rooms_of(board)
         members = [[spots[cell] for cell in cells] for cells in rooms.members] if rooms else []
@@ -63,6 +65,7 @@ class Facts:
         self.all_marks: Sequence[int] = numbers if model.kind is Marks.NUMBERS else model.marks
         self.given: dict[int, dict[int, bool]] = {}  # the marks that a cell's clue decides
         self._tables: dict[tuple[Kind, Hashable], _Table] = {}
+        self.mark_tables: dict[int, dict[int, int]] = {}  # if all marks were made at once
         self._marks: dict[int, dict[int, int]] = {}
         self._counts_along: dict[Sight, dict[tuple[int, int], int]] = {}  # by spot and amount
         self._room_counts: dict[tuple[words.Proposition, tuple[int, ...]], list[int]] = {}
@@ -173,17 +176,19 @@ class Facts:
         """The literal for each mark that the cell may hold."""
         if spot in self._marks:
             return self._marks[spot]
-        literals = self._marks[spot] = {}
-        given, cnf, names = self.given.get(spot, {}), self.cnf, self.model.mark_names
-        if True in given.values():
-            possible = self.possible_marks(spot)
-            literals.update({mark: TRUE for mark in given if given[mark] and mark in possible})
+        given, possible = self.given.get(spot, _NONE), self.possible_marks(spot)
+        if self.mark_tables:
+            literals = {mark: x[spot] for mark, x in self.mark_tables.items() if x[spot] != FALSE}
+        elif True in given.values():
+            literals = {mark: TRUE for mark in given if given[mark] and mark in possible}
         else:
-            for mark in self.possible_marks(spot):
-                if mark not in given:
-                    literals[mark] = cnf.variable((_mark_label, spot, mark, names))
-        if len(literals) > 1:
-            cnf.at_most_one(literals.values())
+            variable, names = self.cnf.variable, self.model.mark_names
+            literals = {
+                m: variable((mark_label, spot, m, names)) for m in possible if m not in given
+            }
+        if len(literals) > 1 and not self.mark_tables:
+            self.cnf.at_most_one_of_each([list(literals.values())])
+        self._marks[spot] = literals
         return literals
 
     def possible_marks(self, spot: int) -> Sequence[int]:
@@ -200,7 +205,7 @@ class Facts:
             needs = [[near, far]] if self.model.kind is Marks.EDGES else [[near], [far]]
             if any(set(clause) == {FALSE} for clause in needs):
                 return FALSE
-        line = self.cnf.variable((_line_label, spot, side))
+        line = self.cnf.variable((line_label, spot, side))
         if needs:
             self.add(needs, (-line,))
         return line
@@ -328,7 +333,7 @@ class Facts:
         """Each literal of the answer, with the cell that it writes on, and what."""
         cells = self.scene.cells.items()
         if self.all_marks or not self._has_lines:
-            yield from ((x, cell, m) for s, cell in cells for m, x in self.marks_on(s).items())
+            yield from [(x, cell, m) for s, cell in cells for m, x in self.marks_on(s).items()]
         if not self._has_lines:
             return
         ways = [(side.value, *self.lines_on[side]) for side in SIDES]
@@ -343,11 +348,11 @@ def label(spot: int, *what: object) -> str:
     return " ".join([f"r{row + 1}c{column + 1}", *map(str, what)])
 
 
-def _mark_label(spot: int, mark: int, names: dict[int, str]) -> str:
+def mark_label(spot: int, mark: int, names: dict[int, str]) -> str:
     return label(spot, "holds", names.get(mark, mark))
 
 
-def _line_label(spot: int, side: Side) -> str:
+def line_label(spot: int, side: Side) -> str:
     if min(position_of(spot)) < 0:
         spot, side = spot + STEPS[side], side.opposite
     return label(spot, "has a line on side", side.name)

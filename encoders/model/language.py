@@ -7,7 +7,7 @@ that by their distance. So it means the same wherever it applies, and its reach 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from operator import eq, le
 from typing import NamedTuple, NoReturn
@@ -197,6 +197,12 @@ def any_of(propositions: Iterable[Proposition]) -> Proposition:
     return Not(AllOf(tuple(~proposition for proposition in propositions)))
 
 
+@lru_cache(maxsize=4096)
+def _mark_fact(spot: int, mark: int) -> Fact:
+    """Finding it again takes a tenth of the time of making it."""
+    return Fact(spot, Kind.MARK, mark)
+
+
 def _exists(cell: "Cell") -> Proposition:
     return cell.exists
 
@@ -238,7 +244,7 @@ class Cell(NamedTuple):
     def has(self, mark: int) -> Proposition:
         if not isinstance(mark, int):
             raise TypeError(f"a mark is a number, and {mark!r} is not")
-        return Fact(self.spot, Kind.MARK, mark)
+        return _mark_fact(self.spot, mark)
 
     def has_clue(self, clue: str | None = None) -> Proposition:
         """Whether it has this clue, or by default any."""

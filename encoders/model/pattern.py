@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, compress, groupby, product, starmap
 from math import prod
-from operator import eq, le, neg
+from operator import eq, itemgetter, le, neg
 from typing import Any, NamedTuple
 
 from gadgetry.encoders.cnf import Clause, Cnf
@@ -16,6 +16,7 @@ from gadgetry.encoders.model.model import Rule, Scope
 from gadgetry.support.limits import MAX_MODEL_CLAUSES, refuse_above
 
 _FEW_CELLS = 8
+_FEW_CLAUSES = 60  # for a count on a whole board, where loading them takes longer than solving
 _MOST_COMBINATIONS = 1_000_000
 _DEFERRED = (words.OnePiece, words.Connected, words.OneLoop)
 Literals = dict[int, int]  # for each mark that a cell may hold
@@ -32,9 +33,46 @@ class Dialect(NamedTuple):
     is_redundant: bool = True
     # Whether to leave some constraints to a whole board, which knows its rooms, and which marks
     # each cell can have.
-    leaves_marks: bool = False
+    is_whole: bool = False
     largest_room: int = 0
     parameters: tuple[tuple[str, int], ...] = ()
+
+
+def signed(literals: list[int]) -> list[int]:
+    """A list that has at index n the nth literal, and at index -n its negation."""
+    return [0, *literals, *map(neg, reversed(literals))]
+
+
+class Stencil:
+    """Clauses laid end to end by their length, so that they are copied without a call for each."""
+
+    def __init__(self, cnf: Cnf) -> None:
+        self.variables, self.size = cnf.variables, len(cnf.clauses)
+        by_length = groupby(sorted(cnf.clauses, key=len), len)
+        self._runs = [(n, itemgetter(*chain.from_iterable(run), 0, 0)) for n, run in by_length]
+
+    def clauses_with(self, values: Sequence[int]) -> list[Clause]:
+        """The values are ``signed``."""
+        clauses: list[Clause] = []
+        for length, pick in self._runs:
+            clauses += zip(*[iter(pick(values)[:-2])] * length, strict=True) if length else [()]
+        return clauses
+
+
+def _require_count(cnf: Cnf, count: words.Count, literals: list[int], direct: int) -> None:
+    require_at_most(cnf, len(literals) - count.least, [-literal for literal in literals], direct)
+    require_at_most(cnf, len(literals) if count.most is None else count.most, literals, direct)
+
+
+@lru_cache(maxsize=256)
+def _count_stencil(size: int, least: int, most: int | None, at_most_one: str) -> Stencil:
+    """Rooms have many shapes, but few sizes."""
+    cnf = Cnf(at_most_one)
+    literals = list(cnf.variables_for(range(size), str))
+    _require_count(
+        cnf, words.Count(least, most, ()), literals, min(MOST_DIRECT_CLAUSES, _FEW_CLAUSES)
+    )
+    return Stencil(cnf)
 
 
 class Pattern:
@@ -47,6 +85,7 @@ class Pattern:
         self.facts: dict[tuple[int, Kind, Hashable], int] = {}
         # The constraints that need the board, each with the literals that excuse it.
         self.deferred: list[tuple[Constraint, tuple[int, ...]]] = []
+        self.counts: list[tuple[Stencil, list[int]]] = []  # each with a literal for its variables
         self.has_own_test = False  # of marks, which is neither equality nor order
         self.on_marks: list[words.Forbidden | words.Different | words.NoRepeat] = []
         self._room = set(arguments[0] if rule.scope in (Scope.ROOM, Scope.ROOM_CLUE) else ())
@@ -59,16 +98,17 @@ class Pattern:
             for constraint in constraints:
                 self._add(constraint, unless)
                 refuse_above(MAX_MODEL_CLAUSES, len(self.cnf.clauses), "clauses in the encoding")
-        # Laid end to end, the clauses of one length are stamped without a call for each.
-        by_length = groupby(sorted(self.cnf.clauses, key=len), len)
-        self._runs = [(length, list(chain.from_iterable(run))) for length, run in by_length]
+        self.size = len(self.cnf.clauses) + sum(stencil.size for stencil, _ in self.counts)
+
+    @cached_property
+    def _stencil(self) -> Stencil:
+        return Stencil(self.cnf)
 
     def clauses_with(self, values: Sequence[int]) -> list[Clause]:
         """The clauses, with each literal replaced by its value."""
-        clauses: list[Clause] = []
-        for length, literals in self._runs:
-            stream = iter([values[literal] for literal in literals])
-            clauses += zip(*[stream] * length, strict=True) if length else [()]
+        clauses = self._stencil.clauses_with(values) if self.cnf.clauses else []
+        for stencil, literals in self.counts:
+            clauses += stencil.clauses_with(signed([values[literal] for literal in literals]))
         return clauses
 
     @cached_property
@@ -87,9 +127,9 @@ class Pattern:
         return self.facts.get(key) or self.facts.setdefault(key, self.cnf.variable(("",)))
 
     def _literal(self, proposition: Proposition) -> int:
+        if isinstance(proposition, Fact):
+            return self._fact(proposition.spot, proposition.kind, proposition.detail)
         match proposition:
-            case Fact(spot, kind, detail):
-                return self._fact(spot, kind, detail)
             case Not(inner):
                 return -self._literal(inner)
             case AllOf(parts):
@@ -122,10 +162,8 @@ class Pattern:
                 return
             case Proposition():
                 clauses += self._clauses(constraint)
-            case words.Count(least, most, propositions):
-                literals = list(map(self._literal, propositions))
-                require_at_most(self.cnf, len(literals) - least, [-literal for literal in literals])
-                require_at_most(self.cnf, len(literals) if most is None else most, literals)
+            case words.Count():
+                self._add_count(constraint, is_plain=not unless)
             case words.Sum():
                 self._add_sum(constraint)
             case _ if self._is_left_to_the_board(constraint, unless):
@@ -153,7 +191,7 @@ class Pattern:
 
     def _is_left_to_the_board(self, constraint: Constraint, unless: tuple[int, ...]) -> bool:
         """If so, it is entered in ``deferred`` or in ``on_marks``."""
-        is_whole = self._dialect.leaves_marks
+        is_whole = self._dialect.is_whole
         match constraint:
             case words.Connected() | words.OneLoop() if unless or self.rule.scope != Scope.BOARD:
                 raise TypeError("connected and one_loop need a whole_board rule, with no condition")
@@ -182,6 +220,15 @@ class Pattern:
                     return [tuple(chain(*clauses)) for clauses in product(*ways)]
                 return [[-self._literal(part) for part in parts]]
         return [(self._literal(proposition),)]
+
+    def _add_count(self, count: words.Count, is_plain: bool) -> None:
+        literals, dialect = list(map(self._literal, count.propositions)), self._dialect
+        if dialect.is_whole and self._room and is_plain:
+            stencil = _count_stencil(len(literals), count.least, count.most, dialect.at_most_one)
+            literals += self.cnf.variables_for(range(stencil.variables - len(literals)), str)
+            self.counts.append((stencil, literals))
+        else:
+            _require_count(self.cnf, count, literals, MOST_DIRECT_CLAUSES)
 
     def _add_sum(self, total: words.Sum) -> None:
         largest = total.least if total.most is None else total.most + 1
@@ -242,9 +289,7 @@ def different(
                 holders[mark].append(literal)
                 own.append(literal)
         held.append(own)
-    for literals in holders.values():
-        if len(literals) > 1:
-            cnf.at_most_one(literals)
+    cnf.at_most_one_of_each(literals for literals in holders.values() if len(literals) > 1)
     if not is_numbered:
         return []
     return [*holders.values(), *held] if is_redundant else [*held]

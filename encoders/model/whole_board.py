@@ -1,25 +1,24 @@
 """Compiling a board that is to be solved. It may be large, so its size is checked first, and each
 pattern is stamped on all its spots at once."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
-from itertools import starmap
-from operator import eq
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import product, repeat, starmap
+from operator import add, eq, neg
 
 from gadgetry.boards.grid import Side
 from gadgetry.boards.pencil.board import Board
-from gadgetry.encoders.cnf import FALSE, TRUE
-from gadgetry.encoders.model import language as words
+from gadgetry.encoders.cnf import FALSE, TRUE, Clause, Mark
+from gadgetry.encoders.model import language as words, whole_sights
 from gadgetry.encoders.model.compiler import Compiler, Feature
 from gadgetry.encoders.model.connectivity import cell_graph
 from gadgetry.encoders.model.counting import HELPER
-from gadgetry.encoders.model.facts import Scene
-from gadgetry.encoders.model.language import STEPS, Cell, Different, Kind, NoRepeat, position_of
-from gadgetry.encoders.model.model import Marks, Model, Rule, Scope
-from gadgetry.encoders.model.pattern import Dialect, Pattern, different, forbidden
+from gadgetry.encoders.model.facts import Scene, line_label, mark_label
+from gadgetry.encoders.model.language import STEPS, Different, Fact, Kind, NoRepeat, Sight
+from gadgetry.encoders.model.model import Marks, Model, Scope
+from gadgetry.encoders.model.pattern import Dialect, Pattern
+from gadgetry.encoders.model.whole_marks import compare_marks
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import (
@@ -29,46 +28,34 @@ from gadgetry.support.limits import (
     refuse_above,
 )
 
-_FEW_SPOTS = 8
-_NOWHERE = -1  # a spot off the board, for a conflict that no one cell is to blame for
-
-
-class _InLine:
-    """Finds the spots that hold a clue or a mark in one direction, without a look at the rest."""
-
-    def __init__(self, side: Side, held: Iterable[tuple[int, object]]) -> None:
-        self._axis, self._sign = int(side in (Side.N, Side.S)), sum(side.step)
-        self._lines: defaultdict[tuple[int, object], list[int]] = defaultdict(list)
-        for spot, thing in held:
-            self._lines[position_of(spot)[self._axis], thing].append(spot * self._sign)
-        for line in self._lines.values():
-            line.sort()
-
-    def ahead(self, spot: int, thing: object) -> Iterator[int]:
-        """From this spot on, the nearest first."""
-        line = self._lines.get((position_of(spot)[self._axis], thing), [])
-        for index in range(bisect_left(line, spot * self._sign), len(line)):
-            yield line[index] * self._sign
+_FEW_SPOTS = 5
+_is_open = FALSE.__ne__
 
 
 class WholeBoard(Compiler):
+    """A *column* is a list with a literal for each of some spots."""
+
     def __init__(self, model: Model, board: Board, options: EncodingOptions) -> None:
         refuse_above(MAX_MODEL_CELLS, board.size, f"cells for the model of {board.puzzle}")
         if model.kind is Marks.NUMBERS and model.rooms_of(board) is None:
             raise InputError(f"the model of {board.puzzle} has Marks.NUMBERS, which need rooms")
         super().__init__(model, Scene.of(model, board), options.at_most_one)
-        self.cnf.expect(board.size * len(model.marks))
+        self.cnf.expect(board.size * (len(model.marks) + 2 * model.has_lines))
         if model.kind is Marks.NUMBERS:
             self._expect_numbers(options.infers)
+        self._infers, self._spots = options.infers, list(self.scene.cells)
+        self._columns: dict[words.Proposition, list[int]] = {}
         self._compared_rooms: set[tuple[object, ...]] = set()
-        self._infers = options.infers
-        # Filling a table at once takes a fraction of the time of filling it on demand.
-        self.exists.update(dict.fromkeys(self.scene.cells, TRUE))
-        self.table(Kind.CLUE).update(dict.fromkeys(self.scene.cells, FALSE))
-        self.table(Kind.CLUE).update(dict.fromkeys(self.scene.clues, TRUE))
+        self._held_apart: set[tuple[object, ...]] = set()
+        self._full: set[int] = set()  # the ids of the tables that are false where they are empty
+        self._fill(self.exists, dict.fromkeys(self.scene.cells, TRUE))
+        self._fill(self.table(Kind.CLUE), dict.fromkeys(self.scene.clues, TRUE))
 
     def first_dialect(self, at_most_one: str) -> Dialect:
-        return super().first_dialect(at_most_one)._replace(leaves_marks=True, largest_room=0)
+        is_numbers, parameters = self.model.kind is Marks.NUMBERS, self.scene.parameters
+        return Dialect(
+            self.all_marks, is_numbers, at_most_one, is_whole=True, parameters=parameters
+        )
 
     def _expect_numbers(self, infers: bool) -> None:
         """A room may be of any size if most of its numbers are given, and no rule is per mark."""
@@ -80,6 +67,89 @@ class WholeBoard(Compiler):
             refuse_above(MAX_NUMBERED_ROOM, empty, "cells in a room of numbers")
             variables += empty * (empty if infers else len(room))
         self.cnf.expect(variables)
+
+    def features(self) -> Iterator[Feature]:
+        """Those that are not worth stamping in bulk. The rest are stamped on the way."""
+        places: defaultdict[Pattern, list[int]] = defaultdict(list)
+        for pattern, spots in self.placements():
+            places[pattern] += spots
+        clauses = sum(starmap(self._clause_count, places.items()))
+        refuse_above(MAX_MODEL_CLAUSES, clauses, "clauses in the encoding")
+        if self.dialect.is_numbers or any(pattern.on_marks for pattern in places):
+            compare_marks(self, places, self._infers)
+        elif self.model.marks:
+            self._make_marks()
+        if self.model.has_lines:
+            self._make_lines()
+        # Pieces have limits of their own, and a loop's cuts gain from the other rules' clauses.
+        rest = (pattern for pattern in places if pattern.deferred or pattern.size)
+        for pattern in sorted(rest, key=lambda p: (p.rule.scope is Scope.BOARD, not p.deferred)):
+            spots = places[pattern]
+            if pattern.deferred or pattern.counts or len(spots) < _FEW_SPOTS:
+                yield from map(Feature, repeat(pattern), spots)
+            else:
+                self._stamp_all(pattern, spots)
+
+    def release(self) -> None:
+        """Its tables refer back to it, and the collector would scan every clause to free them."""
+        for table in self._tables.values():
+            vars(table).clear()
+        vars(self).clear()
+
+    def _clause_count(self, pattern: Pattern, spots: Sequence[int]) -> int:
+        """Roughly: every cell is taken to have as many marks as the first."""
+        amount = pattern.size
+        for each in pattern.on_marks:
+            if isinstance(each, NoRepeat):
+                continue
+            if isinstance(each, Different) or each.test is eq:
+                amount += len(each.cells)
+            else:
+                most = len(self.model.marks) or MAX_NUMBERED_ROOM
+                amount += min(len(self.possible_marks(spots[0])), most) ** len(each.cells) // 2
+        return amount * len(spots)
+
+    def _fill(self, table: dict[int, int], literals: dict[int, int]) -> None:
+        """Filling a table at once takes a fraction of the time of filling it on demand."""
+        table.update(literals)
+        vars(table)["make"] = lambda spot: FALSE
+        self._full.add(id(table))
+
+    def _make_marks(self) -> None:
+        marks, given = self.model.marks, self.given
+        free = [spot for spot in self.scene.cells if not given.get(spot)]
+        names = self.model.mark_names
+        variables = self.cnf.variables_for(product(free, marks), lambda x: mark_label(*x, names))
+        if len(marks) > 1:
+            self.cnf.at_most_one_of_each(zip(*[iter(variables)] * len(marks), strict=True))
+        blank = dict.fromkeys(marks, False)
+        decided = [(s, self.marks_on(s)) for s, held in given.items() if held and held != blank]
+        for index, mark in enumerate(marks):
+            literals = dict(zip(free, variables[index :: len(marks)], strict=True))
+            literals.update((spot, held[mark]) for spot, held in decided if mark in held)
+            self._fill(self.table(Kind.MARK, mark), literals)
+        self.mark_tables = {mark: self.table(Kind.MARK, mark) for mark in marks}
+
+    def _make_lines(self) -> None:
+        cells = self.scene.cells
+        for side in (Side.E, Side.S):
+            step = STEPS[side]
+            if self.model.kind is Marks.EDGES:
+                spots = [*cells, *(spot - step for spot in cells if spot - step not in cells)]
+            else:
+                spots = [spot for spot in cells if spot + step in cells]
+            variables = self.cnf.variables_for(spots, partial(line_label, side=side))
+            self._fill(self.table(Kind.LINE, side), dict(zip(spots, variables, strict=True)))
+
+    def answer_marks(self) -> Iterator[Mark]:
+        if not self.mark_tables and self.all_marks:
+            return super().answer_marks()
+        ways = [(mark, self.table(Kind.MARK, mark), 0) for mark in self.model.marks]
+        ways += [(side.value, *way) for side, way in self.lines_on.items() if self.model.has_lines]
+        columns = [(self._column(table, at, self._spots), mark) for mark, table, at in ways]
+        return iter(
+            [(x, i, mark) for each, mark in columns for i, x in enumerate(each) if x != FALSE]
+        )
 
     def rooms_at(self, spot: int) -> list[tuple[int, Sequence[int]]]:
         return [(TRUE, self.room_of[spot])] if spot in self.room_of else []
@@ -110,147 +180,106 @@ class WholeBoard(Compiler):
             a, b = ([self.literal(each.at_least(n), spot) for n in leasts] for each in amounts)
             self.add(((a[n - 1], -a[n], b[n - 1], -b[n]) for n in range(1, len(a))), unless, spot)
 
-    def sight_maker(self, sight: words.Sight, table: dict[int, int]) -> Callable[[int], int]:
-        """A look through everything, for a certain clue, need visit only the cells that have it."""
-        parts = sight.target.parts if isinstance(sight.target, words.AllOf) else [sight.target]
-        for part in parts if sight.clear == Cell().exists else ():
-            match part:
-                case words.Fact(0, Kind.CLUE, str() as clue):
-                    target = self.table_of(sight.target)
-                    return partial(self._sight_of_clue, clue, sight.side, table, target)
-        return super().sight_maker(sight, table)
+    def sight_maker(self, sight: Sight, table: dict[int, int]) -> Callable[[int], int]:
+        """A look for a certain clue need visit only the cells that have it."""
+        if (clue := whole_sights.wanted_clue(sight)) is None:
+            return super().sight_maker(sight, table)
+        clues, target = self._clues_in_line[sight.side], self.table_of(sight.target)
+
+        def make(spot: int) -> int:
+            ahead = clues.ahead(spot, clue) if spot in self.scene.cells else ()
+            return whole_sights.sees_among(self, ahead, table, target)
+
+        return make
 
     @cached_property
-    def _clues_in_line(self) -> dict[Side, "_InLine"]:
-        return {side: _InLine(side, self.scene.clues.items()) for side in Side}
+    def _clues_in_line(self) -> dict[Side, whole_sights.InLine]:
+        return {side: whole_sights.InLine(side, self.scene.clues.items()) for side in Side}
 
-    def _sight_of_clue(
-        self, clue: str, side: Side, table: dict[int, int], target: dict[int, int], spot: int
-    ) -> int:
-        way, seen = [], FALSE
-        for near in self._clues_in_line[side].ahead(spot, clue) if spot in self.scene.cells else ():
-            if near in table:
-                seen = table[near]
-                break
-            way.append(near)
-        for near in reversed(way):
-            seen = table[near] = -self.both(-target[near], -seen)
-        return seen
+    def _column(self, table: dict[int, int], offset: int, spots: list[int]) -> list[int]:
+        places = map(offset.__add__, spots) if offset else spots
+        if id(table) in self._full:
+            return list(map(table.get, places, repeat(FALSE)))
+        return list(map(table.__getitem__, places))
 
-    def features(self) -> Iterator[Feature]:
-        """Those that are not worth stamping in bulk. The rest are stamped on the way."""
-        places: defaultdict[Pattern, list[int]] = defaultdict(list)
-        for pattern, spots in self.placements():
-            places[pattern] += spots
-        clauses = sum(starmap(self._clause_count, places.items()))
-        refuse_above(MAX_MODEL_CLAUSES, clauses, "clauses in the encoding")
-        if self.all_marks or any(pattern.on_marks for pattern in places):
-            self._compare_marks(places)
-        # Pieces have limits of their own, and a loop's cuts gain from the other rules' clauses.
-        rest = (pattern for pattern in places if pattern.deferred or pattern.cnf.clauses)
-        for pattern in sorted(rest, key=lambda p: (p.rule.scope is Scope.BOARD, not p.deferred)):
-            if pattern.deferred or len(places[pattern]) < _FEW_SPOTS:
-                yield from (Feature(pattern, spot) for spot in places[pattern])
+    def _column_of(self, proposition: words.Proposition) -> list[int]:
+        """For all cells."""
+        if proposition not in self._columns:
+            if isinstance(proposition, words.Not):
+                column = list(map(neg, self._column_of(proposition.inner)))
             else:
-                self._stamp_all(pattern, places[pattern])
+                column = self._column(self.table_of(proposition), 0, self._spots)
+            self._columns[proposition] = column
+        return self._columns[proposition]
 
-    def release(self) -> None:
-        """Its tables refer back to it, and the collector would scan every clause to free them."""
-        for table in self._tables.values():
-            vars(table).clear()
-        vars(self).clear()
+    def _stamp_all(self, pattern: Pattern, spots: list[int]) -> None:
+        """As ``stamp``, with a column for each of the pattern's literals."""
+        facts = {variable: key for key, variable in pattern.facts.items()}
+        is_everywhere = pattern.rule.scope is not Scope.ROOM and spots == self._spots
+        sights = _fixed_sights(pattern) if is_everywhere else {}
+        columns: dict[int, list[int]] = {}
 
-    def _clause_count(self, pattern: Pattern, spots: Sequence[int]) -> int:
-        """Roughly: every cell is taken to have as many marks as the first."""
-        amount = len(pattern.cnf.clauses)
-        marks = min(len(self.possible_marks(spots[0])), MAX_NUMBERED_ROOM + len(self.model.marks))
-        for each in pattern.on_marks:
-            if isinstance(each, NoRepeat):
-                continue
-            is_linear = isinstance(each, Different) or each.test is eq
-            amount += len(each.cells) if is_linear else marks ** len(each.cells) // 2
-        return amount * len(spots)
-
-    def _compare_marks(self, places: dict[Pattern, list[int]]) -> None:
-        """A constraint that is on marks alone takes only those that its cells can have."""
-        distinct: list[tuple[list[int], bool]] = []
-        compared: defaultdict[tuple[Rule, Any], list[Sequence[int]]] = defaultdict(list)
-        for pattern, spots in places.items():
-            for each in pattern.on_marks:
-                if isinstance(each, Different):
-                    distinct += (
-                        ([s + at for (at,) in each.cells], each.is_numbered) for s in spots
-                    )
-                elif isinstance(each, words.Forbidden):
-                    columns = [map(at.__add__, spots) for (at,) in each.cells]
-                    compared[pattern.rule, each.test] += zip(*columns, strict=True)
-        if self._infers and (distinct or compared):
-            pairs = (
-                pair for (_, test), groups in compared.items() if test is eq for pair in groups
-            )
-            self._strike_givens([cells for cells, _ in distinct], pairs)
-        marks = defaultdict(dict, {spot: self.marks_on(spot) for spot in self.scene.cells})
-        for mark in self.model.marks:
-            self.table(Kind.MARK, mark).update({s: x.get(mark, FALSE) for s, x in marks.items()})
-        for cells, is_numbered in distinct:
-            self.add(different(self.cnf, [marks[c] for c in cells], is_numbered), (), cells[0])
-        for (rule, test), groups in compared.items():
-            with rule.running():
-                self.add(forbidden(test, groups, marks), spot=_NOWHERE)
-
-        for pattern, spots in places.items():
-            for each in pattern.on_marks:
-                if isinstance(each, NoRepeat):
-                    with pattern.rule.running():
-                        self._bar_repeats(each, spots, marks)
-
-    def _bar_repeats(
-        self, rule: NoRepeat, spots: list[int], marks: dict[int, dict[int, int]]
-    ) -> None:
-        holders = _InLine(rule.side, ((spot, mark) for spot in marks for mark in marks[spot]))
-        step = STEPS[rule.side]
-        for spot in map(rule.cell.spot.__add__, spots):
-            for mark, literal in marks[spot].items():
-                within = rule.within(mark)
-                for other in holders.ahead(spot + step, mark):
-                    if (other - spot) // step > within:
-                        break
-                    self.add([(-literal, -marks[other][mark])], spot=spot)
-            refuse_above(MAX_MODEL_CLAUSES, len(self.cnf.clauses), "clauses in the encoding")
-
-    def _strike_givens(self, groups: list[list[int]], pairs: Iterable[Sequence[int]]) -> None:
-        """Of cells that all differ, none needs a variable for a mark that another is given."""
-        held = {s: mark for s, given in self.given.items() for mark in given if given[mark]}
-        struck: defaultdict[int, dict[int, bool]] = defaultdict(dict)
-        for cells in groups:
-            if taken := {held[cell]: False for cell in cells if cell in held}:
-                for cell in cells:
-                    if cell not in held:
-                        struck[cell] |= taken
-        for first, second in pairs:
-            if first in held and second not in held:
-                struck[second][held[first]] = False
-            elif second in held and first not in held:
-                struck[first][held[second]] = False
-        for cell, marks in struck.items():
-            self.given[cell] = marks | self.given[cell] if cell in self.given else marks
-
-    def _stamp_all(self, pattern: Pattern, spots: Sequence[int]) -> None:
-        """As ``stamp``, with a column of literals for each of the pattern's."""
-        cnf, columns = self.cnf, []
-        for table, offset in self.slots(pattern):
-            if table is None:
-                columns.append([cnf.variable(HELPER) for _ in spots])
+        def column(literal: int) -> list[int]:
+            if literal in columns:
+                return columns[literal]
+            if literal < 0:
+                columns[literal] = list(map(neg, column(-literal)))
+            elif literal in facts:
+                offset, kind, detail = facts[literal]
+                columns[literal] = self._column(self.table(kind, detail), offset, spots)
             else:
-                columns.append([table[spot + offset] for spot in spots])
-            cnf.expect(0)
-        values = [[], *columns, *([-x for x in column] for column in reversed(columns))]
+                columns[literal] = list(self.cnf.variables_for(spots, lambda _: HELPER[0]))
+            self.cnf.expect(0)
+            return columns[literal]
+
         for clause in pattern.cnf.clauses:
-            used = [values[literal] for literal in clause] or [[FALSE] * len(spots)]
-            rows = [row for row in zip(*used, strict=True) if TRUE not in row]
-            rows = [tuple(filter(FALSE.__ne__, row)) if FALSE in row else row for row in rows]
-            if all(rows):
-                cnf.clauses += rows
-                continue
-            for spot, row in zip(spots, zip(*used, strict=True), strict=True):
-                self.add([row], spot=spot)
+            if not sights:
+                self._add_rows(list(map(column, clause)), [], spots)
+            elif not self._holds_targets_apart(pattern, clause):
+                seen = [sights[literal] for literal in clause if literal in sights]
+                views = [whole_sights.views(self, x.side, *self._sight_columns(x)) for x in seen]
+                self._add_rows([column(x) for x in clause if x not in sights], views, spots)
+
+    def _add_rows(
+        self, columns: list[list[int]], views: list[list[tuple[int, ...]]], spots: list[int]
+    ) -> None:
+        """A clause for each spot, of its entries in the columns and in the views."""
+        joined: Iterator[tuple[int, ...]] = (
+            zip(*columns, strict=True) if columns else repeat((), len(spots))
+        )
+        for each in views:
+            joined = map(add, joined, each)
+        every_row = list(joined)
+        rows = [row for row in every_row if TRUE not in row]
+        if views or any(FALSE in column for column in columns):
+            rows = [tuple(filter(_is_open, row)) if FALSE in row else row for row in rows]
+        if all(rows):
+            self.cnf.clauses += rows
+            return
+        for spot, row in zip(spots, every_row, strict=True):
+            self.add([row], spot=spot)
+
+    def _sight_columns(self, sight: Sight) -> tuple[list[int], list[int]]:
+        return self._column_of(sight.target), self._column_of(sight.clear)
+
+    def _holds_targets_apart(self, pattern: Pattern, clause: Clause) -> bool:
+        """If the clause says that no target sees another, add that for each stretch of a line."""
+        for first, second in (clause, clause[::-1]) if len(clause) == 2 else ():
+            sight = _fixed_sights(pattern).get(-second)
+            if sight and isinstance(target := sight.target, Fact):
+                if pattern.facts.get((target.spot, target.kind, target.detail)) != -first:
+                    continue
+                if (key := (abs(STEPS[sight.side]), target, sight.clear)) not in self._held_apart:
+                    self._held_apart.add(key)
+                    columns = self._sight_columns(sight)
+                    groups = whole_sights.stretches(self.scene.grid, sight.side, *columns)
+                    self.cnf.at_most_one_of_each(groups)
+                return True
+        return False
+
+
+@lru_cache(maxsize=256)
+def _fixed_sights(pattern: Pattern) -> dict[int, Sight]:
+    """By their variables."""
+    sights = ((x, whole_sights.fixed_sight(Fact(*key))) for key, x in pattern.facts.items())
+    return {variable: sight for variable, sight in sights if sight}

@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from gadgetry.boards.grid import SIDES, Grid, Side
 from gadgetry.boards.pencil import edges
-from gadgetry.encoders.model import counting, pattern
+from gadgetry.encoders.model import pattern
 from gadgetry.encoders.model.language import (
     Cell,
     Piece,
@@ -101,7 +101,6 @@ def is_true(formula, marks):
 @pytest.fixture(params=[300, 0], ids=["direct", "with helpers"])
 def either_way(request, monkeypatch):
     monkeypatch.setattr(pattern, "MOST_DIRECT_CLAUSES", request.param)
-    monkeypatch.setattr(counting, "MOST_DIRECT_CLAUSES", request.param)
 
 
 @pytest.mark.usefixtures("either_way")

@@ -1,0 +1,79 @@
+"""Constraints on marks alone. On a whole board they take only the marks that a cell can have."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import eq
+
+from gadgetry.encoders.model.facts import Facts
+from gadgetry.encoders.model.language import STEPS, Different, Forbidden, NoRepeat
+from gadgetry.encoders.model.model import Rule
+from gadgetry.encoders.model.pattern import Literals, Pattern, different, forbidden
+from gadgetry.encoders.model.whole_sights import InLine
+from gadgetry.support.limits import MAX_MODEL_CLAUSES, refuse_above
+
+_NOWHERE = -1  # a spot off the board, for a conflict that no one cell is to blame for
+
+
+def compare_marks(facts: Facts, places: Mapping[Pattern, list[int]], infers: bool) -> None:
+    """Make every cell's marks, and add what the patterns say of them on their spots."""
+    distinct: list[tuple[list[int], bool]] = []
+    compared: defaultdict[tuple[Rule, Callable[..., object]], list[Sequence[int]]] = defaultdict(
+        list
+    )
+    spaced = []
+    for pattern, spots in places.items():
+        for each in pattern.on_marks:
+            if isinstance(each, Different):
+                distinct += (([s + at for (at,) in each.cells], each.is_numbered) for s in spots)
+            elif isinstance(each, Forbidden):
+                columns = [map(at.__add__, spots) for (at,) in each.cells]
+                compared[pattern.rule, each.test] += zip(*columns, strict=True)
+            else:
+                spaced.append((pattern.rule, each, spots))
+    if infers:
+        pairs = (pair for (_, test), groups in compared.items() if test is eq for pair in groups)
+        _strike_givens(facts.given, [cells for cells, _ in distinct], pairs)
+    marks = defaultdict(dict, {spot: facts.marks_on(spot) for spot in facts.scene.cells})
+    for cells, is_numbered in distinct:
+        facts.add(different(facts.cnf, [marks[c] for c in cells], is_numbered), (), cells[0])
+    for (rule, test), groups in compared.items():
+        with rule.running():
+            facts.add(forbidden(test, groups, marks), spot=_NOWHERE)
+    for rule, each, spots in spaced:
+        with rule.running():
+            _bar_repeats(facts, each, spots, marks)
+
+
+def _strike_givens(
+    given: dict[int, dict[int, bool]], groups: list[list[int]], pairs: Iterable[Sequence[int]]
+) -> None:
+    """Of cells that all differ, none needs a variable for a mark that another is given."""
+    held = {spot: mark for spot, marks in given.items() for mark in marks if marks[mark]}
+    struck: defaultdict[int, dict[int, bool]] = defaultdict(dict)
+    for cells in groups:
+        if taken := {held[cell]: False for cell in cells if cell in held}:
+            for cell in cells:
+                if cell not in held:
+                    struck[cell] |= taken
+    for first, second in pairs:
+        if first in held and second not in held:
+            struck[second][held[first]] = False
+        elif second in held and first not in held:
+            struck[first][held[second]] = False
+    for cell, marks in struck.items():
+        given[cell] = marks | given[cell] if cell in given else marks
+
+
+def _bar_repeats(
+    facts: Facts, rule: NoRepeat, spots: list[int], marks: dict[int, Literals]
+) -> None:
+    holders = InLine(rule.side, ((spot, mark) for spot in marks for mark in marks[spot]))
+    step = STEPS[rule.side]
+    for spot in map(rule.cell.spot.__add__, spots):
+        for mark, literal in marks[spot].items():
+            within = rule.within(mark)
+            for other in holders.ahead(spot + step, mark):
+                if (other - spot) // step > within:
+                    break
+                facts.add([(-literal, -marks[other][mark])], spot=spot)
+        refuse_above(MAX_MODEL_CLAUSES, len(facts.cnf.clauses), "clauses in the encoding")
