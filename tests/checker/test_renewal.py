@@ -64,7 +64,6 @@ def test_a_fault_in_an_old_folder_is_not_taken_for_its_age(stored):
         ("encoded-boards", "board-2.pzprv3", "4 . 4", "3 . 3"),
         ("unsatisfiable-and-examples", "source-1.cnf", "-1 0", "1 0"),
         ("levels", "level-1.subway", "blue", "red"),
-        ("encoded-tile", "one-of-two-1.toml", "not (W and E)", "W != E"),
     ],
 )
 def test_a_false_claim_does_not_survive(name, file, old, new, stored, tmp_path, load_plugin):
@@ -112,3 +111,10 @@ def test_adding_to_an_old_folder_keeps_its_age(stored):
 def test_the_new_folder_overwrites_nothing(new, cause, stored, tmp_path):
     with pytest.raises(gadgetry.InputError, match=cause):
         gadgetry.recheck(stored("satisfiable"), renew=tmp_path / new)
+
+
+def test_a_gadgets_false_claim_is_renewed_as_false(stored, tmp_path, load_plugin):
+    load_plugin(ROOT / "examples" / "sentries" / "sentries.py")
+    text = ((folder := stored("encoded-tile")) / "one-of-two-1.toml").read_text()
+    forge(folder, "one-of-two-1.toml", text.replace("not (W and E)", "W != E"))
+    assert "WRONG" in gadgetry.recheck(folder, renew=tmp_path / "new").claims[0]

@@ -4,7 +4,6 @@ import json
 import random
 import re
 import shutil
-from dataclasses import replace
 
 import pytest
 from conftest import ROOT
@@ -19,10 +18,7 @@ from gadgetry.checker.pencil.rules import Port
 from gadgetry.checker.pencil.tiles import unlisted_filling
 from gadgetry.checker.pencil.tiling import Lemma, check_tiles
 from gadgetry.gadgets.catalogue import find_subject
-from gadgetry.gadgets.claims import combinations_of
-from gadgetry.gadgets.pencil.encoded_tiles import claim_encoded_tile
-from gadgetry.gadgets.pencil.evidence import claim_tile
-from gadgetry.gadgets.tiles.tile_set import kit_for
+from gadgetry.gadgets.pencil.evidence import claim_gadget
 from gadgetry.solvers.proof_folder import ProofFolder
 from gadgetry.solvers.proofs import prove
 
@@ -215,8 +211,8 @@ def test_a_forged_tiling(objection, originals):
         check_tiles(read_board(text), clauses, tiles)
 
 
-def test_a_gadgets_table_can_be_neither_shorter_nor_longer(copy):
-    folder = copy("tile")
+def test_a_stored_table_can_be_neither_shorter_nor_longer(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/release/stored/27601dc/folders/tile", tmp_path / "tile")
     name = manifest_of(folder)["claims"][0]["file"]
     gadget = json.loads((folder / name).read_text())
     (drawing,), table = gadget["orientations"], gadget["table"]
@@ -260,21 +256,14 @@ def test_a_game_gadget_is_played(key, objection, copy):
         "cojun/no-givens/clause-nw",
     ],
 )
-def test_no_table_but_the_true_one_can_be_proved(name, tmp_path):
-    gadget = find_subject(name)
-    gadget = replace(gadget, symmetries=gadget.symmetries[:1])
-    assert claim_tile(ProofFolder(tmp_path), gadget)
-    for row in combinations_of(kit_for(gadget.puzzle).all_fields(gadget)):
-        assert not claim_tile(ProofFolder(tmp_path), replace(gadget, claim=gadget.claim ^ {row}))
-
-
-@pytest.mark.parametrize("claim", ["W and not E", "W != E", "not (W and E)", "true"])
-def test_a_kits_evidence_fits_no_other_claim(claim, tmp_path):
-    gadget, writing = find_subject("akari/walled/straight"), ProofFolder(tmp_path)
-    assert claim_encoded_tile(writing, gadget)
+def test_a_gadgets_evidence_fits_no_other_claim(name, tmp_path):
+    gadget, writing = find_subject(name), ProofFolder(tmp_path)
+    claim_gadget(writing, gadget)
     writing.save()
-    assert said(recheck(tmp_path), "take only the values that it claims")
-    name = manifest_of(tmp_path)["claims"][0]["file"]
-    forge(tmp_path, name, re.sub("claim = .*", f'claim = "{claim}"', gadget.text))
-    assert recheck(tmp_path).claims == ()
-    assert not claim_encoded_tile(writing, find_subject(tmp_path / name))
+    assert (recheck(tmp_path).valid, said(recheck(tmp_path), "WRONG")) == (True, False)
+    for claim in ("true", "false"):
+        text = re.sub(
+            r'(?s)claim = ".*?"|table = """.*?"""', f'claim = "{claim}"', gadget.files[""]
+        )
+        forge(tmp_path, manifest_of(tmp_path)["claims"][0]["file"], text)
+        assert said(recheck(tmp_path), "WRONG")

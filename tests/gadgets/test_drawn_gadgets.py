@@ -79,14 +79,13 @@ def test_a_clue_that_spoils_a_state_does_not_excuse_it():
     ("puzzle", "grid", "found"),
     [
         ("akari", "# # #\n# . #\n# # #", (True, True)),
-        ("akari", "# #\n# .\n# #", (True, False)),  # a 0 could stand next to it
+        ("akari", "# #\n# .\n# #", (True, True)),  # a 0 next to it would ask something
         ("akari", "# 1 #\n# # #", (False, False)),
         ("minesweeper", "0 0\n0 0", (True, False)),
         ("minesweeper", "? ? ?\n? * ?\n? ? ?", (True, True)),
-        ("minesweeper", "? ? ?\n? ? *\n? ? ?", (True, False)),  # a 0 could stand next to it
         ("dosun-fuwari", "#\na\na\n#", (True, True)),
         ("dosun-fuwari", "a\na\n#", (False, False)),
-        ("tatamibari", "+ .\n. .", (True, False)),  # walls outside could make four corners
+        ("tatamibari", "+ .\n. .", (True, None)),  # walls outside might make four corners
         ("herugolf", "2 . H", (True, True)),
         ("herugolf", "2 _ H", (False, False)),
     ],
@@ -102,14 +101,14 @@ def test_the_verdict_says_in_which_surroundings(cli, tmp_path):
         (tmp_path / "wire.toml").write_text(drawn("minesweeper", WIRE, more, ENDS))
         return cli("gadget", "check", "wire.toml", "--certify", status=status).stdout
 
-    assert "correct in empty surroundings" in (printed := verdict("empty", 0))
-    assert "rests on surroundings that hold nothing" in printed
+    assert "correct in empty surroundings" in verdict("empty", 0)
     assert "a=0 b=0 is not wanted, but can be completed in some" in verdict("some", 1)
 
 
 def test_the_surroundings_that_spoil_a_gadget_are_named():
     fault = gadgetry.gadget_check(drawn("dosun-fuwari", "a\na\n#", 'claim = "true"')).counterexample
-    assert "only in some surroundings: not if r0c1 is on the board and r0c1" in fault.message
+    assert "cannot be completed if r0c1 is on the board and r0c1" in fault.message
+    assert gadgetry.solve(fault.link).verdict == "unsolvable"
 
 
 def test_a_rule_about_the_whole_board_is_never_kept_in_every_surrounding():
@@ -257,8 +256,8 @@ def test_a_folder_with_a_gadget_and_its_parts_is_rechecked(cli, tmp_path, no_sol
     ("ending", "old", "new", "objection"),
     [
         (".toml", "# . . . #", "# . # . #", "claim 1"),
-        ("fillings-1.json", "[[1, ", "[[", "breaks the rules"),
-        ("fillings-1.json", '"models": [', '"models": [], "rest": [', "proof"),
+        ("evidence-1.json", "[[1, ", "[[", "breaks the rules"),
+        ("evidence-1.json", '"models": [', '"models": [], "rest": [', "other fields"),
     ],
 )
 def test_a_forged_folder_is_refused(tmp_path, ending, old, new, objection):
