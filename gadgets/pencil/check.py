@@ -133,7 +133,7 @@ class Check(ExitStack):
     def _find_witness(self, found: Found) -> View | None:
         claim, (states, partition, literals, filling) = self._claim, found
         is_unwanted = claim.may is not None and states not in claim.may
-        efforts = EFFORTS if is_unwanted or claim.requires(states) or claim == Claim() else BRIEF
+        efforts = EFFORTS if is_unwanted or claim.requires(states) else BRIEF
         plain = self._fillings.alone(literals) or self._fillings.plainest(literals, filling)
         is_sealed = self._gadget.surroundings == EMPTY or self._gadget.is_among_tiles
         if partition is None and not is_sealed:

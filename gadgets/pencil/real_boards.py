@@ -35,6 +35,9 @@ from gadgetry.support.errors import InputError
 _SOLVER = "cadical195"
 _CONFLICTS = 20_000
 _ROUNDS_OF_CUTS = 300
+# Calls of the solver that found nothing, after which no more boards are sought: for a table, and
+# for a verdict. A call that runs out of conflicts counts as a whole search.
+_PATIENCE, _PATIENCE_FOR_A_VERDICT = 900, 4000
 _LONGEST_ARM = 4  # of a rectangle in the frame
 
 
@@ -137,20 +140,24 @@ class _Search:
     def __init__(self, frame: _Frame, backend: Backend) -> None:
         self.frame, self._backend = frame, backend
         self.ports = PortLiterals(frame, frame.gadget, frame.window[1])
-        self._given = self._structure = 0
+        self._given = self._structure = self.wasted = 0
 
     def find(self, literals: Sequence[int]) -> View | None:
         """Find a board with these literals, if that is easy."""
         frame = self.frame
         self._backend.add([*frame.cnf.clauses[self._given :], *frame.structure[self._structure :]])
         self._given, self._structure = len(frame.cnf.clauses), len(frame.structure)
-        with suppress(OverBudget):
-            for _ in range(0 if FALSE in literals else _ROUNDS_OF_CUTS):
+        calls = 0
+        try:
+            while FALSE not in literals and (calls := calls + 1) < _ROUNDS_OF_CUTS:
                 if (model := self._backend.solve(literals, _CONFLICTS)) is None:
                     break
                 if not (broken := [cut for graph in frame.graphs for cut in cuts(graph, model)]):
                     return frame.view(model)
                 self._backend.add(broken)
+        except OverBudget:
+            calls = _ROUNDS_OF_CUTS
+        self.wasted += calls
         return None
 
 
@@ -166,7 +173,10 @@ class RealBoards(ExitStack):
         self, efforts: Sequence[Effort], edges: Mapping[Side, int], is_blank: bool = False
     ) -> Iterator[_Search]:
         """``edges`` limits the frame's width on some sides."""
+        patience = _PATIENCE_FOR_A_VERDICT if efforts is EFFORTS else _PATIENCE
         for width, largest in efforts:
+            if sum(search.wasted for search in self._searches.values() if search) > patience:
+                return
             key = (tuple(min(width, edges.get(side, width)) for side in SIDES), largest, is_blank)
             if key not in self._searches:
                 self._searches[key] = None
