@@ -1,6 +1,7 @@
 """The pieces of a part of a board, among those of its neighbours."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from itertools import permutations
 
 from gadgetry.boards.grid import Side
 from gadgetry.encoders.cnf import FALSE, TRUE
@@ -76,6 +77,25 @@ class OpenPieces(Pieces):
                 drawing = [*self._drawing[line], *self._drawing_if[line]]
                 facts.add([(-foreign, line), (-line, foreign, *drawing)])
         return chosen | self.taken
+
+    def keep_intrusions_rectangular(self) -> None:
+        """From a cell of a rectangle, its clue is reached by a row and then a column, and also the
+        other way round. A neighbour's clue lies outside."""
+        facts, cells = self._facts, self._facts.scene.cells
+
+        def runs(side: Side, ends: Callable[[int], Sequence[int]]) -> dict[int, int]:
+            """Say that neighbours have the cells this way, up to the outside or to an end."""
+            run = {spot: facts.cnf.variable(("a neighbour's run",)) for spot in cells}
+            for spot, x in run.items():
+                facts.add([(-x, self.is_foreign(spot))])
+                facts.add([(-x, run.get(spot + STEPS[side], TRUE), *ends(spot))])
+            return run
+
+        for first, then in permutations([(Side.W, Side.E), (Side.N, Side.S)]):
+            straight = [runs(side, lambda spot: ()) for side in then]
+            ends = {spot: [run[spot] for run in straight] for spot in cells}
+            bent = [runs(side, ends.__getitem__) for side in first]
+            facts.add((-x, *(run[spot] for run in bent)) for spot, x in self.intruded.items())
 
     def intrusions(self) -> list[Graph]:
         """The graph in which each cell that is intruded on must be joined to the outside."""

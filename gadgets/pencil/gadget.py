@@ -263,7 +263,8 @@ class Gadget(AnyGadget):
         cells = {spot_at(*position): self.cells[position] for position in sorted(self.cells)}
         rooms = [[spot_at(*position) for position in room] for room in self.whole_rooms]
         clues = {spot: cell.clue for spot, cell in cells.items() if cell.clue}
-        return Scene(self.grid, {spot: index for index, spot in enumerate(cells)}, clues, rooms)
+        indices = {spot: index for index, spot in enumerate(cells)}
+        return Scene(self.grid, indices, clues, rooms, tuple(self.board_class.default_parameters.items()))
 
     @cached_property
     def port_readings(self) -> dict[Port, Sequence[Reading]]:

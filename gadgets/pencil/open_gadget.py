@@ -7,7 +7,7 @@ from functools import cached_property
 from gadgetry.boards.grid import SIDES, Position
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.model.compiler import Feature
-from gadgetry.encoders.model.language import STEPS, Cell, Fact, Kind, spot_at, spots_of
+from gadgetry.encoders.model.language import STEPS, Cell, Fact, Kind, OnePiece, Rectangle, spot_at, spots_of
 from gadgetry.encoders.model.model import Marks, Scope
 from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.encoders.model.open_graphs import ends_of, ends_within
@@ -58,9 +58,18 @@ class OpenGadget(OpenBoard):
             if clue := port.kind.clue_across(gadget, port):
                 self.offered[spot_at(*port.facing)][clue] = self.cnf.variable(("a clue across",))
         self.compile()
+        if self.shared and self.shared.intruded and self._has_only_rectangles():
+            self.shared.keep_intrusions_rectangular()
         self.ports = PortLiterals(self, gadget)
         self.filling = self._filling_facts()
         self.tie_sights()
+
+    def _has_only_rectangles(self) -> bool:
+        clues = [*self.gadget.board_class.clue_choices(self.largest_room + 4), *self.scene.clues.values()]
+        patterns = [each.pattern for clue in set(clues) for each in self.clue_features(0, clue)]
+        patterns += [pattern for rule in self.model.rules for pattern in self.cell_patterns(rule)]
+        pieces = {type(x) for each in patterns for x, _ in each.deferred if isinstance(x, OnePiece)}
+        return pieces == {Rectangle} and not self.gadget.board_class.has_rooms
 
     def _state_givens(self) -> None:
         if self._has_switches:

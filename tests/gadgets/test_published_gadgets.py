@@ -44,7 +44,7 @@ def test_the_tatamibari_variable_needs_its_surroundings(drawn):
     ports = f"[ports]\na = {port}\nb = {port}\n"
     report = check(tatamibari(variable, SOME + 'must = "a != b"', ports))
     assert report.correct
-    assert {(row.alone, row.guaranteed) for row in report.relation} == {(False, False)}
+    assert {(row.alone, row.guaranteed) for row in report.relation} == {(False, None)}
     assert check(tatamibari(variable, EMPTY)).counterexample.kind == "no filling"
 
 
