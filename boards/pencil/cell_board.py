@@ -23,6 +23,7 @@ class CellBoard(Board):
     has_rooms: ClassVar[bool] = False
     # Whether a room has one clue at most, which means the same on any of its cells.
     has_room_clues: ClassVar[bool] = False
+    default_parameters: ClassVar[Mapping[str, int]] = {}
 
     @classmethod
     @abstractmethod

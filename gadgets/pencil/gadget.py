@@ -264,7 +264,9 @@ class Gadget(AnyGadget):
         rooms = [[spot_at(*position) for position in room] for room in self.whole_rooms]
         clues = {spot: cell.clue for spot, cell in cells.items() if cell.clue}
         indices = {spot: index for index, spot in enumerate(cells)}
-        return Scene(self.grid, indices, clues, rooms, tuple(self.board_class.default_parameters.items()))
+        return Scene(
+            self.grid, indices, clues, rooms, tuple(self.board_class.default_parameters.items())
+        )
 
     @cached_property
     def port_readings(self) -> dict[Port, Sequence[Reading]]:

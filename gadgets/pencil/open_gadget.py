@@ -7,7 +7,16 @@ from functools import cached_property
 from gadgetry.boards.grid import SIDES, Position
 from gadgetry.encoders.cnf import FALSE, TRUE
 from gadgetry.encoders.model.compiler import Feature
-from gadgetry.encoders.model.language import STEPS, Cell, Fact, Kind, OnePiece, Rectangle, spot_at, spots_of
+from gadgetry.encoders.model.language import (
+    STEPS,
+    Cell,
+    Fact,
+    Kind,
+    OnePiece,
+    Rectangle,
+    spot_at,
+    spots_of,
+)
 from gadgetry.encoders.model.model import Marks, Scope
 from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.encoders.model.open_graphs import ends_of, ends_within
@@ -65,7 +74,10 @@ class OpenGadget(OpenBoard):
         self.tie_sights()
 
     def _has_only_rectangles(self) -> bool:
-        clues = [*self.gadget.board_class.clue_choices(self.largest_room + 4), *self.scene.clues.values()]
+        clues = [
+            *self.gadget.board_class.clue_choices(self.largest_room + 4),
+            *self.scene.clues.values(),
+        ]
         patterns = [each.pattern for clue in set(clues) for each in self.clue_features(0, clue)]
         patterns += [pattern for rule in self.model.rules for pattern in self.cell_patterns(rule)]
         pieces = {type(x) for each in patterns for x, _ in each.deferred if isinstance(x, OnePiece)}

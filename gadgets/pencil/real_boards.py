@@ -75,7 +75,9 @@ class _Frame(UnknownCells):
         free = cells.keys() - {spot_at(*position) + shift for position in known}
         chosen = self._rooms_in(free, largest) if gadget.board_class.has_rooms else []
         most = max(map(len, chosen), default=0)
-        super().__init__(gadget.model, Scene(grid, cells, clues, rooms, gadget.scene.parameters), largest=most)
+        super().__init__(
+            gadget.model, Scene(grid, cells, clues, rooms, gadget.scene.parameters), largest=most
+        )
         offered = dict.fromkeys(sorted(free), self._clues_up_to(largest))
         offered |= {spot_at(*at) + shift: [clue] for at, clue in across.items()}
         self.offer(chosen, offered, gadget.board_class)
