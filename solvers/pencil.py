@@ -13,7 +13,7 @@ from gadgetry.boards.pencil.board import Answer, Board
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.registry import entry_named
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
-from gadgetry.encoders.pencil.encoding import Encoding, encode_board
+from gadgetry.encoders.pencil.encoding import Encoding, collector_paused, encode_board
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.solvers.enumeration import decoded_models
 from gadgetry.solvers.options import DEFAULT_OPTIONS, Setup, SolveOptions
@@ -120,7 +120,8 @@ class PencilSolver(PuzzleSolver):
             raise InputError("only a game has an engine, a bound or a shortest solution")
         yield result
         board = instance.board
-        with closing(_first_and_others(board, options)) as found:
+        paused = nullcontext() if options.count_all else collector_paused()  # counts may run long
+        with paused, closing(_first_and_others(board, options)) as found:
             if (answer := next(found, None)) is None:
                 yield replace(result, verdict="unsolvable", count=0)
                 return

@@ -187,13 +187,13 @@ class Facts:
                 m: variable((mark_label, spot, m, names)) for m in possible if m not in given
             }
         if len(literals) > 1 and not self.mark_tables:
-            self.cnf.at_most_one_of_each([list(literals.values())])
+            self.cnf.at_most_one_of_each([[*literals.values()]])
         self._marks[spot] = literals
         return literals
 
     def possible_marks(self, spot: int) -> Sequence[int]:
         if self._is_numbers:
-            return self.all_marks[: len(self.room_of.get(spot, ()))]
+            return range(1, len(self.room_of.get(spot, ())) + 1)
         return self.all_marks
 
     def _line(self, spot: int, side: Side) -> int:

@@ -402,6 +402,10 @@ class NoRepeat(Constraint):
     side: Side
     within: Callable[[int], int]
 
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return (self.cell,)
+
     def for_mark(self, mark: int) -> Proposition:
         ahead = (self.cell.step(self.side, far) for far in range(1, self.within(mark) + 1))
         return all_of(~(self.cell.has(mark) & other.has(mark)) for other in ahead)

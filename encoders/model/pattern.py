@@ -18,7 +18,10 @@ from gadgetry.support.limits import MAX_MODEL_CLAUSES, refuse_above
 _FEW_CELLS = 8
 _FEW_CLAUSES = 60  # for a count on a whole board, where loading them takes longer than solving
 _MOST_COMBINATIONS = 1_000_000
-_DEFERRED = (words.OnePiece, words.Connected, words.OneLoop)
+_GLOBAL = (words.Connected, words.OneLoop)
+_DEFERRED = (words.OnePiece, *_GLOBAL)
+_ON_MARKS = (words.Forbidden, words.Different, words.NoRepeat)
+_ON_ROOMS = (words.RoomsDiffer, words.ConnectedWithin)
 Literals = dict[int, int]  # for each mark that a cell may hold
 
 
@@ -150,6 +153,8 @@ class Pattern:
         return {mark: self._fact(spot, kind, mark) for mark in marks}
 
     def _add(self, constraint: Constraint, unless: tuple[int, ...]) -> None:
+        if self._is_left_to_the_board(constraint, unless):
+            return
         clauses = self.cnf.clauses
         first = len(clauses)
         match constraint:
@@ -166,8 +171,6 @@ class Pattern:
                 self._add_count(constraint, is_plain=not unless)
             case words.Sum():
                 self._add_sum(constraint)
-            case _ if self._is_left_to_the_board(constraint, unless):
-                return
             case words.RoomsDiffer():
                 numbers = range(self._dialect.largest_room + 1)
                 self._add(words.all_of(map(constraint.are_not_both, numbers)), ())
@@ -191,22 +194,15 @@ class Pattern:
 
     def _is_left_to_the_board(self, constraint: Constraint, unless: tuple[int, ...]) -> bool:
         """If so, it is entered in ``deferred`` or in ``on_marks``."""
-        is_whole = self._dialect.is_whole
-        match constraint:
-            case words.Connected() | words.OneLoop() if unless or self.rule.scope != Scope.BOARD:
-                raise TypeError("connected and one_loop need a whole_board rule, with no condition")
-            case _ if isinstance(constraint, _DEFERRED):
-                self.deferred.append((constraint, unless))
-            case words.RoomsDiffer() | words.ConnectedWithin() if is_whole:
-                self.deferred.append((constraint, unless))
-            case words.NoRepeat() if is_whole and not unless:
-                self.on_marks.append(constraint)
-            case words.Forbidden() | words.Different() if (
-                is_whole and constraint.cells and not unless
-            ):
-                self.on_marks.append(constraint)
-            case _:
-                return False
+        is_whole, is_global = self._dialect.is_whole, self.rule.scope is Scope.BOARD
+        if is_whole and not unless and isinstance(constraint, _ON_MARKS) and constraint.cells:
+            self.on_marks.append(constraint)
+        elif isinstance(constraint, _GLOBAL) and (unless or not is_global):
+            raise TypeError("connected and one_loop need a whole_board rule, with no condition")
+        elif isinstance(constraint, _DEFERRED + _ON_ROOMS * is_whole):
+            self.deferred.append((constraint, unless))
+        else:
+            return False
         return True
 
     def _clauses(self, proposition: Proposition) -> list[Clause]:

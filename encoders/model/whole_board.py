@@ -2,10 +2,10 @@
 pattern is stamped on all its spots at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import product, repeat, starmap
-from operator import add, eq, neg
+from operator import eq, neg
 
 from gadgetry.boards.grid import Side
 from gadgetry.boards.pencil.board import Board
@@ -15,10 +15,11 @@ from gadgetry.encoders.model.compiler import Compiler, Feature
 from gadgetry.encoders.model.connectivity import cell_graph
 from gadgetry.encoders.model.counting import HELPER
 from gadgetry.encoders.model.facts import Scene, line_label, mark_label
-from gadgetry.encoders.model.language import STEPS, Different, Fact, Kind, NoRepeat, Sight
+from gadgetry.encoders.model.language import STEPS, Forbidden, Kind, Sight
 from gadgetry.encoders.model.model import Marks, Model, Scope
 from gadgetry.encoders.model.pattern import Dialect, Pattern
 from gadgetry.encoders.model.whole_marks import compare_marks
+from gadgetry.encoders.model.whole_sights import Stretches
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.support.errors import InputError
 from gadgetry.support.limits import (
@@ -46,7 +47,8 @@ class WholeBoard(Compiler):
         self._infers, self._spots = options.infers, list(self.scene.cells)
         self._columns: dict[words.Proposition, list[int]] = {}
         self._compared_rooms: set[tuple[object, ...]] = set()
-        self._held_apart: set[tuple[object, ...]] = set()
+        self._stretches: dict[tuple[object, ...], Stretches] = {}
+        self._held_apart: set[Stretches] = set()
         self._full: set[int] = set()  # the ids of the tables that are false where they are empty
         self._fill(self.exists, dict.fromkeys(self.scene.cells, TRUE))
         self._fill(self.table(Kind.CLUE), dict.fromkeys(self.scene.clues, TRUE))
@@ -100,9 +102,7 @@ class WholeBoard(Compiler):
         """Roughly: every cell is taken to have as many marks as the first."""
         amount = pattern.size
         for each in pattern.on_marks:
-            if isinstance(each, NoRepeat):
-                continue
-            if isinstance(each, Different) or each.test is eq:
+            if not isinstance(each, Forbidden) or each.test is eq:
                 amount += len(each.cells)
             else:
                 most = len(self.model.marks) or MAX_NUMBERED_ROOM
@@ -215,8 +215,7 @@ class WholeBoard(Compiler):
     def _stamp_all(self, pattern: Pattern, spots: list[int]) -> None:
         """As ``stamp``, with a column for each of the pattern's literals."""
         facts = {variable: key for key, variable in pattern.facts.items()}
-        is_everywhere = pattern.rule.scope is not Scope.ROOM and spots == self._spots
-        sights = _fixed_sights(pattern) if is_everywhere else {}
+        shortcuts = whole_sights.shortcuts(pattern) if spots == self._spots else {}
         columns: dict[int, list[int]] = {}
 
         def column(literal: int) -> list[int]:
@@ -232,54 +231,48 @@ class WholeBoard(Compiler):
             self.cnf.expect(0)
             return columns[literal]
 
-        for clause in pattern.cnf.clauses:
-            if not sights:
-                self._add_rows(list(map(column, clause)), [], spots)
-            elif not self._holds_targets_apart(pattern, clause):
-                seen = [sights[literal] for literal in clause if literal in sights]
-                views = [whole_sights.views(self, x.side, *self._sight_columns(x)) for x in seen]
-                self._add_rows([column(x) for x in clause if x not in sights], views, spots)
+        for index, clause in enumerate(pattern.cnf.clauses):
+            if (shortcut := shortcuts.get(index)) is None:
+                self._add_rows(list(map(column, clause)), spots)
+            elif shortcut.others is None:
+                self._hold_apart(self._stretches_of(shortcut.sight, shortcut.axes[0]))
+            else:
+                views = [self._stretches_of(shortcut.sight, x).seen(self) for x in shortcut.axes]
+                rows = zip(*map(column, shortcut.others), strict=True)
+                self._add_seen(zip(spots, rows, views[0], views[-1], strict=True))
 
-    def _add_rows(
-        self, columns: list[list[int]], views: list[list[tuple[int, ...]]], spots: list[int]
-    ) -> None:
-        """A clause for each spot, of its entries in the columns and in the views."""
-        joined: Iterator[tuple[int, ...]] = (
-            zip(*columns, strict=True) if columns else repeat((), len(spots))
-        )
-        for each in views:
-            joined = map(add, joined, each)
-        every_row = list(joined)
-        rows = [row for row in every_row if TRUE not in row]
-        if views or any(FALSE in column for column in columns):
-            rows = [tuple(filter(_is_open, row)) if FALSE in row else row for row in rows]
+    def _add_seen(self, rows: Iterable[tuple[int, Clause, Clause, Clause]]) -> None:
+        """For each spot, one clause of its literals and of those that it sees."""
+        for spot, row, level, upright in rows:
+            if TRUE not in row:
+                literals = {*row, *level, *upright}
+                literals.discard(FALSE)
+                if literals and TRUE not in literals:
+                    self.cnf.clauses.append(tuple(literals))
+                else:
+                    self.add([tuple(literals)], spot=spot)
+
+    def _add_rows(self, columns: list[list[int]], spots: list[int]) -> None:
+        """A clause for each spot, of its entries in the columns."""
+        columns = columns or [[FALSE] * len(spots)]
+        rows = [
+            tuple(filter(_is_open, row)) if FALSE in row else row
+            for row in zip(*columns, strict=True)
+            if TRUE not in row
+        ]
         if all(rows):
             self.cnf.clauses += rows
             return
-        for spot, row in zip(spots, every_row, strict=True):
+        for spot, row in zip(spots, zip(*columns, strict=True), strict=True):
             self.add([row], spot=spot)
 
-    def _sight_columns(self, sight: Sight) -> tuple[list[int], list[int]]:
-        return self._column_of(sight.target), self._column_of(sight.clear)
+    def _stretches_of(self, sight: Sight, is_level: bool) -> Stretches:
+        if (key := (sight.target, sight.clear, is_level)) not in self._stretches:
+            targets, clear = self._column_of(sight.target), self._column_of(sight.clear)
+            self._stretches[key] = Stretches(self.scene.grid, is_level, targets, clear)
+        return self._stretches[key]
 
-    def _holds_targets_apart(self, pattern: Pattern, clause: Clause) -> bool:
-        """If the clause says that no target sees another, add that for each stretch of a line."""
-        for first, second in (clause, clause[::-1]) if len(clause) == 2 else ():
-            sight = _fixed_sights(pattern).get(-second)
-            if sight and isinstance(target := sight.target, Fact):
-                if pattern.facts.get((target.spot, target.kind, target.detail)) != -first:
-                    continue
-                if (key := (abs(STEPS[sight.side]), target, sight.clear)) not in self._held_apart:
-                    self._held_apart.add(key)
-                    columns = self._sight_columns(sight)
-                    groups = whole_sights.stretches(self.scene.grid, sight.side, *columns)
-                    self.cnf.at_most_one_of_each(groups)
-                return True
-        return False
-
-
-@lru_cache(maxsize=256)
-def _fixed_sights(pattern: Pattern) -> dict[int, Sight]:
-    """By their variables."""
-    sights = ((x, whole_sights.fixed_sight(Fact(*key))) for key, x in pattern.facts.items())
-    return {variable: sight for variable, sight in sights if sight}
+    def _hold_apart(self, stretches: Stretches) -> None:
+        if stretches not in self._held_apart:
+            self._held_apart.add(stretches)
+            self.cnf.at_most_one_of_each([group for group in stretches.groups if len(group) > 1])

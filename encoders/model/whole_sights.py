@@ -3,12 +3,15 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from gadgetry.boards.grid import Grid, Side
 from gadgetry.encoders.cnf import FALSE
 from gadgetry.encoders.model import language as words
 from gadgetry.encoders.model.facts import Facts
 from gadgetry.encoders.model.language import STEPS, Fact, Kind, Proposition, Sight, position_of
+from gadgetry.encoders.model.pattern import Pattern
 
 _LONGEST_VIEW = 12  # literals, beyond which one variable stands for them
 
@@ -69,7 +72,7 @@ def _is_known(proposition: Proposition) -> bool:
     )
 
 
-def fixed_sight(fact: Fact) -> Sight | None:
+def _fixed_sight(fact: Fact) -> Sight | None:
     """The fact's line of sight, if it starts at a rule's own cell and only the board blocks it."""
     sight = fact.detail
     if isinstance(sight, Sight) and fact.spot == STEPS[sight.side] and _is_known(sight.clear):
@@ -77,38 +80,67 @@ def fixed_sight(fact: Fact) -> Sight | None:
     return None
 
 
-def _lines(grid: Grid, side: Side) -> list[slice]:
-    """The rows or the columns, each from the board's edge on this side."""
-    step = -side.step[0] * grid.columns - side.step[1]
-    length = step * (grid.rows if side.step[0] else grid.columns)
-    return [slice(a, a + length if a + length >= 0 else None, step) for a in grid.border(side)]
+class Stretches:
+    """The rows or the columns, cut at each cell that is not clear. Such a cell ends both of its
+    stretches, so that two cells see each other just if they share one."""
+
+    def __init__(self, grid: Grid, is_level: bool, targets: list[int], clear: list[int]) -> None:
+        self.groups: list[list[int]] = []  # the literals of the targets in each stretch
+        self._of_cell: list[list[int]] = [[]] * grid.size
+        for first in grid.border(Side.W if is_level else Side.N):
+            line = (
+                slice(first, first + grid.columns) if is_level else slice(first, None, grid.columns)
+            )
+            self.groups.append(group := [])
+            along = []
+            for target, is_clear in zip(targets[line], clear[line], strict=True):
+                if target != FALSE:
+                    group.append(target)
+                if is_clear == FALSE:
+                    self.groups.append(group := [] if target == FALSE else [target])
+                along.append(group)
+            self._of_cell[line] = along
+
+    def seen(self, facts: Facts) -> list[list[int]]:
+        """For each clear cell, literals of which one is true just if its stretch has a target."""
+        long = (group for group in self.groups if len(group) > _LONGEST_VIEW)
+        gates = {id(group): [-facts.conjunction(-x for x in group)] for group in long}
+        return [gates.get(id(group), group) for group in self._of_cell] if gates else self._of_cell
 
 
-def views(facts: Facts, side: Side, targets: list[int], clear: list[int]) -> list[tuple[int, ...]]:
-    """For each cell, literals of which one is true just if it sees a target."""
-    found: list[tuple[int, ...]] = [()] * len(targets)
-    for line in _lines(facts.scene.grid, side):
-        along, seen = [], tuple[int, ...]()
-        for target, is_clear in zip(targets[line], clear[line], strict=True):
-            along.append(seen)
-            if is_clear == FALSE:
-                seen = () if target == FALSE else (target,)
-            elif target != FALSE:
-                seen += (target,)
-                if len(seen) > _LONGEST_VIEW:
-                    seen = (-facts.conjunction(-literal for literal in seen),)
-        found[line] = along
+class Shortcut(NamedTuple):
+    """A clause about lines of sight, restated for stretches. Either no stretch has two targets, or
+    else each cell meets one of the ``others`` or shares a stretch with a target."""
+
+    sight: Sight
+    axes: list[bool]  # whether each is level
+    others: list[int] | None = None
+
+
+@lru_cache(maxsize=256)
+def shortcuts(pattern: Pattern) -> dict[int, Shortcut]:
+    """Those of a pattern for every cell, by the clauses' indices."""
+    facts = {variable: Fact(*key) for key, variable in pattern.facts.items()}
+    sights = {x: sight for x, fact in facts.items() if (sight := _fixed_sight(fact))}
+    found = {}
+    for index, clause in enumerate(pattern.cnf.clauses if sights else ()):
+        stated = {x: facts[x] if x > 0 else ~facts[-x] for x in clause if abs(x) in facts}
+        looks = {x: sights[abs(x)] for x in clause if abs(x) in sights}
+        if len({sight[1:] for sight in looks.values()}) != 1:
+            continue
+        sight, sides = next(iter(looks.values())), {sight.side for sight in looks.values()}
+        axes = sorted({side in (Side.E, Side.W) for side in sides})
+        others = [x for x in clause if x not in looks]
+        if (
+            max(looks) < 0
+            and len(looks) == 1
+            and [stated.get(x) for x in others] == [~sight.target]
+        ):
+            found[index] = Shortcut(sight, axes)
+        elif (
+            min(looks) > 0
+            and len(sides) == 2 * len(axes)
+            and {sight.target, ~sight.clear} <= {*stated.values()}
+        ):
+            found[index] = Shortcut(sight, axes, others)
     return found
-
-
-def stretches(grid: Grid, side: Side, targets: list[int], clear: list[int]) -> list[list[int]]:
-    """The groups of targets that all see each other, in this direction and the opposite one."""
-    groups: list[list[int]] = []
-    for line in _lines(grid, side):
-        groups.append(group := [])
-        for target, is_clear in zip(targets[line], clear[line], strict=True):
-            if target != FALSE:
-                group.append(target)
-            if is_clear == FALSE:
-                groups.append(group := [] if target == FALSE else [target])
-    return [group for group in groups if len(group) > 1]

@@ -1,7 +1,9 @@
 """What every puzzle's encoder provides."""
 
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager
 
 from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
 from gadgetry.boards.pencil.puzzle import Puzzle
@@ -9,6 +11,18 @@ from gadgetry.encoders.cnf import Clause, Cnf, Mark
 from gadgetry.encoders.encoder import Encoder
 from gadgetry.encoders.options import DEFAULT_ENCODING, EncodingOptions, at_most_one_named
 from gadgetry.support.errors import InputError
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Pause the garbage collector, which would spend much time on clauses that are all kept."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class Encoding(ABC):

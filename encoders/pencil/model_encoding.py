@@ -1,8 +1,6 @@
 """The encoding of a board that follows from its puzzle's model."""
 
-import gc
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
 from typing import ClassVar
 
 from gadgetry.boards.pencil.board import Board
@@ -12,7 +10,7 @@ from gadgetry.encoders.model.connectivity import cuts, require_connected
 from gadgetry.encoders.model.model import Model
 from gadgetry.encoders.model.whole_board import WholeBoard
 from gadgetry.encoders.options import EncodingOptions
-from gadgetry.encoders.pencil.encoding import Encoding
+from gadgetry.encoders.pencil.encoding import Encoding, collector_paused
 
 
 class Modelled(Part):
@@ -22,25 +20,13 @@ class Modelled(Part):
         self.model = model
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """It would take a quarter of a compilation's time, scanning clauses that are all kept."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
 class ModelEncoding(Encoding):
     model: ClassVar[Model]
     is_always_exact = True
 
     def __init__(self, board: Board, relaxed: bool, options: EncodingOptions) -> None:
         super().__init__(board, relaxed, options)
-        with _collector_paused():
+        with collector_paused():
             self._compile(board, options)
 
     def _compile(self, board: Board, options: EncodingOptions) -> None:

@@ -8,6 +8,7 @@ from conftest import ROOT
 
 import gadgetry
 from gadgetry.boards.registry import entries
+from gadgetry.encoders.cnf import Cnf
 from gadgetry.encoders.model.open_board import OpenBoard
 from gadgetry.genres import akari
 
@@ -22,9 +23,7 @@ slow = pytest.mark.slow
 def module_of(puzzle):
     name = puzzle.replace("-", "_")
     is_tuned = puzzle in ("makaro", "dosun-fuwari", "herugolf")
-    return import_module(
-        f"gadgetry.encoders.pencil.{name}_model" if is_tuned else f"gadgetry.genres.{name}"
-    )
+    return import_module(f"gadgetry.genres.{name}" + ".model" * is_tuned)
 
 
 @pytest.fixture
@@ -129,7 +128,11 @@ def test_a_wrong_model_is_caught(puzzle, old, new, kinds, rule, spoil):
 
 
 def test_a_wrong_tuned_encoder_is_caught(monkeypatch):
-    monkeypatch.setattr("gadgetry.encoders.cnf.Cnf.at_most_one_of_each", lambda *_: None)
+    class Lax(Cnf):
+        def at_most_one_of_each(self, groups):
+            pass
+
+    monkeypatch.setattr("gadgetry.encoders.pencil.encoding.Cnf", Lax)
     difference = gadgetry.check_model("dosun-fuwari").difference
     assert difference.message.startswith("the encoder in its exact form admits")
 
@@ -183,19 +186,18 @@ def test_bad_input_is_refused(arguments, message):
         gadgetry.check_model(**arguments)
 
 
-def test_a_released_plug_in_gets_boards_from_its_kit(cli, tmp_path):
-    (tmp_path / "lax.py").write_text(RELEASED.read_text().replace("self.cnf.at_most_one(", "list("))
+def test_a_plug_in_is_compared_in_place_of_the_built_in_puzzle(cli, tmp_path):
+    (tmp_path / "lax.py").write_text(
+        RELEASED.read_text().replace("yield ~(cell.has(LAMP) & sees_a_lamp)", "")
+    )
     done = cli("check-model", "akari", "--plugin", "lax.py", status=1)
-    assert "akari: differ\n  The encoder admits" in done.stdout
-    assert "(glare)" in done.stdout
-    options = ("--plugin", RELEASED, "--boards", 4, "--json")
-    assert cli("check-model", "akari", *options, status=0).lines[0]["compared"] == ["the encoder"]
+    assert "akari: differ\n  The model admits" in done.stdout
 
 
-def test_a_plug_in_with_no_kit_needs_samples(cli, tmp_path):
+def test_a_plug_in_with_no_clue_board_needs_samples(cli, tmp_path):
     shade = ("--plugin", ROOT / "tests" / "faults" / "shade.py")
     lines = cli("check-model", *shade, "--boards", 0, "--json", status=3).lines
     assert [line["puzzle"] for line in lines] == [*PUZZLES, "shade"]
-    assert "no kit" in lines[-1]["reason"]
+    assert "no ClueBoard" in lines[-1]["reason"]
     (tmp_path / "a.pzprv3").write_text("pzprv3/shade/2/2/. ./. ./")
     assert "agree" in cli("check-model", "shade", *shade, "--sample", "a.pzprv3", status=0).stdout
