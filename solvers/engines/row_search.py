@@ -11,7 +11,7 @@ from gadgetry.solvers.engines.outcome import Budget, Limits, Outcome
 from gadgetry.solvers.engines.rows import Flags, Ints, RowSet, grown
 
 _NUMBERS_IN_A_BATCH = 2**18
-_NUMBERS_IN_A_TURN = 2**16
+_NUMBERS_IN_A_TURN = 2**15
 _REPORT_EVERY = 2**17
 # Best-first search starts breadth-first, or it could pass a very short solution by.
 _STATES_SEARCHED_BY_LENGTH = 50_000

@@ -1,6 +1,6 @@
 """A guess at whether each Hanano stone can still get to a flower, compiled by Numba.
 
-Pieces pass through each other, as in the outlook, but one slides or blooms only where it has a
+Pieces pass through each other, as in the relaxation, but one slides or blooms only where it has a
 foothold: a wall, or a place where another piece can rest. So this sees that a stone is stranded
 when nothing is left to bridge a gap. It overlooks what a cascade can do to a piece in the air, and
 so it only orders the search, and never drops a position.

@@ -5,7 +5,7 @@ bloomed. Cells run along rows from the bottom up, so lower cells bloom first. Wa
 A piece that no longer matters has the code GONE.
 """
 
-from gadgetry.solvers.engines.rows import Matrix, Vector, compiled
+from gadgetry.solvers.engines.rows import Matrix, compiled
 
 EMPTY, SOLID = -1, -2
 GONE = 0
@@ -20,7 +20,6 @@ OFFSET, FLOWER_COLOUR = 0, 1
 # Rows of the working space.
 _GROUP, _MARKED, _ORDER, _STATE = range(4)
 WORK_ROWS = 4
-_MOST_PARTNERS = 20  # for a piece, so that counting pairs does not outweigh making moves
 
 
 @compiled
@@ -30,7 +29,7 @@ def parts_end(pieces: Matrix, piece: int, code: int, plane: int) -> int:
 
 
 @compiled
-def _paint(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int, shown: int) -> None:
+def paint(grid: Matrix, pieces: Matrix, parts: Matrix, piece: int, code: int, shown: int) -> None:
     if code == GONE:
         return
     plane = grid.shape[1]
@@ -70,7 +69,7 @@ def _shift(grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, size: int,
             piece = int(work[_GROUP, member])
             if shown:
                 work[_STATE, piece] += step
-            _paint(grid, pieces, parts, piece, int(work[_STATE, piece]), shown)
+            paint(grid, pieces, parts, piece, int(work[_STATE, piece]), shown)
 
 
 @compiled
@@ -94,12 +93,12 @@ def _bloom(grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, bud: int) 
                 return False
         _shift(grid, pieces, parts, work, size, arrow)
     work[_STATE, bud] += grid.shape[1]
-    _paint(grid, pieces, parts, bud, int(work[_STATE, bud]), 1)
+    paint(grid, pieces, parts, bud, int(work[_STATE, bud]), 1)
     return True
 
 
 @compiled
-def _touches(grid: Matrix, width: int, cell: int, colour: int) -> bool:
+def touches(grid: Matrix, width: int, cell: int, colour: int) -> bool:
     found = False
     for step in (-1, 1):
         found |= grid[FLOWER, cell + step] == colour or grid[FLOWER, cell + step * width] == colour
@@ -126,7 +125,7 @@ def _settle(
         for piece in range(len(pieces)):
             cell = int(work[_STATE, piece])
             if pieces[piece, ARROW] and GONE < cell < grid.shape[1]:
-                touching |= _touches(grid, width, cell, int(pieces[piece, COLOUR]))
+                touching |= touches(grid, width, cell, int(pieces[piece, COLOUR]))
                 place = buds
                 while place and work[_STATE, work[_ORDER, place - 1]] > cell:
                     work[_ORDER, place] = work[_ORDER, place - 1]
@@ -138,7 +137,7 @@ def _settle(
         bloomed = False
         for place in range(buds):
             bud = int(work[_ORDER, place])
-            if _touches(grid, width, int(work[_STATE, bud]), int(pieces[bud, COLOUR])):
+            if touches(grid, width, int(work[_STATE, bud]), int(pieces[bud, COLOUR])):
                 bloomed |= _bloom(grid, pieces, parts, work, bud)
         may_fall = bloomed
 
@@ -178,7 +177,7 @@ def _move(
             if member >= 0:
                 if shown:
                     work[_STATE, member] += offset
-                _paint(grid, pieces, parts, member, int(work[_STATE, member]), shown)
+                paint(grid, pieces, parts, member, int(work[_STATE, member]), shown)
     may_fall = may_fall or _neighbour(grid, pieces, parts, work, piece, -width) == EMPTY
     _settle(grid, pieces, parts, work, width, may_fall)
     return True
@@ -225,7 +224,7 @@ def expand(
     for row in range(len(states)):
         for piece in range(len(pieces)):
             work[_STATE, piece] = states[row, piece]
-            _paint(grid, pieces, parts, piece, int(states[row, piece]), 1)
+            paint(grid, pieces, parts, piece, int(states[row, piece]), 1)
         for move in range(2 * len(pieces)):
             mover, rightward = move >> 1, move & 1
             if not movable[row, mover]:
@@ -242,24 +241,7 @@ def expand(
                 for piece in range(len(pieces)):
                     if work[_STATE, piece] != states[row, piece]:
                         work[_STATE, piece] = states[row, piece] if shown else work[_STATE, piece]
-                        _paint(grid, pieces, parts, piece, int(work[_STATE, piece]), shown)
+                        paint(grid, pieces, parts, piece, int(work[_STATE, piece]), shown)
         for piece in range(len(pieces)):
-            _paint(grid, pieces, parts, piece, int(states[row, piece]), 0)
+            paint(grid, pieces, parts, piece, int(states[row, piece]), 0)
     return count
-
-
-@compiled
-def rarity(seen: Vector, kinds: Vector, regions: Vector, states: Matrix, rarest: Vector) -> None:
-    """For each state, how often its rarest pair of pieces stood so before, in these regions."""
-    for row in range(len(states)):
-        least = 1 << 30
-        for piece in range(states.shape[1]):
-            mixed = int(regions[row]) * 1_000_003 + int(kinds[piece])
-            mixed = (mixed * 1_000_003 + int(states[row, piece])) * 0x5851F42D4C957F2D
-            mixed ^= mixed >> 29
-            for other in range(max(0, piece - _MOST_PARTNERS), piece):
-                pair = mixed + int(kinds[other]) * 1_000_003 + int(states[row, other])
-                slot = pair * 0x5851F42D4C957F2D >> 24 & len(seen) - 1
-                least = min(least, seen[slot])
-                seen[slot] += 1
-        rarest[row] = least

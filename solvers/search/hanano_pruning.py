@@ -3,8 +3,8 @@
 import numpy as np
 
 from gadgetry.solvers.engines.rows import Ints, Matrix, RowSet, Vector, compiled, grown
-from gadgetry.solvers.search import hanano_kernel as kernel, hanano_outlook as outlook
-from gadgetry.solvers.search.hanano_outlook import find_regions
+from gadgetry.solvers.search import hanano_kernel as kernel, hanano_relaxation as relaxation
+from gadgetry.solvers.search.hanano_relaxation import find_regions
 
 # What a piece does in a position. Of groups that can never meet, only the first with a stone to
 # bloom is moved: any solution can be put in that order. A group with no such stone is forgotten.
@@ -24,12 +24,12 @@ def _cast(pieces: Matrix, findings: Matrix, state: Vector, plane: int, roles: Ve
         roles[piece] = FORGOTTEN
     for piece in range(len(pieces)):
         if pieces[piece, kernel.ARROW] and kernel.GONE < state[piece] < plane:
-            if not findings[piece, outlook.CAN_BLOOM]:
+            if not findings[piece, relaxation.CAN_BLOOM]:
                 return
-            roles[findings[piece, outlook.GROUP]] = WAITS
-            first = min(first, int(findings[piece, outlook.GROUP]))
+            roles[findings[piece, relaxation.GROUP]] = WAITS
+            first = min(first, int(findings[piece, relaxation.GROUP]))
     for piece in range(len(pieces)):
-        group = findings[piece, outlook.GROUP]
+        group = findings[piece, relaxation.GROUP]
         roles[piece] = MOVES if group == first else roles[group]
 
 
@@ -40,7 +40,7 @@ class Pruner:
         self._level, self._width = (grid, pieces, parts), width
         self._regions = RowSet(len(pieces))
         self._roles: Ints = np.empty((0, len(pieces)), np.int32)
-        self._findings = np.empty((len(pieces), outlook.FINDING_COLUMNS), np.int32)
+        self._findings = np.empty((len(pieces), relaxation.FINDING_COLUMNS), np.int32)
         self._allocate(_FIRST_FACTS)
         self._new_facts = 0
 
@@ -50,22 +50,22 @@ class Pruner:
         return facts
 
     def _allocate(self, facts: int) -> None:
-        self._facts = np.empty((facts, outlook.FACT_COLUMNS), np.int32)
-        self._tally = np.zeros(outlook.TALLY_ITEMS, np.int32)
-        notes = np.zeros((outlook.NOTE_ROWS, self._level[0].shape[1]), np.int32)
-        covers = np.empty((facts * _COVERS_FOR_A_FACT, outlook.COVER_COLUMNS), np.int32)
+        self._facts = np.empty((facts, relaxation.FACT_COLUMNS), np.int32)
+        self._tally = np.zeros(relaxation.TALLY_ITEMS, np.int32)
+        notes = np.zeros((relaxation.NOTE_ROWS, self._level[0].shape[1]), np.int32)
+        covers = np.empty((facts * _COVERS_FOR_A_FACT, relaxation.COVER_COLUMNS), np.int32)
         slots = np.zeros(2 * facts, np.int32)
         tables = (notes, covers, self._facts, slots, self._findings, self._tally)
-        self._outlook = outlook.Outlook(*self._level, self._width, *tables)
+        self._relaxed = relaxation.Relaxation(*self._level, self._width, *tables)
 
-    def _look_ahead(self, state: Ints, thorough: bool) -> bool:
+    def _relax(self, state: Ints, thorough: bool) -> bool:
         """Work out the relaxation, and tell whether the level is closed enough for that."""
         while len(self._facts) <= _MOST_FACTS:
-            outlook.look_ahead(self._outlook, state, thorough)
-            if not self._tally[outlook.FULL]:
+            relaxation.relax(self._relaxed, state, thorough)
+            if not self._tally[relaxation.FULL]:
                 return True
             self._allocate(4 * len(self._facts))
-        self._findings[:, [outlook.GROUP, outlook.CAN_BLOOM]] = (0, 1)
+        self._findings[:, [relaxation.GROUP, relaxation.CAN_BLOOM]] = (0, 1)
         return False
 
     def numbers(self, states: Ints) -> Ints:
@@ -81,23 +81,23 @@ class Pruner:
         grid, pieces, _ = self._level
         for number in np.unique(numbers[(self._roles[numbers] == _UNKNOWN).any(axis=1)]).tolist():
             state = self._regions.rows[number]
-            self._look_ahead(state, thorough=False)
-            self._new_facts += int(self._tally[outlook.FACTS])
+            self._relax(state, thorough=False)
+            self._new_facts += int(self._tally[relaxation.FACTS])
             _cast(pieces, self._findings, state, grid.shape[1], self._roles[number])
         return self._roles[numbers]
 
     def mark_corridors(self, start: Ints) -> bool:
         """Contract each run of cells between walls that only one small piece can come near."""
-        if not self._look_ahead(start, thorough=True):
+        if not self._relax(start, thorough=True):
             return False
         grid, pieces, parts = self._level
         plane, crowd = grid.shape[1], len(pieces)
         visitor = np.where(grid[kernel.FLOWER], crowd, -1)
         spoiled = np.zeros(plane, bool)
-        facts = self._facts[: self._tally[outlook.FACTS]]
+        facts = self._facts[: self._tally[relaxation.FACTS]]
         for piece in range(len(pieces)):
             first, count = pieces[piece, [kernel.FIRST_PART, kernel.PARTS]]
-            codes = facts[facts[:, outlook.PIECE] == piece, outlook.CODE]
+            codes = facts[facts[:, relaxation.PIECE] == piece, relaxation.CODE]
             for bloomed in (0, 1):
                 offsets = parts[first : first + count + bloomed, kernel.OFFSET]
                 cells = np.add.outer(codes[codes // plane == bloomed] % plane, offsets).ravel()

@@ -11,12 +11,18 @@ from gadgetry.boards.games.hanano_rules import Piece
 from gadgetry.boards.grid import Position, Side
 from gadgetry.solvers.engines.row_search import RowSpace
 from gadgetry.solvers.engines.rows import Flags, Ints
-from gadgetry.solvers.search import hanano_footholds as footholds, hanano_kernel as kernel
+from gadgetry.solvers.search import (
+    hanano_footholds as footholds,
+    hanano_heuristics as heuristics,
+    hanano_kernel as kernel,
+)
 from gadgetry.solvers.search.hanano_pruning import FORGOTTEN, MOVES, Pruner
 
 _COLOURS = " RBY"
 _COUNTERS = 2**24
-_RARITY_WEIGHT, _HEIGHT_WEIGHT = 2, 5
+# A state's rank adds up the logarithm of its novelty counts, among the states with the same regions
+# and among those with the same stones left; its gap cost; and how low its pieces lie.
+_REGION_WEIGHT, _STONES_WEIGHT, _GAP_WEIGHT, _HEIGHT_WEIGHT = 2, 0.5, 0.7, 5
 
 
 class Shape(NamedTuple):
@@ -44,7 +50,9 @@ class HananoSpace(RowSpace):
         self._pieces, self._parts = self._tables()
         self._work = np.zeros((kernel.WORK_ROWS, len(placed)), np.int32)
         self._pruner = Pruner(self._grid, self._pieces, self._parts, self._width)
-        self._seen = np.zeros(_COUNTERS, np.int32)
+        self._seen_by_regions = np.zeros(_COUNTERS, np.int32)
+        self._seen_by_stones = np.zeros(_COUNTERS // 16, np.int32)
+        self._is_small = self._plane <= footholds.MOST_CELLS
         self._steps = 0
 
     def _cell(self, position: Position) -> int:
@@ -71,7 +79,7 @@ class HananoSpace(RowSpace):
         return np.array(pieces, np.int32).reshape(-1, 6), np.array(parts, np.int32).reshape(-1, 2)
 
     def take_steps(self) -> int:
-        # A fact of an outlook costs more with more pieces.
+        # A fact of a relaxation costs more with more pieces.
         steps, self._steps = self._steps, 0
         return steps + self._pruner.take_facts() * len(self.start) ** 2 // 800
 
@@ -109,13 +117,13 @@ class HananoSpace(RowSpace):
         row, column = divmod(cell, self._width)
         return move_text((self._rows - row, column - 1), Side.E if step > 0 else Side.W)
 
-    def _buds(self, states: Ints) -> Ints:
-        is_bud = (self._pieces[:, kernel.ARROW] != 0) & (states != kernel.GONE)
-        buds: Ints = (is_bud & (states < self._plane)).sum(axis=1, dtype=np.int32)
+    def _are_buds(self, states: Ints) -> Flags:
+        is_stone = self._pieces[:, kernel.ARROW] != 0
+        buds: Flags = is_stone & (states != kernel.GONE) & (states < self._plane)
         return buds
 
     def are_goals(self, states: Ints) -> Flags:
-        return np.logical_not(self._buds(states))
+        return np.logical_not(self._are_buds(states).any(axis=1))
 
     def are_dead(self, states: Ints) -> Flags:
         can_move = (self._pruner.roles_in(states) == MOVES).any(axis=1)
@@ -124,7 +132,7 @@ class HananoSpace(RowSpace):
 
     def are_doubtful(self, states: Ints, parents: Ints | None) -> Flags:
         doubtful = np.zeros(len(states), bool)
-        if self._plane > footholds.MOST_CELLS or self._width > footholds.MOST_COLUMNS:
+        if not self._is_small or self._width > footholds.MOST_COLUMNS:
             return doubtful
         # A move that changes no piece's row, and makes none bloom, can be taken back.
         asked = np.ones(len(states), bool)
@@ -138,10 +146,27 @@ class HananoSpace(RowSpace):
     def _footholds(self) -> Callable[[Ints], Flags]:
         return footholds.stranding(self._grid, self._pieces, self._parts, self._width, self.start)
 
+    def _novelty(self, seen: Ints, groups: Ints, states: Ints) -> Ints:
+        kinds, counts = self._pieces[:, kernel.KIND].copy(), np.empty(len(states), np.int32)
+        heuristics.count_pairs(seen, kinds, groups, states, counts)
+        return counts
+
+    def _gap_costs(self, states: Ints) -> Ints:
+        costs = np.zeros(len(states), np.int32)
+        if self._is_small:
+            cells = np.flatnonzero(self._grid[kernel.OWNER] == kernel.EMPTY).astype(np.int32)
+            work = np.zeros((heuristics.WORK_ROWS, self._plane), np.int32)
+            level = (self._grid, self._pieces, self._parts, self._width)
+            heuristics.gap_costs(*level, cells, work, states, costs)
+            self._steps += len(states) * len(cells) // 30
+        return costs
+
     def stages_and_ranks(self, states: Ints) -> tuple[Ints, Ints]:
-        """New arrangements go first, and high ones: a piece can come down, but seldom go up."""
-        kinds, rarest = self._pieces[:, kernel.KIND].copy(), np.empty(len(states), np.int32)
-        kernel.rarity(self._seen, kinds, self._pruner.numbers(states), states, rarest)
-        heights = (states % self._plane // self._width).sum(axis=1) / self._rows
-        ranks = _RARITY_WEIGHT * np.log2(1 + rarest) - _HEIGHT_WEIGHT * heights
-        return self._buds(states), np.floor(ranks).astype(np.int32)
+        """Stage by the stones left. High states rank first, since a piece can seldom go up."""
+        buds, regions = self._are_buds(states), self._pruner.numbers(states)
+        stones = (buds @ (self._pieces[:, kernel.KIND] + 1) ** 3).astype(np.int32)
+        ranks = _REGION_WEIGHT * np.log2(1 + self._novelty(self._seen_by_regions, regions, states))
+        ranks += _STONES_WEIGHT * np.log2(1 + self._novelty(self._seen_by_stones, stones, states))
+        ranks += _GAP_WEIGHT * self._gap_costs(states)
+        ranks -= _HEIGHT_WEIGHT * (states % self._plane // self._width).sum(axis=1) / self._rows
+        return buds.sum(axis=1, dtype=np.int32), np.floor(ranks).astype(np.int32)

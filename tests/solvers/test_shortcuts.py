@@ -72,6 +72,22 @@ def test_a_stone_seems_stranded_without_a_foothold(rows, is_stranded):
     assert not is_stranded or fewest_moves(game, 1000) is None
 
 
+@pytest.mark.parametrize(
+    ("rows", "cost"),
+    [
+        ("R^ . . R*/# # # #", 0),
+        ("R^ . . R*/# . # #/# . # #", 2),
+        ("R^ . . R*/# . # #/# 1 # #", 1),
+        ("R^ . . R*/# . . #/# 1 . #", 3),
+        ("R^ . . ./# . . R*/# # # #", 0),
+        ("B^ R^ . B*/# # . #/R* . . #", 2),
+    ],
+)
+def test_the_gap_cost_counts_the_cells_to_be_filled(rows, cost):
+    space = HananoSpace(level("hanano\n. . . .\n" + rows.replace("/", "\n")))
+    assert space._gap_costs(space.start[None])[0] == cost
+
+
 @pytest.mark.parametrize("doubts_all", [False, True])
 def test_no_guess_of_best_first_search_changes_a_verdict(doubts_all, monkeypatch):
     monkeypatch.setattr(row_search, "_STATES_SEARCHED_BY_LENGTH", 0)

@@ -74,7 +74,7 @@ def stamp(row: Vector, pieces: Matrix, parts: Matrix, piece: int, code: int, val
 def find_regions(
     grid: Matrix, pieces: Matrix, parts: Matrix, states: Matrix, found: Matrix
 ) -> None:
-    """Slide each piece left up to a wall or a wedged piece, which does not change the outlook."""
+    """Slide each piece left up to a wall or a wedged piece, which keeps the relaxation."""
     for row in range(len(states)):
         for piece in range(len(pieces)):
             found[row, piece] = is_wedged(grid, pieces, parts, piece, int(states[row, piece]))
@@ -93,8 +93,8 @@ def find_regions(
                 stamp(grid[OWNER], pieces, parts, piece, int(states[row, piece]), EMPTY)
 
 
-class Outlook(NamedTuple):
-    """The level as the kernel has it, and the tables that its outlook is worked out in."""
+class Relaxation(NamedTuple):
+    """The level as the kernel has it, and the tables that its relaxation is worked out in."""
 
     grid: Matrix
     pieces: Matrix
@@ -109,8 +109,8 @@ class Outlook(NamedTuple):
 
 
 @compiled
-def _note(outlook: Outlook, piece: int, code: int) -> None:
-    facts, slots, tally = outlook.facts, outlook.slots, outlook.tally
+def _note(relaxed: Relaxation, piece: int, code: int) -> None:
+    facts, slots, tally = relaxed.facts, relaxed.slots, relaxed.tally
     slot = (code * 31 + piece) * 0x5851F42D4C957F2D >> 24 & len(slots) - 1
     while slots[slot]:
         if facts[slots[slot] - 1, CODE] == code and facts[slots[slot] - 1, PIECE] == piece:
@@ -134,10 +134,10 @@ def _group_of(findings: Matrix, piece: int) -> int:
 
 
 @compiled
-def _cover(outlook: Outlook, fact: int, cell: int) -> None:
+def _cover(relaxed: Relaxation, fact: int, cell: int) -> None:
     """Enter a fact on a cell, and join its piece with those on and beside it."""
-    width, notes, covers = outlook.width, outlook.notes, outlook.covers
-    facts, findings, tally = outlook.facts, outlook.findings, outlook.tally
+    width, notes, covers = relaxed.width, relaxed.notes, relaxed.covers
+    facts, findings, tally = relaxed.facts, relaxed.findings, relaxed.tally
     if tally[_COVERS] == len(covers):
         tally[FULL] = 1
         return
@@ -154,19 +154,19 @@ def _cover(outlook: Outlook, fact: int, cell: int) -> None:
 
 
 @compiled
-def _touches(outlook: Outlook, piece: int, cell: int, colour: int) -> bool:
-    for step in (-1, 1, -outlook.width, outlook.width):
-        grower = outlook.notes[_GROWER + colour, cell + step]
-        if outlook.grid[kernel.FLOWER, cell + step] == colour or (grower and grower != piece + 1):
+def _touches(relaxed: Relaxation, piece: int, cell: int, colour: int) -> bool:
+    for step in (-1, 1, -relaxed.width, relaxed.width):
+        grower = relaxed.notes[_GROWER + colour, cell + step]
+        if relaxed.grid[kernel.FLOWER, cell + step] == colour or (grower and grower != piece + 1):
             return True
     return False
 
 
 @compiled
-def _lift_riders(outlook: Outlook, fact: int, lifting_round: int, queued: int) -> int:
+def _lift_riders(relaxed: Relaxation, fact: int, lifting_round: int, queued: int) -> int:
     """Queue the facts that lie on this one without overlapping it, and have room to rise."""
-    grid, pieces, parts, width = outlook.grid, outlook.pieces, outlook.parts, outlook.width
-    notes, covers, facts, tally = outlook.notes, outlook.covers, outlook.facts, outlook.tally
+    grid, pieces, parts, width = relaxed.grid, relaxed.pieces, relaxed.parts, relaxed.width
+    notes, covers, facts, tally = relaxed.notes, relaxed.covers, relaxed.facts, relaxed.tally
     plane, piece, code = grid.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
     tally[_STAMP] += 1
     stamp(notes[_MARK], pieces, parts, piece, code, int(tally[_STAMP]))
@@ -187,10 +187,10 @@ def _lift_riders(outlook: Outlook, fact: int, lifting_round: int, queued: int) -
 
 
 @compiled
-def _lift(outlook: Outlook, lifting_round: int) -> None:
+def _lift(relaxed: Relaxation, lifting_round: int) -> None:
     """Add all that one more bloom could raise: by pushing upward, or by recoil."""
-    grid, pieces, parts = outlook.grid, outlook.pieces, outlook.parts
-    width, facts, tally = outlook.width, outlook.facts, outlook.tally
+    grid, pieces, parts = relaxed.grid, relaxed.pieces, relaxed.parts
+    width, facts, tally = relaxed.width, relaxed.facts, relaxed.tally
     known, queued, done = int(tally[FACTS]), 0, 0
     for task in range(2 * known):
         if task < known:
@@ -200,21 +200,21 @@ def _lift(outlook: Outlook, lifting_round: int) -> None:
             if pieces[piece, ARROW] < 0:
                 if not fits(grid, pieces, parts, piece, code + width):
                     continue
-                _note(outlook, piece, code + width + grid.shape[1])
+                _note(relaxed, piece, code + width + grid.shape[1])
             fact = task
         elif done < queued:
             fact, done = int(facts[done, _QUEUE]), done + 1
-            _note(outlook, int(facts[fact, PIECE]), int(facts[fact, CODE]) + width)
+            _note(relaxed, int(facts[fact, PIECE]), int(facts[fact, CODE]) + width)
         else:
             return
-        queued = _lift_riders(outlook, fact, lifting_round, queued)
+        queued = _lift_riders(relaxed, fact, lifting_round, queued)
 
 
 @compiled
-def _release(outlook: Outlook, piece: int, kept: int) -> None:
+def _release(relaxed: Relaxation, piece: int, kept: int) -> None:
     """Let go of the held cells that the piece does not cover with this code."""
-    pieces, parts, notes = outlook.pieces, outlook.parts, outlook.notes
-    findings, tally = outlook.findings, outlook.tally
+    pieces, parts, notes = relaxed.pieces, relaxed.parts, relaxed.notes
+    findings, tally = relaxed.findings, relaxed.tally
     plane, start = notes.shape[1], int(findings[piece, _HOLDS_FROM])
     if start == GONE:
         return
@@ -238,31 +238,31 @@ def _is_held_up(pieces: Matrix, parts: Matrix, notes: Matrix, piece: int, code: 
 
 
 @compiled
-def _enter(outlook: Outlook, fact: int) -> None:
-    pieces, parts, notes, facts = outlook.pieces, outlook.parts, outlook.notes, outlook.facts
+def _enter(relaxed: Relaxation, fact: int) -> None:
+    pieces, parts, notes, facts = relaxed.pieces, relaxed.parts, relaxed.notes, relaxed.facts
     plane, piece, code = notes.shape[1], int(facts[fact, PIECE]), int(facts[fact, CODE])
     grown = pieces[piece, FIRST_PART] + pieces[piece, kernel.PARTS]
     for part in range(pieces[piece, FIRST_PART], parts_end(pieces, piece, code, plane)):
         cell = (code - plane if code >= plane else code) + int(parts[part, OFFSET])
-        _cover(outlook, fact, cell)
+        _cover(relaxed, fact, cell)
         colour = int(parts[part, kernel.FLOWER_COLOUR])
         if colour:
             row = _GROWER + colour
             alone = part == grown and notes[row, cell] in (0, piece + 1)
             notes[row, cell] = piece + 1 if alone else _ANYONE
-    _release(outlook, piece, code)
+    _release(relaxed, piece, code)
 
 
 @compiled
-def _spread(outlook: Outlook, entered: int) -> None:
+def _spread(relaxed: Relaxation, entered: int) -> None:
     """Enter each fact from this one on, with all that sliding and falling make of it."""
-    grid, pieces, parts, width = outlook.grid, outlook.pieces, outlook.parts, outlook.width
-    notes, facts, tally = outlook.notes, outlook.facts, outlook.tally
+    grid, pieces, parts, width = relaxed.grid, relaxed.pieces, relaxed.parts, relaxed.width
+    notes, facts, tally = relaxed.notes, relaxed.facts, relaxed.tally
     fact = entered
     while fact < tally[FACTS] and not tally[FULL]:
         piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])
         if fact == entered:
-            _enter(outlook, fact)
+            _enter(relaxed, fact)
             entered += 1
         elif not facts[fact, _HELD_UP]:
             piece = -1
@@ -270,41 +270,41 @@ def _spread(outlook: Outlook, entered: int) -> None:
             if piece >= 0 and fits(grid, pieces, parts, piece, code + step):
                 if _is_held_up(pieces, parts, notes, piece, code + step):
                     facts[fact, _HELD_UP] = 1
-                    _release(outlook, piece, GONE)
+                    _release(relaxed, piece, GONE)
                 else:
-                    _note(outlook, piece, code + step)
+                    _note(relaxed, piece, code + step)
         fact += 1
         if fact == tally[FACTS] and tally[_RELEASED]:
             fact = tally[_RELEASED] = 0
 
 
 @compiled
-def _sprout(outlook: Outlook) -> None:
+def _sprout(relaxed: Relaxation) -> None:
     """Add the blooms of stones that stay in place, or that recoil other than upward."""
-    grid, pieces, parts, width = outlook.grid, outlook.pieces, outlook.parts, outlook.width
-    facts, findings, tally = outlook.facts, outlook.findings, outlook.tally
+    grid, pieces, parts, width = relaxed.grid, relaxed.pieces, relaxed.parts, relaxed.width
+    facts, findings, tally = relaxed.facts, relaxed.findings, relaxed.tally
     plane = grid.shape[1]
     for fact in range(tally[FACTS]):
         piece, code = int(facts[fact, PIECE]), int(facts[fact, CODE])
         arrow = int(pieces[piece, ARROW])
         if not arrow or code >= plane or facts[fact, _TOUCHING]:
             continue
-        if _touches(outlook, piece, code, int(pieces[piece, kernel.COLOUR])):
+        if _touches(relaxed, piece, code, int(pieces[piece, kernel.COLOUR])):
             facts[fact, _TOUCHING] = 1
             for shift in (0, -arrow):
                 if fits(grid, pieces, parts, piece, code + plane + shift):
                     findings[piece, CAN_BLOOM] = 1
                     if shift != width:
-                        _note(outlook, piece, code + plane + shift)
+                        _note(relaxed, piece, code + plane + shift)
 
 
 @compiled
-def look_ahead(outlook: Outlook, state: Vector, thorough: bool) -> None:
+def relax(relaxed: Relaxation, state: Vector, thorough: bool) -> None:
     """Fill in the findings. Unless thorough, stop when no stone is lost and no piece is apart.
 
     If the tables turn out too small, the tally says FULL, and the findings mean nothing.
     """
-    grid, pieces, parts, width, notes, covers, facts, slots, findings, tally = outlook
+    grid, pieces, parts, width, notes, covers, facts, slots, findings, tally = relaxed
     for cover in range(tally[_COVERS]):
         for row in range(NOTE_ROWS):
             notes[row, covers[cover, _CELL]] = 0
@@ -320,12 +320,12 @@ def look_ahead(outlook: Outlook, state: Vector, thorough: bool) -> None:
             stamp(notes[_HOLDER], pieces, parts, piece, int(state[piece]), piece + 1)
         if state[piece] != GONE:
             tally[_GROUPS] += 1
-            _note(outlook, piece, int(state[piece]))
+            _note(relaxed, piece, int(state[piece]))
     entered = rounds = 0
     while entered < tally[FACTS] and not tally[FULL]:
-        _spread(outlook, entered)
+        _spread(relaxed, entered)
         entered = int(tally[FACTS])
-        _sprout(outlook)
+        _sprout(relaxed)
         lifters = doubtful = 0
         for piece in range(len(pieces)):
             if pieces[piece, ARROW] and GONE < state[piece] < grid.shape[1]:
@@ -335,6 +335,6 @@ def look_ahead(outlook: Outlook, state: Vector, thorough: bool) -> None:
             break
         if entered == tally[FACTS] and rounds < lifters and not tally[FULL]:
             rounds += 1
-            _lift(outlook, rounds)
+            _lift(relaxed, rounds)
     for piece in range(len(pieces)):
         findings[piece, GROUP] = _group_of(findings, piece)
