@@ -46,6 +46,10 @@ def _shape(offsets: tuple[int, ...]) -> tuple[Cell, ...]:
     return _Room(map(Cell, offsets))
 
 
+def _offsets(room: Sequence[int]) -> tuple[int, ...]:
+    return tuple(map((-room[0]).__add__, room))
+
+
 @lru_cache(maxsize=32)
 def _board_pattern(rule: Rule, grid: Grid, dialect: Dialect) -> Pattern:
     rows = [[Cell(spot_at(r, c)) for c in range(grid.columns)] for r in range(grid.rows)]
@@ -108,9 +112,10 @@ class Compiler(Facts):
         for spot, clue in scene.clues.items():
             for pattern in self._clue_patterns[clue]:
                 yield pattern, (spot,)
-        for room in scene.rooms:
-            for feature in self.room_features(room):
-                yield feature.pattern, (feature.spot,)
+        for room in scene.rooms if self._rules[Scope.ROOM] else ():
+            arguments = (_shape(_offsets(room)),)
+            for rule in self._rules[Scope.ROOM]:
+                yield pattern_of(rule, arguments, self.dialect), room[:1]
         for room in scene.rooms if self._rules[Scope.ROOM_CLUE] else ():
             for spot in filter(scene.clues.__contains__, room):
                 for feature in self.room_features(room, (spot, scene.clues[spot])):
@@ -130,7 +135,7 @@ class Compiler(Facts):
     ) -> Iterator[Feature]:
         """The rules of a room, or of one of its clues."""
         first = room[0]
-        shape = _shape(tuple([spot - first for spot in room]))
+        shape = _shape(_offsets(room))
         more = (Cell(clue[0] - first), clue[1]) if clue else ()
         for rule in self._rules[Scope.ROOM_CLUE if clue else Scope.ROOM]:
             yield Feature(self.pattern(rule, shape, *more), first, unless)

@@ -18,6 +18,7 @@ from gadgetry.support.errors import InputError
 _EXISTS, _MARK, _CLUE, _LINE, _AND = Kind.EXISTS, Kind.MARK, Kind.CLUE, Kind.LINE, Kind.GATE
 _GATE = ("a helper that joins propositions",)
 _FEW_MEMBERS = 8
+is_open = FALSE.__ne__
 _NONE: dict[int, bool] = {}
 
 
@@ -83,7 +84,7 @@ class Facts:
             if TRUE in clause:
                 continue
             if FALSE in clause:
-                clause = [literal for literal in clause if literal != FALSE]
+                clause = [*filter(is_open, clause)]
             if clause:
                 kept.append(clause)
             else:

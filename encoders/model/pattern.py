@@ -258,7 +258,8 @@ def forbidden(
 ) -> list[Clause]:
     """That no group of spots has marks that pass the test."""
     if test in (eq, le):  # the usual two, in a fraction of the time
-        pairs = ((marks[first], marks[second]) for first, second in groups)
+        held = map(marks.__getitem__, chain.from_iterable(groups))
+        pairs = zip(held, held, strict=True)
         if test is eq:
             return [(-a[mark], -b[mark]) for a, b in pairs for mark in a if mark in b]
         return [(-a[m], -b[n]) for a, b in pairs for m in a for n in b if m <= n]

@@ -37,7 +37,7 @@ class Pieces:
         self._extents: list[Extent] = []
         self.longest: Callable[[int], int | None] = lambda spot: None  # of a rectangle's arms
         self._reach = 0
-        self._free = facts.table_of(Cell().exists & ~Cell().has_clue())
+        self.free = facts.table_of(Cell().exists & ~Cell().has_clue())
 
     def choose(self, choice: OnePiece, spot: int, condition: int) -> None:
         if condition == FALSE:
@@ -51,7 +51,7 @@ class Pieces:
                 self.covering[each].append(own)
         elif isinstance(choice, Rectangle):
             extent = Extent(
-                self._facts, spot + choice.cell.spot, condition, self._free, self.longest(spot)
+                self._facts, spot + choice.cell.spot, condition, self.free, self.longest(spot)
             )
             self._reach += max(extent.height, extent.width) ** 2
             what = "cells in the squares that the rectangles' longest sides could span"
@@ -82,6 +82,7 @@ class Pieces:
     def _wall(self, cells: dict[int, int]) -> None:
         """A rectangle has a line where it ends, and draws none inside."""
         clauses: list[Clause] = []
+        exists = self._facts.exists
         for side, (table, offset) in self._facts.lines_on.items():
             step = STEPS[side]
             is_bare = step > 0 and self._facts.model.kind is Marks.PIECES
@@ -89,11 +90,12 @@ class Pieces:
                 if (line := table[spot + offset]) == FALSE:
                     continue
                 self._drawing_if[line].append(own)
-                is_edge = -self._facts.exists[spot + step]
+                goes_on = exists[spot + step]
+                excuses = (line,) if goes_on == TRUE else (line, -goes_on)
                 if (beside := cells.get(spot + step)) is None:
-                    clauses.append((-own, line, is_edge))
+                    clauses.append((-own, *excuses))
                     continue
-                clauses.append((-own, beside, line, is_edge))
+                clauses.append((-own, beside, *excuses))
                 if is_bare:
                     clauses.append((-own, -beside, -line))
         self._facts.add(clauses)

@@ -14,7 +14,7 @@ from gadgetry.encoders.model import language as words, whole_sights
 from gadgetry.encoders.model.compiler import Compiler, Feature
 from gadgetry.encoders.model.connectivity import cell_graph
 from gadgetry.encoders.model.counting import HELPER
-from gadgetry.encoders.model.facts import Scene, line_label, mark_label
+from gadgetry.encoders.model.facts import Scene, is_open, line_label, mark_label
 from gadgetry.encoders.model.language import STEPS, Forbidden, Kind, Sight
 from gadgetry.encoders.model.model import Marks, Model, Scope
 from gadgetry.encoders.model.pattern import Dialect, Pattern
@@ -30,7 +30,6 @@ from gadgetry.support.limits import (
 )
 
 _FEW_SPOTS = 5
-_is_open = FALSE.__ne__
 
 
 class WholeBoard(Compiler):
@@ -83,6 +82,10 @@ class WholeBoard(Compiler):
             self._make_marks()
         if self.model.has_lines:
             self._make_lines()
+        if self.model.kind is Marks.PIECES:
+            self._fill(
+                self.pieces.free, dict.fromkeys(self.scene.cells.keys() - self.scene.clues, TRUE)
+            )
         # Pieces have limits of their own, and a loop's cuts gain from the other rules' clauses.
         rest = (pattern for pattern in places if pattern.deferred or pattern.size)
         for pattern in sorted(rest, key=lambda p: (p.rule.scope is Scope.BOARD, not p.deferred)):
@@ -256,7 +259,7 @@ class WholeBoard(Compiler):
         """A clause for each spot, of its entries in the columns."""
         columns = columns or [[FALSE] * len(spots)]
         rows = [
-            tuple(filter(_is_open, row)) if FALSE in row else row
+            tuple(filter(is_open, row)) if FALSE in row else row
             for row in zip(*columns, strict=True)
             if TRUE not in row
         ]

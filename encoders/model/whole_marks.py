@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import repeat
 from operator import eq
 
 from gadgetry.encoders.model.facts import Facts
-from gadgetry.encoders.model.language import STEPS, Different, Forbidden, NoRepeat
+from gadgetry.encoders.model.language import STEPS, Cell, Different, NoRepeat
 from gadgetry.encoders.model.model import Rule
 from gadgetry.encoders.model.pattern import Literals, Pattern, different, forbidden
 from gadgetry.encoders.model.whole_sights import InLine
@@ -16,50 +17,65 @@ _NOWHERE = -1  # a spot off the board, for a conflict that no one cell is to bla
 
 def compare_marks(facts: Facts, places: Mapping[Pattern, list[int]], infers: bool) -> None:
     """Make every cell's marks, and add what the patterns say of them on their spots."""
-    distinct: list[tuple[list[int], bool]] = []
+    distinct: list[tuple[Sequence[int], bool]] = []
     compared: defaultdict[tuple[Rule, Callable[..., object]], list[Sequence[int]]] = defaultdict(
         list
     )
     spaced = []
     for pattern, spots in places.items():
         for each in pattern.on_marks:
-            if isinstance(each, Different):
-                distinct += (([s + at for (at,) in each.cells], each.is_numbered) for s in spots)
-            elif isinstance(each, Forbidden):
-                columns = [map(at.__add__, spots) for (at,) in each.cells]
-                compared[pattern.rule, each.test] += zip(*columns, strict=True)
-            else:
+            if isinstance(each, NoRepeat):
                 spaced.append((pattern.rule, each, spots))
+            elif isinstance(each, Different):
+                distinct += zip(_placed(each.cells, spots), repeat(each.is_numbered))
+            else:
+                compared[pattern.rule, each.test] += _placed(each.cells, spots)
     if infers:
-        pairs = (pair for (_, test), groups in compared.items() if test is eq for pair in groups)
-        _strike_givens(facts.given, [cells for cells, _ in distinct], pairs)
+        groups = [cells for cells, _ in distinct]
+        differing = [pairs for (_, test), pairs in compared.items() if test is eq]
+        _strike_givens(facts.given, groups, differing)
     marks = defaultdict(dict, {spot: facts.marks_on(spot) for spot in facts.scene.cells})
     for cells, is_numbered in distinct:
-        facts.add(different(facts.cnf, [marks[c] for c in cells], is_numbered), (), cells[0])
-    for (rule, test), groups in compared.items():
+        held = list(map(marks.__getitem__, cells))
+        facts.add(different(facts.cnf, held, is_numbered), (), cells[0])
+    for (rule, test), placed in compared.items():
         with rule.running():
-            facts.add(forbidden(test, groups, marks), spot=_NOWHERE)
+            facts.add(forbidden(test, placed, marks), spot=_NOWHERE)
     for rule, each, spots in spaced:
         with rule.running():
             _bar_repeats(facts, each, spots, marks)
 
 
+def _placed(cells: Sequence[Cell], spots: list[int]) -> Iterable[Sequence[int]]:
+    """The cells' spots, counted from each of these."""
+    if len(spots) == 1:  # as for most shapes of rooms
+        return ([spots[0] + offset for (offset,) in cells],)
+    return zip(*[map(offset.__add__, spots) for (offset,) in cells], strict=True)
+
+
 def _strike_givens(
-    given: dict[int, dict[int, bool]], groups: list[list[int]], pairs: Iterable[Sequence[int]]
+    given: dict[int, dict[int, bool]], groups: list[Sequence[int]], differing: list[list[Sequence[int]]]
 ) -> None:
-    """Of cells that all differ, none needs a variable for a mark that another is given."""
+    """Of cells that all differ, none needs a variable for a mark that another is given. The pairs
+    that need no clauses then are taken from their lists."""
     held = {spot: mark for spot, marks in given.items() for mark in marks if marks[mark]}
+    group_of = {cell: cells for cells in groups for cell in cells}
     struck: defaultdict[int, dict[int, bool]] = defaultdict(dict)
     for cells in groups:
         if taken := {held[cell]: False for cell in cells if cell in held}:
             for cell in cells:
                 if cell not in held:
                     struck[cell] |= taken
-    for first, second in pairs:
-        if first in held and second not in held:
-            struck[second][held[first]] = False
-        elif second in held and first not in held:
-            struck[first][held[second]] = False
+    for pairs in differing:
+        kept = []
+        for first, second in pairs:
+            if first in held and second not in held:
+                struck[second][held[first]] = False
+            elif second in held and first not in held:
+                struck[first][held[second]] = False
+            elif first == second or group_of.get(first, ()) is not group_of.get(second):
+                kept.append((first, second))
+        pairs[:] = kept
     for cell, marks in struck.items():
         given[cell] = marks | given[cell] if cell in given else marks
 
