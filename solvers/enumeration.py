@@ -14,6 +14,7 @@ from gadgetry.solvers.verdict import WrongAnswer
 # A solver can dodge cuts for thousands of rounds, a cell at a time. A fresh one seldom does.
 _ROUNDS = 20
 _AFRESH = "cadical195"
+_MANY_CLAUSES = 50_000
 
 
 def decoded_models(
@@ -24,9 +25,8 @@ def decoded_models(
     def variables() -> list[int]:
         return sorted({variable for variable, _, _ in encoding.marks()})
 
-    with closing(
-        distinct_models(encoding.cnf.clauses, solver, variables, encoding.broken_cuts)
-    ) as models:
+    cuts = encoding.broken_cuts if encoding.has_cuts() else None
+    with closing(distinct_models(encoding.cnf.clauses, solver, variables, cuts)) as models:
         yield from map(encoding.decode, models)
 
 
@@ -34,7 +34,7 @@ def distinct_models(
     clauses: Sequence[Clause],
     solver: str,
     variables: Callable[[], list[int]],
-    cuts: Callable[[Model], list[Clause]] = lambda model: [],
+    cuts: Callable[[Model], list[Clause]] | None = None,
 ) -> Generator[Model, None, None]:
     """One model for each assignment to the variables, among those to which no cut objects."""
     listed = cache(variables)  # most callers want one model, and never need the list
@@ -46,10 +46,12 @@ def distinct_models(
     added: set[tuple[int, ...]] = set()
     rounds, patience = 0, _ROUNDS
     with ExitStack() as stack:
-        backend = stack.enter_context(open_backend(solver))
+        # The default would put a large first question to a solver that forgets what it learns.
+        is_series = cuts and solver == DEFAULT_SOLVER and len(clauses) > _MANY_CLAUSES
+        backend = stack.enter_context(open_backend(_AFRESH if is_series else solver))
         backend.add(clauses)
         while (model := backend.solve()) is not None:
-            more = cuts(model)
+            more = cuts(model) if cuts else []
             if added and not added.isdisjoint(map(tuple, more or [blocking(model)])):
                 raise WrongAnswer("the solver gave an answer that it was told to avoid")
             if not more:

@@ -54,7 +54,9 @@ def _placed(cells: Sequence[Cell], spots: list[int]) -> Iterable[Sequence[int]]:
 
 
 def _strike_givens(
-    given: dict[int, dict[int, bool]], groups: list[Sequence[int]], differing: list[list[Sequence[int]]]
+    given: dict[int, dict[int, bool]],
+    groups: list[Sequence[int]],
+    differing: list[list[Sequence[int]]],
 ) -> None:
     """Of cells that all differ, none needs a variable for a mark that another is given. The pairs
     that need no clauses then are taken from their lists."""

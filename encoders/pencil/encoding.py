@@ -61,6 +61,10 @@ class Encoding(ABC):
         """The cells whose own rules a relaxed encoding leaves out."""
         return ()
 
+    def has_cuts(self) -> bool:
+        """Whether it may hold clauses back for ``broken_cuts``."""
+        return type(self).broken_cuts is not Encoding.broken_cuts
+
     def broken_cuts(self, true: Container[int]) -> list[Clause]:
         """Clauses that were held back, as ``takes_cuts`` allows, and that this model breaks."""
         return []

@@ -40,6 +40,9 @@ class ModelEncoding(Encoding):
     def marks(self) -> Iterator[Mark]:
         return iter(self._marks)
 
+    def has_cuts(self) -> bool:
+        return bool(self._graphs)
+
     def broken_cuts(self, true: Container[int]) -> list[Clause]:
         return [cut for graph in self._graphs for cut in cuts(graph, true)]
 
