@@ -44,6 +44,7 @@ class _VerifyOptions(TypedDict, total=False):
     count: bool
     cap: int | None
     engine: str
+    theory: str | None
     solver: str | None
     certify: bool
     proofs: StrPath | None
@@ -70,6 +71,7 @@ def verify(
     count: bool = False,
     cap: int | None = None,
     engine: str = "auto",
+    theory: str | None = None,
     solver: str | None = None,
     certify: bool = False,
     proofs: StrPath | None = None,
@@ -81,7 +83,7 @@ def verify(
 
     ``gadgets``, ``force``, ``output_pin`` and ``mux`` are as for ``reduce``.
     ``engine`` is for a game's whole board; "auto" checks an invariant, or unrolls within a limit
-    on its work. ``output`` saves
+    on its work. ``theory`` is as for ``solve``. ``output`` saves
     the board, with its solution and tinted gadgets; as ``.html`` or ``.tex``, it is a whole report.
     With a ``timeout`` in seconds, for each puzzle, the work runs in a child process. ``progress``
     is given each interim result. ``certify`` and ``proofs`` are as for ``solve``. ``count`` also
@@ -90,6 +92,7 @@ def verify(
     """
     solver_named(solver or DEFAULT_SOLVER)
     options = SolveOptions(solver, engine_named(engine), certify=certify or proofs is not None)
+    options = options.in_theory(theory)
     cap = checked_cap(count, cap)
     targets(to, construction, gadgets, None, counting=count)
     text = with_mux(read_text(source), mux)

@@ -162,3 +162,14 @@ def test_words_hold_positions_and_inflows_are_sums(tmp_path):
 def test_a_theory_is_never_ignored(options, message):
     with pytest.raises(gadgetry.InputError, match=message):
         gadgetry.solve(CHAIN, **{"theory": "bv", **options})
+
+
+def test_verify_takes_a_theory(cli, monkeypatch):
+    from gadgetry.solvers.engines import bmc
+
+    graph, opened, open_smt = gadgetry.example("solvable-graph"), [], bmc.open_smt
+    monkeypatch.setattr(bmc, "open_smt", lambda *x, **y: opened.append(x) or open_smt(*x, **y))
+    result = gadgetry.verify(graph, "subway-shuffle", theory="lia")
+    assert (result.equivalent, result.engine, opened) == (True, "bmc", [("z3", "lia")])
+    done = cli("verify", gadgetry.example("paper"), "--to=makaro", "--theory=bv")
+    assert (done.returncode, "only a game" in done.stderr) == (2, True)
