@@ -57,7 +57,7 @@ def _hanano() -> Iterator[Part]:
     from gadgetry.gadgets.games.hanano_roles import GADGETS
 
     yield GADGETS
-    from gadgetry.reductions.games.hanano import CONSTRUCTION
+    from gadgetry.reductions.games.ncl_hanano import CONSTRUCTION
 
     yield CONSTRUCTION
 

@@ -16,7 +16,14 @@ from gadgetry.gadgets.games.hanano_tile import level_of, moved_move
 from gadgetry.gadgets.games.hanano_vertex import TUNNEL, PlacedBand, Vertex
 from gadgetry.gadgets.games.ncl_vertices import End, vertex_at
 from gadgetry.gadgets.games.roles import GameSet
-from gadgetry.reductions.games.construction import OTHER_TINT, TINTS, GameBoard, check_placed
+from gadgetry.reductions.games.circuit_hanano import CircuitHanano
+from gadgetry.reductions.games.construction import (
+    OTHER_TINT,
+    TINTS,
+    GameBoard,
+    GameScheme,
+    check_placed,
+)
 from gadgetry.reductions.games.hanano_cells import Tile, assemble, passages_of, refuse_too_large
 from gadgetry.reductions.games.network import Seen, Site, VertexNetwork, check_graph
 from gadgetry.reductions.layout.planar_grid import grid_order
@@ -207,3 +214,6 @@ def _place(stack: _Stack, site: Site, column: int) -> PlacedVertex:
     inside = frozenset(piece for piece in pieces if piece.cells <= terrain.open_cells)
     tile = Tile(terrain, inside, (stack.top or 0, column))
     return PlacedVertex(gadget, found, start, tile, ports)
+
+
+CONSTRUCTION = GameScheme(NclHanano, KEPT_KINDS, CircuitHanano)
