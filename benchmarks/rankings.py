@@ -63,10 +63,18 @@ class Ranking:
         """The records of each setup, the best first."""
         groups = grouped(self.records, lambda record: record.setup)
 
+        needs_proofs = any(record.certify and record.is_correct_no for record in self.records)
+
         def rank(setup: str) -> tuple[Sequence[bool], float, str]:
             own = groups[setup]
-            flaws = [self._is_disqualified(own), self._lacks_an_instance(own), _has_no_proof(own)]
-            return [*flaws, _is_unproved(own) and _may_guess(own)], self.clock.par2(own), setup
+            flaws = [
+                self._is_disqualified(own),
+                self._lacks_an_instance(own),
+                not any(record.outcome == "correct" for record in own),
+                _has_no_proof(own),
+                needs_proofs and _has_no_proof(own) and is_program(own[0].solver or ""),
+            ]
+            return flaws, self.clock.par2(own), setup
 
         return {setup: groups[setup] for setup in sorted(groups, key=rank)}
 

@@ -61,7 +61,7 @@ def test_only_its_own_proof_certifies_a_solver(run, tmp_path):
         ("crashed", None, None),
     ]
     rows = gadgetry.bench_report("r").rows
-    assert [(row.setup, row.certified, row.confirmed) for row in rows[3:5]] == [
+    assert [(row.setup, row.certified, row.confirmed) for row in rows[2:5:2]] == [
         ("dimacs:./liar", 0, 1),
         ("dimacs:./liar {} {proof}", 0, 0),
     ]
