@@ -14,8 +14,14 @@ from gadgetry.boards.games.game import Fact, Game, IllegalMove
 from gadgetry.boards.grid import SIDES, Grid, Side
 from gadgetry.boards.painting import Tint, paint_cells, paint_frame, paint_grid
 from gadgetry.boards.pencil.board import UNMARKED, Answer, Board
-from gadgetry.boards.pencil.clue_board import LOOP_RULES, NUMBERING_RULES, ClueBoard
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.boards.pencil.clue_kinds import arrow_clue
+from gadgetry.boards.pencil.common_rules import (
+    LOOP_RULES,
+    NUMBERING_RULES,
+    loop_faults,
+    numbering_faults,
+)
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.pencil.pzpr import FileBody, LinkBody, file_block
 from gadgetry.boards.pencil.terminal import plain_text
@@ -118,8 +124,10 @@ __all__ = [
     "forbid",
     "greater",
     "load",
+    "loop_faults",
     "no_repeat",
     "numbered",
+    "numbering_faults",
     "one_area",
     "one_loop",
     "one_piece",

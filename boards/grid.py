@@ -72,6 +72,23 @@ class Grid:
             return range(first, first + self.columns)
         return range(0 if side is Side.W else self.columns - 1, self.size, self.columns)
 
+    def ray(self, cell: int, side: Side) -> range:
+        """The cells in this direction, from the next one to the board's edge."""
+        row, column = self.position(cell)
+        counts = (row, self.columns - 1 - column, self.rows - 1 - row, column)
+        step = side.step[0] * self.columns + side.step[1]
+        return range(cell + step, cell + step * (counts[SIDES.index(side)] + 1), step)
+
+    def rows_and_columns(self) -> list[range]:
+        rows = [range(first, first + self.columns) for first in self.border(Side.W)]
+        return rows + [range(first, self.size, self.columns) for first in self.border(Side.N)]
+
+    def blocks(self) -> Iterator[tuple[int, int, int, int]]:
+        """The cells of each 2 x 2 block, in reading order."""
+        for cell in range(self.size - self.columns):
+            if (cell + 1) % self.columns:
+                yield cell, cell + 1, cell + self.columns, cell + self.columns + 1
+
     def neighbours(self, cell: int) -> list[int]:
         columns = self.columns
         column = cell % columns

@@ -87,37 +87,6 @@ class Cnf:
             else:
                 self.at_most_one(group)
 
-    def _pairwise(self, negated: list[int]) -> None:
-        refuse_above(_MOST_PAIRWISE, len(negated), "literals in a pairwise at-most-one")
-        self.clauses += combinations(negated, 2)
-
-    def _sequential(self, negated: list[int]) -> None:
-        """After Sinz (2005): a helper says that some literal so far is true."""
-        seen = [self.variable(_HELPER) for _ in negated[1:]]
-        self.clauses += zip(negated, seen, strict=False)
-        self.clauses += [(-before, after) for before, after in pairwise(seen)]
-        self.clauses += [(-before, x) for before, x in zip(seen, negated[1:], strict=True)]
-
-    def _binary(self, negated: list[int]) -> None:
-        """A true literal spells its index on the helpers."""
-        for place in range(max(0, len(negated) - 1).bit_length()):
-            bit = self.variable(_HELPER)
-            self.clauses += [(x, bit if i >> place & 1 else -bit) for i, x in enumerate(negated)]
-
-    def _grouped(self, negated: list[int]) -> None:
-        """Pairwise for a few literals; else split into groups joined by helper variables."""
-        if len(negated) <= _PAIRWISE_UP_TO:
-            self.clauses += combinations(negated, 2)
-            return
-        start = 0
-        carried: list[int] = []
-        while len(carried) + len(negated) - start > _PAIRWISE_UP_TO:
-            earlier = self.variable(_HELPER)
-            self.clauses += combinations([*carried, *negated[start : start + 3], earlier], 2)
-            carried = [-earlier]
-            start += 3
-        self.clauses += combinations(carried + negated[start:], 2)
-
     def require(self, clause: Clause, *cells: int) -> None:
         """Add a clause that may be empty, and remember the cells to blame if it is."""
         self.clauses.append(clause)
@@ -141,11 +110,46 @@ class Cnf:
             self._at_most_one(self, lacking[line])
 
 
+def _pairwise(cnf: Cnf, negated: list[int]) -> None:
+    refuse_above(_MOST_PAIRWISE, len(negated), "literals in a pairwise at-most-one")
+    cnf.clauses += combinations(negated, 2)
+
+
+def _sequential(cnf: Cnf, negated: list[int]) -> None:
+    """After Sinz (2005): a helper says that some literal so far is true."""
+    seen = [cnf.variable(_HELPER) for _ in negated[1:]]
+    cnf.clauses += zip(negated, seen, strict=False)
+    cnf.clauses += [(-before, after) for before, after in pairwise(seen)]
+    cnf.clauses += [(-before, x) for before, x in zip(seen, negated[1:], strict=True)]
+
+
+def _binary(cnf: Cnf, negated: list[int]) -> None:
+    """A true literal spells its index on the helpers."""
+    for place in range(max(0, len(negated) - 1).bit_length()):
+        bit = cnf.variable(_HELPER)
+        cnf.clauses += [(x, bit if i >> place & 1 else -bit) for i, x in enumerate(negated)]
+
+
+def _grouped(cnf: Cnf, negated: list[int]) -> None:
+    """Pairwise for a few literals; else split into groups joined by helper variables."""
+    if len(negated) <= _PAIRWISE_UP_TO:
+        cnf.clauses += combinations(negated, 2)
+        return
+    start = 0
+    carried: list[int] = []
+    while len(carried) + len(negated) - start > _PAIRWISE_UP_TO:
+        earlier = cnf.variable(_HELPER)
+        cnf.clauses += combinations([*carried, *negated[start : start + 3], earlier], 2)
+        carried = [-earlier]
+        start += 3
+    cnf.clauses += combinations(carried + negated[start:], 2)
+
+
 _AT_MOST_ONE = {
-    "grouped": Cnf._grouped,
-    "pairwise": Cnf._pairwise,
-    "sequential": Cnf._sequential,
-    "binary": Cnf._binary,
+    "grouped": _grouped,
+    "pairwise": _pairwise,
+    "sequential": _sequential,
+    "binary": _binary,
 }
 
 

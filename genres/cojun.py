@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from gadgetry.boards.fault import Fault
 from gadgetry.boards.pencil.board import UNMARKED, Answer
-from gadgetry.boards.pencil.clue_board import NUMBERING_RULES, ClueBoard
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.common_rules import NUMBERING_RULES, numbering_faults
 from gadgetry.encoders.model.language import Cell, differ, greater, numbered
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Room
 
@@ -26,7 +27,7 @@ class Cojun(ClueBoard):
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
-        yield from self.numbering_faults(answer)
+        yield from numbering_faults(self, answer)
         room_of = self.room_labels()
         for line in self.rows_and_columns():
             for cell, other in pairwise(line):

@@ -1,7 +1,6 @@
 """Heyawake: shade cells so that no white line spans three rooms. A shaded cell holds 1."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby, pairwise
 from typing import ClassVar
 
@@ -73,12 +72,15 @@ def a_number_counts_the_shaded_cells_of_its_room(room: Room, cell: Cell, clue: s
         yield exactly(int(clue), (each.has(SHADED) for each in room))
 
 
-def _crosses_a_wall(side: Side, cell: Cell) -> Proposition:
-    return _is_white(cell) & ~cell.joins(side) & _is_white(cell.step(side))
+def _white_line_crosses_a_wall(cell: Cell, side: Side) -> Proposition:
+    def crosses(each: Cell) -> Proposition:
+        return _is_white(each) & ~each.joins(side) & _is_white(each.step(side))
+
+    return crosses(cell) | cell.sees(side, crosses, through=_is_white)
 
 
 @MODEL.each_cell
 def no_white_line_crosses_two_walls(cell: Cell) -> Constraints:
     for side in (Side.E, Side.S):
-        crosses = partial(_crosses_a_wall, side)
-        yield ~(crosses(cell) & cell.sees(side, crosses, through=_is_white))
+        ahead, behind = (_white_line_crosses_a_wall(cell, way) for way in (side, side.opposite))
+        yield ~(_is_white(cell) & ahead & behind)

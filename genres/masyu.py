@@ -6,7 +6,8 @@ from typing import ClassVar
 from gadgetry.boards.fault import Fault
 from gadgetry.boards.grid import SIDES, Side
 from gadgetry.boards.pencil.board import Answer
-from gadgetry.boards.pencil.clue_board import LOOP_RULES, ClueBoard
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.common_rules import LOOP_RULES, loop_faults
 from gadgetry.encoders.model.language import Cell, exactly, one_loop
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Rows
 
@@ -30,7 +31,7 @@ class Masyu(ClueBoard):
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
-        yield from self.loop_faults(answer)
+        yield from loop_faults(self, answer)
         for cell, pearl in self.clues.items():
             onward = [c for side in SIDES if answer[cell] & side for c in self.ray(cell, side)[:1]]
             is_straight = answer[cell] in _STRAIGHT

@@ -6,7 +6,8 @@ from typing import ClassVar
 from gadgetry.boards.fault import Fault
 from gadgetry.boards.grid import Side
 from gadgetry.boards.pencil.board import Answer
-from gadgetry.boards.pencil.clue_board import NUMBERING_RULES, ClueBoard
+from gadgetry.boards.pencil.clue_board import ClueBoard
+from gadgetry.boards.pencil.common_rules import NUMBERING_RULES, numbering_faults
 from gadgetry.encoders.model.language import Cell, no_repeat, numbered
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Room
 
@@ -26,7 +27,7 @@ class RippleEffect(ClueBoard):
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
-        yield from self.numbering_faults(answer)
+        yield from numbering_faults(self, answer)
         for line in self.rows_and_columns():
             last_seen: dict[int, int] = {}
             for index, cell in enumerate(line):

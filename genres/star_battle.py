@@ -62,6 +62,5 @@ def a_room_has_so_many_stars(room: Room, *, stars: int) -> Constraints:
 
 @MODEL.each_cell
 def so_has_a_row_and_a_column(cell: Cell, *, stars: int) -> Constraints:
-    for side in (Side.E, Side.S):
-        before = cell.step(side.opposite)
-        yield before.count_along(side, _is_star).equals(stars).when(~before.exists)
+    for sides in ((Side.W, Side.E), (Side.N, Side.S)):
+        yield exactly(stars, [_is_star(cell), *(cell.count_along(s, _is_star) for s in sides)])

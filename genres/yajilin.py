@@ -10,8 +10,9 @@ from gadgetry.boards.fault import Fault
 from gadgetry.boards.grid import where
 from gadgetry.boards.pencil.answer_kinds import SHADED
 from gadgetry.boards.pencil.board import Answer
-from gadgetry.boards.pencil.clue_board import LOOP_RULES, ClueBoard
+from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.boards.pencil.clue_kinds import arrow_clue
+from gadgetry.boards.pencil.common_rules import LOOP_RULES, loop_faults
 from gadgetry.encoders.model.language import Cell, one_loop
 from gadgetry.encoders.model.model import Constraints, Marks, Model, Rows
 
@@ -34,7 +35,7 @@ class Yajilin(ClueBoard):
 
     def faults(self, answer: Answer) -> Iterator[Fault]:
         yield from self.malformed(answer)
-        yield from self.loop_faults(answer)
+        yield from loop_faults(self, answer)
         shaded = set(where(entry & SHADED for entry in answer))
         for cell, entry in enumerate(answer):
             if cell in self.clues and entry:

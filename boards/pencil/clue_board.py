@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 from gadgetry.boards import painting
 from gadgetry.boards.fault import Fault
-from gadgetry.boards.grid import SIDES, Grid, Side, Symmetry, where
+from gadgetry.boards.grid import SIDES, Grid, Symmetry, where
 from gadgetry.boards.pencil import answer_kinds, clue_kinds, edges, pictures, pzpr, terminal
 from gadgetry.boards.pencil.answer_kinds import LOOP, SHADED, SHADING, InCells, ThroughCells
 from gadgetry.boards.pencil.board import UNMARKED, Answer
@@ -17,17 +17,6 @@ from gadgetry.boards.pencil.rooms import Rooms, Walls
 from gadgetry.support.canvas import INK, PAPER, Canvas
 from gadgetry.support.errors import InputError
 
-NUMBERING_RULES = {
-    "empty-cell": "the cell has no number",
-    "room-range": "the number is larger than its room",
-    "room-repeat": "the number is in its room twice",
-}
-LOOP_RULES = {
-    "no-loop": "there is no line",
-    "dead-end": "the line ends in the cell",
-    "branch": "lines cross or branch in the cell",
-    "second-loop": "the line is not joined to the first one",
-}
 _EMPTY = "."
 _ROOM_AND_CLUE = re.compile(r"([A-Za-z]+):?(.*)")
 
@@ -168,57 +157,6 @@ class ClueBoard(CellBoard):
         marked = [own == mark for own in answer]
         return list(Rooms.enclosed(self, Walls.between(self, marked), marked).members)
 
-    def ray(self, cell: int, side: Side) -> range:
-        """The cells in this direction, from the next one to the board's edge."""
-        row, column = self.position(cell)
-        counts = (row, self.columns - 1 - column, self.rows - 1 - row, column)
-        step = side.step[0] * self.columns + side.step[1]
-        return range(cell + step, cell + step * (counts[SIDES.index(side)] + 1), step)
-
-    def rows_and_columns(self) -> list[range]:
-        rows = [range(first, first + self.columns) for first in self.border(Side.W)]
-        return rows + [range(first, self.size, self.columns) for first in self.border(Side.N)]
-
-    def blocks(self) -> Iterator[tuple[int, int, int, int]]:
-        """The cells of each 2 x 2 block, in reading order."""
-        for cell in range(self.size - self.columns):
-            if (cell + 1) % self.columns:
-                yield cell, cell + 1, cell + self.columns, cell + self.columns + 1
-
-    def numbering_faults(self, answer: Answer) -> Iterator[Fault]:
-        """What keeps a room from holding 1 to its size. See ``NUMBERING_RULES``."""
-        for cells in self.room_cells():
-            seen = set()
-            for cell in cells:
-                if (number := answer[cell]) == UNMARKED:
-                    yield self.fault("empty-cell", cell)
-                    continue
-                if number > len(cells):
-                    yield self.fault("room-range", cell)
-                if number in seen:
-                    yield self.fault("room-repeat", cell)
-                seen.add(number)
-
-    def loop_faults(self, answer: Answer) -> Iterator[Fault]:
-        """What keeps the lines through the cells from being one loop. See ``LOOP_RULES``."""
-        joined = {
-            cell: [
-                other for side in SIDES if answer[cell] & side for other in self.ray(cell, side)[:1]
-            ]
-            for cell in where(sides & sum(SIDES) for sides in answer)
-        }
-        if not joined:
-            yield self.fault("no-loop", 0)
-            return
-        for cell, others in joined.items():
-            if len(others) != 2:
-                yield self.fault("dead-end" if len(others) < 2 else "branch", cell)
-        reached = [min(joined)]
-        for cell in reached:
-            reached += joined.pop(cell, ())
-        if joined:
-            yield self.fault("second-loop", min(joined))
-
     def malformed(self, answer: Answer) -> Iterator[Fault]:
         """The faults of an answer that no file or picture of this board can hold."""
         for cell in self._answer_kind.malformed(self, answer):
@@ -276,12 +214,11 @@ class ClueBoard(CellBoard):
     @classmethod
     def _rooms(cls, grid: Grid, walls: Walls) -> Rooms:
         rooms = Rooms.within(grid, walls)
-        for given, needed in (
-            zip(walls, rooms.walls(grid), strict=True) if cls.heeds_loose_walls else ()
-        ):
-            for cell in where(map(ne, given, needed)):
-                place = "row {}, column {}".format(*grid.place(cell))
-                raise InputError(f"a wall of {place} lies inside its room, which is not supported")
+        if cls.heeds_loose_walls:
+            for given, needed in zip(walls, rooms.walls(grid), strict=True):
+                for cell in where(map(ne, given, needed)):
+                    place = "row {}, column {}".format(*grid.place(cell))
+                    raise InputError(f"a wall of {place} lies inside its room; remove or close it")
         return rooms
 
     def link_body(self) -> str:
@@ -392,14 +329,13 @@ class ClueBoard(CellBoard):
         for cell, clue in self.clues.items() if entries else ():
             if self.clue_kind == "black-cells":
                 entries[cell] = entries[cell].strip("█#")
-            entries[cell] = entries[cell].lstrip("─-").removeprefix(clue)
+            entries[cell] = entries[cell].replace(clue, "", 1)
         if isinstance(kind, InCells):
             return self._with_givens(list(map(kind.from_entry, entries)))
         found = terminal.drawn_sides(self, lines, is_framed=kind is LOOP)
         free = edges.all_edges(self, outer=kind is LOOP)
         answer = edges.drawn(self, (edge for edge in free if edge in found))
         if isinstance(kind, ThroughCells) and kind.has_shading:
-            return [
-                x + SHADED * bool({"█", "#"} & {*e}) for x, e in zip(answer, entries, strict=True)
-            ]
+            for cell in where("█" in entry or "#" in entry for entry in entries):
+                answer[cell] += SHADED
         return answer

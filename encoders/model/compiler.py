@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gadgetry.boards.grid import Grid
 from gadgetry.encoders.cnf import TRUE
 from gadgetry.encoders.model import language as words
+from gadgetry.encoders.model.amounts import Amounts
 from gadgetry.encoders.model.connectivity import Graph, cell_graph, loop_graphs
 from gadgetry.encoders.model.counting import HELPER
 from gadgetry.encoders.model.facts import Facts, Scene
@@ -63,7 +64,7 @@ class Compiler(Facts):
         super().__init__(model, scene, at_most_one, largest)
         self.dialect = self.first_dialect(at_most_one)
         self.graphs: list[Graph] = []  # each must be connected, which the clauses do not yet say
-        self.pieces = Pieces(self)
+        self.pieces, self._amounts = Pieces(self), Amounts(self)
         self._slots: dict[Pattern, list[Slot]] = {}
         self._rules = {s: [rule for rule in model.rules if rule.scope is s] for s in Scope}
         self._clue_patterns = {
@@ -93,6 +94,8 @@ class Compiler(Facts):
     def make_fact(self, kind: words.Kind, detail: Hashable, spot: int) -> int:
         if kind is _OWNED:
             return self.pieces.is_own(spot)
+        if isinstance(detail, words.AtLeast):
+            return self._amounts.at_least(detail, spot)
         return Facts.make_fact(self, kind, detail, spot)
 
     def pattern(self, rule: Rule, *arguments: Hashable) -> Pattern:

@@ -9,15 +9,13 @@ from gadgetry.boards.grid import SIDES, Grid, Side
 from gadgetry.boards.pencil.board import Board
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause, Cnf, Label, Mark
 from gadgetry.encoders.model import language as words
-from gadgetry.encoders.model.counting import unary_sum
-from gadgetry.encoders.model.language import STEPS, AtLeast, Kind, Sight, position_of, spot_at
+from gadgetry.encoders.model.language import STEPS, Kind, Sight, position_of, spot_at
 from gadgetry.encoders.model.model import Marks, Model
 from gadgetry.support.errors import InputError
 
 # Looking a member up on an enum takes as long as making a fact does.
 _EXISTS, _MARK, _CLUE, _LINE, _AND = Kind.EXISTS, Kind.MARK, Kind.CLUE, Kind.LINE, Kind.GATE
 _GATE = ("a helper that joins propositions",)
-_FEW_MEMBERS = 8
 is_open = FALSE.__ne__
 _NONE: dict[int, bool] = {}
 
@@ -68,8 +66,6 @@ class Facts:
         self._tables: dict[tuple[Kind, Hashable], _Table] = {}
         self.mark_tables: dict[int, dict[int, int]] = {}  # if all marks were made at once
         self._marks: dict[int, dict[int, int]] = {}
-        self._counts_along: dict[Sight, dict[tuple[int, int], int]] = {}  # by spot and amount
-        self._room_counts: dict[tuple[words.Proposition, tuple[int, ...]], list[int]] = {}
         self._is_numbers, self._has_lines = model.kind is Marks.NUMBERS, model.has_lines
         self.exists = self.table(Kind.EXISTS)
         # For each side of a cell, the table of its lines and the offset to look them up with.
@@ -153,8 +149,6 @@ class Facts:
             return self._line(spot, cast(Side, detail))
         if kind is _AND:
             return self.literal(words.AllOf(cast(tuple[words.Proposition, ...], detail)), spot)
-        if isinstance(detail, AtLeast):
-            return self._at_least(detail, spot)
         if spot not in scene.cells:
             return self.fact_outside(kind, detail, spot)
         if kind is _MARK:
@@ -240,85 +234,12 @@ class Facts:
             table[near] = seen
         return seen
 
-    def _at_least(self, amount: AtLeast, spot: int) -> int:
-        what, least = amount
-        if isinstance(what, Sight):
-            return self._count_along(what, least, spot)
-        if isinstance(what, words.InArea):
-            return self._count_in_area(what.member, least, spot)
-        is_inside = spot in self.scene.cells
-        if what is None and (is_inside or not self._is_numbers):
-            marks = self.marks_on(spot) if is_inside else self.all_marks
-            large = (self.table(_MARK, mark)[spot] for mark in marks if mark >= least)
-            return -self.conjunction(-literal for literal in large)
-        if what is None or not (is_inside or spot in self.room_of):
-            return self.fact_outside(Kind.AMOUNT, amount, spot)
-        rooms = self.rooms_at(spot)
-        ways = [self.both(x, self._count_in_room(what.member, least, room)) for x, room in rooms]
-        return -self.conjunction(-way for way in ways)
-
     def rooms_at(self, spot: int) -> list[tuple[int, Sequence[int]]]:
         """Each room that the spot may lie in, with the literal that says that it does."""
         room = self.room_of.get(spot, [])
         if not room or not all(each in self.scene.cells for each in room):
             raise InputError("a rule counts the cells of a room that is not wholly known")
         return [(TRUE, room)]
-
-    def _count_in_room(self, member: words.Proposition, least: int, room: Sequence[int]) -> int:
-        """A large room is counted only about as far as is asked."""
-        if least > len(room):
-            return FALSE
-        key = member, (room[0],) if room is self.room_of.get(room[0]) else tuple(room)
-        if least > len(self._room_counts.get(key, ())):
-            is_member = self.table_of(member)
-            numbers = [[is_member[spot]] for spot in room]
-            self._room_counts[key] = unary_sum(self.cnf, numbers, max(2 * least, _FEW_MEMBERS))
-        return self._room_counts[key][least - 1]
-
-    def _count_in_area(self, member: words.Proposition, least: int, spot: int) -> int:
-        """If an area has so many cells, then so many lie fewer steps than that from this one."""
-        is_member = self.table_of(member & words.Cell().exists)
-        reached = {spot: is_member[spot]}
-        for _ in range(least - 1):
-            self.cnf.expect(2 * len(reached))
-            ways: dict[int, list[int]] = {}
-            for near, literal in reached.items():
-                for step in (0, *STEPS.values()) if literal != FALSE else ():
-                    ways.setdefault(near + step, []).append(-literal)
-            reached = {s: self.both(is_member[s], -self.conjunction(ways[s])) for s in ways}
-        total = unary_sum(self.cnf, [[x] for x in reached.values() if x != FALSE], least)
-        return total[least - 1] if least <= len(total) else FALSE
-
-    def _count_along(self, sight: Sight, least: int, spot: int) -> int:
-        """It follows from the counts one step further on, which wait on a stack."""
-        known, step = self._counts_along.setdefault(sight, {}), STEPS[sight.side]
-        target, clear = self.table_of(sight.target), self.table_of(sight.clear)
-        waiting = [(spot, least)]
-        while waiting:
-            near, amount = key = waiting.pop()
-            if key in known:
-                continue
-            if (exists := self.exists[near]) == FALSE:
-                known[key] = FALSE
-                continue
-            if near not in self.scene.cells and self.is_out_of_sight(sight, near):
-                known[key] = self.fact_outside(Kind.AMOUNT, AtLeast(sight, amount), near)
-                continue
-            is_target, is_clear = target[near], clear[near]
-            # The ways to get there: with this cell as one of the targets, or without it.
-            ways = [([is_target, is_clear], amount - 1) if amount > 1 else ([is_target], 0)]
-            ways += [([is_clear], amount)] if is_clear != is_target else []
-            ways = [(needs, rest) for needs, rest in ways if FALSE not in needs]
-            onward = [(near + step, rest) for _, rest in ways if rest]
-            if unknown := [each for each in onward if each not in known]:
-                waiting += key, *unknown
-                continue
-            gates = [
-                self.conjunction({exists, *needs, known[near + step, rest] if rest else TRUE})
-                for needs, rest in ways
-            ]
-            known[key] = -self.conjunction(-gate for gate in gates)
-        return known[spot, least]
 
     def is_out_of_sight(self, sight: Sight, spot: int) -> bool:
         """Whether the line of sight has left the board so far behind that nothing changes."""
