@@ -17,8 +17,14 @@ from gadgetry.boards.pencil.formats import to_link
 from gadgetry.boards.pencil.rooms import Rooms
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.pencil.model_encoding import Modelled
+from gadgetry.gadgets.catalogue import find_subject
+from gadgetry.gadgets.pencil.check import Check
+from gadgetry.gadgets.pencil.gadget import Claim
 from gadgetry.genres import minesweeper
 from gadgetry.solvers.pencil import solutions
+
+# Their rules choose areas, or are about whole rows.
+BEYOND = ("nurikabe", "star-battle", "lits")
 
 
 def solved_board(puzzle, rng):
@@ -68,12 +74,15 @@ def cut_out(board, answer, rng):
         covered = own & set().union(*pieces_of(board, answer))
         return own | set(ports), ports, [int(cell in covered) for cell in ports]
     ports = rng.sample(sorted(own), min(2, len(own)))
-    if board.puzzle == "slitherlink":
+    if board.puzzle in ("slitherlink", "masyu", "yajilin"):
         return own, ports, ["".join(str(int(bool(answer[c] & s))) for s in SIDES) for c in ports]
     return own, ports, [answer[cell] for cell in ports]
 
 
-@pytest.mark.parametrize("puzzle", [*GENRES, "makaro", "dosun-fuwari", "herugolf"])
+@pytest.mark.parametrize(
+    "puzzle",
+    [*(name for name in GENRES if name not in BEYOND), "makaro", "dosun-fuwari", "herugolf"],
+)
 @settings(max_examples=12)
 @given(st.integers(0, 10**6))
 def test_what_a_real_solution_does_in_a_piece_of_its_board_is_found(puzzle, seed):
@@ -82,13 +91,12 @@ def test_what_a_real_solution_does_in_a_piece_of_its_board_is_found(puzzle, seed
     own, ports, states = cut_out(board, answer := rng.choice(answers), rng)
     names = dict(zip(ports, "ab", strict=False))
     tokens = [names.get(cell, "." if cell in own else "_") for cell in range(board.size)]
-    report = gadgetry.gadget_check(gadget_file(board, tokens, 'surroundings = "some"'), cap=1)
-    wanted = dict(zip("ab", states, strict=False))
-    rows = [row for row in report.relation if row.ports == wanted]
-    assert rows
+    gadget = find_subject(gadget_file(board, tokens, 'surroundings = "some"'))
+    with Check(gadget, Claim(), "auto") as check:
+        ways = check.found[tuple(state for _, state in sorted(zip(ports, states, strict=True)))]
     if puzzle == "yin-yang" and len(ports) == 2:
         parts = joined(board, own, lambda a, b: answer[a] == answer[b])
-        assert any(part >= set(ports) for part in parts) in ["|" not in r.connects for r in rows]
+        assert any(part >= set(ports) for part in parts) in [len(x.partition) == 1 for x in ways]
 
 
 def mines_by_brute_force(clues, grid, ports):
