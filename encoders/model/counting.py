@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from math import comb
 
-from gadgetry.encoders.cnf import Cnf
+from gadgetry.encoders.cnf import Clause, Cnf
 
 HELPER = ("a helper of a count",)
 MOST_DIRECT_CLAUSES = 300
@@ -50,6 +50,8 @@ def require_at_most(
     cnf: Cnf, amount: int, literals: list[int], most_direct: int = MOST_DIRECT_CLAUSES
 ) -> None:
     lacking, false = [-literal for literal in literals], len(literals) - amount
+    if false <= 0:
+        return
     if amount == 1:
         cnf.at_most_one(literals)
     elif amount < 1 or comb(len(literals), amount + 1) <= most_direct:
@@ -89,3 +91,14 @@ class _Adder(_Sorter):
 def unary_sum(cnf: Cnf, numbers: Sequence[list[int]], largest: int) -> list[int]:
     """A number is its literals for "at least 1", "at least 2" and so on, up to the largest."""
     return _Adder(cnf, largest, is_forced=True).add(numbers)
+
+
+def sum_clauses(
+    cnf: Cnf, numbers: Sequence[list[int]], least: int, most: int | None
+) -> list[Clause]:
+    """Add up the numbers, and return the clauses that keep their sum within these bounds."""
+    reaches = unary_sum(cnf, numbers, max(1, least if most is None else most + 1))
+    clauses: list[Clause] = [reaches[least - 1 : least]] if least > 0 else []
+    if most is not None and most < len(reaches):
+        clauses.append([-reaches[most]] if most >= 0 else [])
+    return clauses

@@ -323,6 +323,11 @@ class Sum(Constraint):
     most: int | None
     terms: tuple[Proposition | Amount, ...]
 
+    @property
+    def largest(self) -> int:
+        """How far a term must be counted."""
+        return self.least if self.most is None else self.most + 1
+
 
 def _between(least: int, most: int | None, terms: Iterable[Proposition | Amount]) -> Constraint:
     listed = tuple(terms)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from gadgetry.encoders.cnf import Clause, Cnf
 from gadgetry.encoders.model import language as words
 from gadgetry.encoders.model.connectivity import all_cuts, require_connected, side_by_side
-from gadgetry.encoders.model.counting import MOST_DIRECT_CLAUSES, require_at_most, unary_sum
+from gadgetry.encoders.model.counting import MOST_DIRECT_CLAUSES, require_at_most, sum_clauses
 from gadgetry.encoders.model.language import AllOf, Cell, Constraint, Fact, Kind, Not, Proposition
 from gadgetry.encoders.model.model import Rule, Scope
 from gadgetry.support.limits import MAX_MODEL_CLAUSES, refuse_above
@@ -21,7 +21,7 @@ _MOST_COMBINATIONS = 1_000_000
 _GLOBAL = (words.Connected, words.OneLoop)
 _DEFERRED = (words.OnePiece, *_GLOBAL)
 _ON_MARKS = (words.Forbidden, words.Different, words.NoRepeat)
-_ON_ROOMS = (words.RoomsDiffer, words.ConnectedWithin)
+_FOR_WHOLE_BOARDS = (words.Sum, words.RoomsDiffer, words.ConnectedWithin)
 Literals = dict[int, int]  # for each mark that a cell may hold
 
 
@@ -199,7 +199,7 @@ class Pattern:
             self.on_marks.append(constraint)
         elif isinstance(constraint, _GLOBAL) and (unless or not is_global):
             raise TypeError("connected and one_loop need a whole_board rule, with no condition")
-        elif isinstance(constraint, _DEFERRED + _ON_ROOMS * is_whole):
+        elif isinstance(constraint, _DEFERRED + _FOR_WHOLE_BOARDS * is_whole):
             self.deferred.append((constraint, unless))
         else:
             return False
@@ -227,13 +227,8 @@ class Pattern:
             _require_count(self.cnf, count, literals, MOST_DIRECT_CLAUSES)
 
     def _add_sum(self, total: words.Sum) -> None:
-        largest = total.least if total.most is None else total.most + 1
-        numbers = [self._unary(term, largest) for term in total.terms]
-        reaches = unary_sum(self.cnf, numbers, largest) if largest > 0 else []
-        if total.least > 0:
-            self.cnf.clauses.append(reaches[total.least - 1 : total.least])
-        if total.most is not None and total.most < len(reaches):
-            self.cnf.clauses.append([-reaches[total.most]] if total.most >= 0 else [])
+        numbers = [self._unary(term, total.largest) for term in total.terms]
+        self.cnf.clauses += sum_clauses(self.cnf, numbers, total.least, total.most)
 
     def _unary(self, term: Proposition | words.Amount, largest: int) -> list[int]:
         if not isinstance(term, words.Amount):

@@ -4,7 +4,7 @@ pattern is stamped on all its spots at once."""
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import product, repeat, starmap
+from itertools import product, repeat, starmap, takewhile
 from operator import eq, neg
 
 from gadgetry.boards.grid import Side
@@ -13,7 +13,7 @@ from gadgetry.encoders.cnf import FALSE, TRUE, Clause, Mark
 from gadgetry.encoders.model import language as words, whole_sights
 from gadgetry.encoders.model.compiler import Compiler, Feature
 from gadgetry.encoders.model.connectivity import cell_graph
-from gadgetry.encoders.model.counting import HELPER
+from gadgetry.encoders.model.counting import HELPER, sum_clauses
 from gadgetry.encoders.model.facts import Scene, is_open, line_label, mark_label
 from gadgetry.encoders.model.language import STEPS, Forbidden, Kind, Sight
 from gadgetry.encoders.model.model import Marks, Model, Scope
@@ -164,6 +164,11 @@ class WholeBoard(Compiler):
             return
         if isinstance(constraint, words.RoomsDiffer):
             self._compare_rooms(constraint, spot, unless)
+        elif isinstance(constraint, words.Sum):
+            numbers = [self._unary(term, constraint.largest, spot) for term in constraint.terms]
+            self.add(
+                sum_clauses(self.cnf, numbers, constraint.least, constraint.most), unless, spot
+            )
         elif isinstance(constraint, words.ConnectedWithin):
             is_asked = self.conjunction(-excuse for excuse in unless)
             is_member = self.table_of(constraint.member)
@@ -171,6 +176,13 @@ class WholeBoard(Compiler):
             self.graphs.append(cell_graph({s: self.both(is_asked, is_member[s]) for s in spots}))
         else:
             super().stamp_deferred(constraint, spot, unless)
+
+    def _unary(self, term: words.Proposition | words.Amount, largest: int, spot: int) -> list[int]:
+        """Only as far as the term can reach here."""
+        steps = (
+            map(term.at_least, range(1, largest + 1)) if isinstance(term, words.Amount) else [term]
+        )
+        return list(takewhile(is_open, (self.literal(step, spot) for step in steps)))
 
     def _compare_rooms(self, pair: words.RoomsDiffer, spot: int, unless: tuple[int, ...]) -> None:
         """Once for two rooms, and only as far as the smaller one can count."""

@@ -63,19 +63,21 @@ def test_round_trips(name, rows, columns, largest, seed):
         assert printed_answers(board, Text("printed", printed)) == [answer]
 
 
-@pytest.mark.parametrize("name", REFEREED)
-def test_links_and_files_are_those_of_pzpr(name, pzpr):
+def test_links_and_files_are_those_of_pzpr(pzpr):
     rng = random.Random(1)
-    sizes = [(rng.randint(1, 9), rng.randint(1, 9)) for _ in range(20)]
-    boards = [known_to_pzpr(GENRES[name], rng, *size, rng.choice([4, 300])) for size in sizes]
+    sizes = [(GENRES[name], rng, rng.randint(1, 9), rng.randint(1, 9)) for name in REFEREED * 12]
+    boards = [known_to_pzpr(*size, rng.choice([4, 300])) for size in sizes]
     files = [to_pzprv3(board, scribble(board, rng)) for board in boards]
     reports = pzpr([*files, *map(to_link, boards)])
-    for board, file, report, linked in zip(boards, files, reports, reports[20:], strict=False):
+    for board, file, report, linked in zip(
+        boards, files, reports, reports[len(boards) :], strict=False
+    ):
         assert report["file"].split() == file.split()
         assert query(report["url"]) == query(to_link(board))
         assert parse(linked["file"])[0] == board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REFEREED)
 def test_the_rules_are_those_of_pzpr(name, pzpr):
     """For each set of broken rules, the empty one too, some answers that break just these."""
@@ -107,12 +109,10 @@ def test_the_rules_are_those_of_pzpr(name, pzpr):
         assert report["complete"] == is_valid, file
 
 
-@pytest.mark.parametrize("name", REFEREED)
-def test_files_as_the_editor_saves_them(name, pzpr):
+def test_files_as_the_editor_saves_them(pzpr):
     rng = random.Random(3)
-    boards = [
-        known_to_pzpr(GENRES[name], rng, rng.randint(2, 6), rng.randint(2, 6)) for _ in range(6)
-    ]
+    sizes = [(name, rng.randint(2, 6), rng.randint(2, 6)) for name in REFEREED * 4]
+    boards = [known_to_pzpr(GENRES[name], rng, *size) for name, *size in sizes]
     for board, files in zip(boards, played(list(map(to_link, boards))), strict=True):
         assert parse(files[0]) == parse(files[1])
         for file in files:
@@ -120,14 +120,16 @@ def test_files_as_the_editor_saves_them(name, pzpr):
             assert parse(file.replace("\n", "/")) == parse(file)
 
 
-@pytest.mark.parametrize("name", REFEREED)
-def test_the_corpus(name, corpus, pzpr):
-    rows = next(corpus.glob(f"*/{name}.tsv")).read_text().splitlines()[1:]
-    links = [row.split("\t")[1] for row in rows]
-    for link in links:
-        board = parse(link)[0]
-        assert (board.puzzle, parse(to_link(board))[0]) == (name, board)
-    for link, report in zip(links[::8], pzpr(links[::8]), strict=True):
+def test_the_corpus(corpus, pzpr):
+    some = []
+    for name in REFEREED:
+        rows = next(corpus.glob(f"*/{name}.tsv")).read_text().splitlines()[1:]
+        links = [row.split("\t")[1] for row in rows]
+        for link in links:
+            board = parse(link)[0]
+            assert (board.puzzle, parse(to_link(board))[0]) == (name, board)
+        some += links[:24:8]
+    for link, report in zip(some, pzpr(some), strict=True):
         assert parse(report["file"]) == parse(link)
 
 

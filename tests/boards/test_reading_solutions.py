@@ -119,7 +119,7 @@ def test_a_plug_ins_printed_board(cli):
     arguments = (folder / "puzzle.pzprv3", "--plugin", folder / "akari.py")
     printed = cli("solve", *arguments, status=0).stdout
     assert cli("check", *arguments, "-", stdin=printed).returncode == 0
-    assert cli("check", *arguments, "-", stdin=printed.replace(" O", " .", 1)).returncode == 1
+    assert cli("check", *arguments, "-", stdin=printed.replace(" ○", " ·", 1)).returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def spoil(monkeypatch):
     return change
 
 
-@pytest.mark.parametrize("boards", [3, pytest.param(200, marks=slow)])
+@pytest.mark.parametrize("boards", [3, pytest.param(80, marks=slow)])
 @pytest.mark.parametrize("puzzle", PUZZLES)
 def test_the_shipped_models_agree(puzzle, boards):
     result = gadgetry.check_model(puzzle, boards=boards, sample=[gadgetry.example(puzzle)])

@@ -59,3 +59,16 @@ def test_pzpr_accepts_the_answer_to_every_published_puzzle(name, corpus, pzpr):
     assert len(links) >= 38
     reports = pzpr([gadgetry.solve(link).solution for link in links])
     assert [link for link, x in zip(links, reports, strict=True) if not x["complete"]] == []
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "starbattle/2/2/999999999999/00",
+        "kurodoko/2/2/+3e7i",
+        "yajilin/2/2/-43e7c",
+        "nurikabe/2/2/+fffi",
+    ],
+)
+def test_a_number_too_large_for_its_board(link):
+    assert gadgetry.solve(link).verdict == "unsolvable"
