@@ -12,10 +12,10 @@ def pencil_parts(module: ModuleType) -> Iterator[Part]:
         yield from _solving_parts(module)
     else:
         yield from module.parts()
+    from gadgetry.gadgets.assembly.kind import DrawnGadgets
     from gadgetry.gadgets.pencil.ports import Conventions
-    from gadgetry.gadgets.tiles.kind import PencilGadgets
 
-    yield from (Conventions(), PencilGadgets())
+    yield from (Conventions(), DrawnGadgets())
     from gadgetry.reductions.pencil.construction import TileScheme
 
     yield TileScheme()

@@ -39,7 +39,7 @@ def _kind_for(table: TomlTable) -> GadgetKind:
 
 def load_set(given: StrPath, name: str | None = None) -> GadgetSet:
     folder = Path(given).parent if Path(given).name == SET_FILE else Path(given)
-    table = TomlTable.parse(read_text(folder / SET_FILE))
+    table = TomlTable.parse(read_text(folder / SET_FILE), newest=_NEWEST_FORMAT)
     return _kind_for(table).load_set(table, name or str(folder), folder)
 
 

@@ -261,7 +261,7 @@ def with_value(combination: Combination, port: int, value: int) -> Combination:
 def refuse_continued_comments(table: TomlTable) -> None:
     """TOML joins a line that ends in a backslash to the next, which a comment would then hide."""
     content = table.text.content
-    strings = r'(?ms)^[ \t]*["\']?(?:claim|table|ends|must|may|when)["\']?\s*=\s*"""(.*?)"""'
+    strings = r'(?ms)^[ \t]*["\']?(?:claim|table|ends|must|may|when|assume)["\']?\s*=\s*"""(.*?)"""'
     for string in re.finditer(strings, content):
         if found := re.search(r"(?m)^[^#\n]*#.*\\\s*$", string[1]):
             line = content.count("\n", 0, string.start(1) + found.start()) + 1

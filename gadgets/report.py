@@ -74,7 +74,7 @@ class GadgetReport(Certifiable):
     surroundings: str | None = None
     is_among_tiles: bool = False
     combinations: int | None = None
-    assume: str | None = None  # what a game's gadget assumes of its neighbours
+    assume: str | None = None  # what the gadget assumes of its neighbours
 
     @property
     def counterexample(self) -> Counterexample | None:

@@ -32,9 +32,13 @@ def gadget_section(gadgets: GadgetSet, report: GadgetReport, draw: Draw) -> Sect
     if report.reason:
         blocks.append(Paragraph(f"Their check is undecided: {report.reason}.", mood="open"))
     for gadget, part in zip(gadgets.gadgets, report.gadgets, strict=False):
-        title = (
-            f"{part.name}: {_VERDICTS[part.correct]} {part.scope if part.correct else ''}".strip()
-        )
+        title = f"{part.name}: {_VERDICTS[part.correct]}"
+        if part.correct is None and not part.reason:
+            title = part.name  # it claims nothing, as a background does
+        elif part.correct:
+            title = f"{title} {part.scope}".strip() + f", assuming {part.assume}" * bool(
+                part.assume
+            )
         blocks.append(Section(title, list(_gadget(gadget, part, draw))))
     if report.conditions:
         rows = [(c.name, "holds" if c.holds else "FAILS", c.statement) for c in report.conditions]

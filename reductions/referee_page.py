@@ -55,6 +55,7 @@ _VERDICTS: dict[bool | None, tuple[str, Mood]] = {
 }
 # What each stage of a construction does, and what each later one checks.
 _STAGES = {
+    "assembly": "Assemble the gadgets into square tiles",
     "normal form: tidy": "Drop tautologies and repetitions",
     "normal form: clause widths": "Give each clause two or three literals",
     "normal form: planarity": "Replace each crossing by clauses",

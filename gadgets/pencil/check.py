@@ -73,6 +73,7 @@ def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetRepor
         is_among_tiles=gadget.is_among_tiles,
         combinations=prod(reading.state_count for reading in gadget.readings),
         assumptions=assumptions,
+        assume=gadget.claim.assume if gadget.claim else None,
     )
 
 

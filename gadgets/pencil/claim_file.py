@@ -7,6 +7,7 @@ from gadgetry.gadgets.claims import (
     States,
     claim_of_expression,
     claim_of_table,
+    combinations_of,
     refuse_continued_comments,
     without_comment,
 )
@@ -15,7 +16,7 @@ from gadgetry.support.errors import InputError, quoted
 from gadgetry.support.limits import refuse_above
 from gadgetry.support.toml_files import TomlTable
 
-KEYS = ("claim", "table", "must", "may", "fillings", "connects", "cases")
+KEYS = ("claim", "table", "must", "may", "fillings", "connects", "cases", "assume")
 _MOST_COMBINATIONS = 65_536
 _MOST_FILLINGS = 10_000
 
@@ -37,7 +38,22 @@ def read_claim(table: TomlTable, gadget: Gadget) -> Claim | None:
         each.allow_only(("when", "fillings", "connects"))
         each.required("when", str)
         cases.append(_case(each, gadget))
-    return Claim(must, may, tuple(cases)) if stated or cases else None
+    claim = Claim(must, may, tuple(cases)) if stated or cases else None
+    return _assuming(table, gadget, claim) if "assume" in table.entries else claim
+
+
+def _assuming(table: TomlTable, gadget: Gadget, claim: Claim | None) -> Claim:
+    if claim is None:
+        raise table.error("assume", "an assumption needs a claim")
+    kept = _states(table, "assume", gadget, is_strict=True)
+    must = claim.must and claim.must & kept
+    cases = [case._replace(states=case.states and case.states & kept) for case in claim.cases]
+    if not kept or (claim.must and not must) or any(x.states == frozenset() for x in cases):
+        raise table.error("assume", "the assumption rules out all that is claimed to be possible")
+    excluded = frozenset(combinations_of(gadget.fields)) - kept
+    may = None if claim.may is None else claim.may | excluded
+    lines = map(without_comment, table.required("assume", str).splitlines())
+    return Claim(must, may, tuple(cases), " ".join(" ".join(lines).split()), excluded)
 
 
 def _states(table: TomlTable, key: str, gadget: Gadget, is_strict: bool) -> frozenset[States]:

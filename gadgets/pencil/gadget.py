@@ -183,14 +183,26 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Claim:
-    """The states that ``must`` be possible, and those that ``may`` be."""
+    """The states that ``must`` be possible, and those that ``may`` be.
+
+    The neighbours are trusted to keep what it says to ``assume``, and so never to bring about the
+    ``excluded`` states. Those may be possible, and need not be.
+    """
 
     must: frozenset[States] | None = None
     may: frozenset[States] | None = None
     cases: tuple[Case, ...] = ()
+    assume: str | None = None
+    excluded: frozenset[States] = frozenset()
+
+    @property
+    def is_one_way(self) -> bool:
+        """Whether it allows states that it does not require."""
+        return (self.may or frozenset()) - self.excluded != self.must
 
     def cases_of(self, states: States) -> Iterable[Case]:
-        return (case for case in self.cases if case.states is None or states in case.states)
+        cases = () if states in self.excluded else self.cases
+        return (case for case in cases if case.states is None or states in case.states)
 
     def requires(self, states: States) -> bool:
         """A claim about fillings or connections is also one that they exist."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gadgetry.boards.grid import SYMMETRIES, Grid, Position, moved
 from gadgetry.encoders.pencil.model_encoding import Modelled
-from gadgetry.gadgets.pencil import claim_file
+from gadgetry.gadgets.pencil import claim_file, parts
 from gadgetry.gadgets.pencil.gadget import PASSIVE, SURROUNDINGS, Gadget, Port
 from gadgetry.gadgets.pencil.grids import Cells, board_class_of, read_cells
 from gadgetry.gadgets.pencil.port_file import with_ports
@@ -25,6 +25,7 @@ OWN_FILE = ""
 ROLES = (
     *("blank", "wire", "crossover", "variable", "clause", "join"),
     *("split", "not", "and", "or", "nand", "nor", "xor", "one-in-three"),
+    *("bend", "shift"),  # in a drawn set
 )
 _FIRST_KEYS = ("format", "puzzle", "description", "role", "symmetries", "surroundings", "grid")
 _KEYS = {
@@ -107,7 +108,6 @@ class _Reader:
         cells = {moved(position, (-margin, -margin)): cell for position, cell in cells.items()}
         gadget = Gadget(name, puzzle, grid, cells, margin=margin)
         if table.entries.get("parts"):
-            from gadgetry.gadgets.pencil import parts  # it loads networkx, which is slow to start
 
             def read_part(file: str) -> Gadget:
                 return self._part(puzzle, posixpath.join(posixpath.dirname(path), file))

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Hashable
 
-from networkx.utils import UnionFind
-
 from gadgetry.boards.grid import Grid, Position, Symmetry, moved
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.grids import Cells
@@ -22,7 +20,7 @@ class Assembly:
     def __init__(self) -> None:
         self._cells: Cells = {}
         self._open: set[Position] = set()  # the empty cells of ports, which yield to any other
-        self._rooms: UnionFind[Hashable] = UnionFind()
+        self._merged: dict[Hashable, Hashable] = {}  # rooms, each with one that it became part of
         self._layers = 0
 
     def add(self, gadget: Gadget) -> None:
@@ -44,14 +42,23 @@ class Assembly:
                 place = f"row {position[0] + 1}, column {position[1] + 1}"
                 raise InputError(f"parts overlap at {place} with {' and '.join(shown)}")
             if under.room is not None and cell.room is not None:
-                self._rooms.union(under.room, cell.room)
+                self._merge(under.room, cell.room)
             self._cells[position] = cell if under.is_empty else under
             self._open.discard(position)
         refuse_above(MAX_GADGET_CELLS, len(self._cells), "cells in a gadget")
 
+    def _room(self, room: Hashable) -> Hashable:
+        while room in self._merged:
+            room = self._merged[room]
+        return room
+
+    def _merge(self, old: Hashable, new: Hashable) -> None:
+        if (old := self._room(old)) != (new := self._room(new)):
+            self._merged[new] = old
+
     def cells(self) -> Cells:
         return {
-            position: cell if cell.room is None else cell._replace(room=self._rooms[cell.room])
+            position: cell if cell.room is None else cell._replace(room=self._room(cell.room))
             for position, cell in self._cells.items()
         }
 

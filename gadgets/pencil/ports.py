@@ -23,7 +23,8 @@ def site_values(model: Model, site: Site, options: Iterable[int]) -> dict[int, P
     if model.kind is Marks.PIECES:
         is_own = Fact(site.cell.spot, Kind.OWNED)
         return {0: ~is_own, 1: is_own}
-    return {0: ~site.cell.is_marked} | {mark: site.cell.has(mark) for mark in options if mark}
+    is_marked = site.cell.has(*model.marks) if len(model.marks) == 1 else site.cell.is_marked
+    return {0: ~is_marked} | {mark: site.cell.has(mark) for mark in options if mark}
 
 
 @dataclass(frozen=True)

@@ -118,6 +118,8 @@ def _assumptions(gadget: Gadget, board: OpenGadget) -> Iterator[str]:
     if gadget.is_among_tiles and board.has_pieces:
         yield f"no piece comes near {gadget.name} but through its ports"
     claim = gadget.claim or Claim()
+    if claim.assume:
+        yield f"the neighbours of {gadget.name} keep its assumption: {claim.assume}"
     if gadget.surroundings != EMPTY and (claim.must or claim.cases):
         yield f"not checked: whether the fillings of {gadget.name} fit its surroundings"
     if claim.cases:

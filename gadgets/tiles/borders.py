@@ -27,6 +27,13 @@ class _Share(NamedTuple):
         return any(not value and is_false_off_the_board(fact) for fact, value in self.facts)
 
 
+class _Joint(NamedTuple):
+    """What one tile's port does at a joint."""
+
+    holds: bool
+    is_input: bool = False
+
+
 class _SplitClause(NamedTuple):
     """A tile's own literals, and its neighbours' shares. It may be there to keep a guarantee."""
 
@@ -41,7 +48,9 @@ class Borders:
     def __init__(self, tiles: Iterable[OpenTile], cnf: Cnf) -> None:
         self._cnf = cnf
         self._clauses: dict[OpenTile, list[_SplitClause]] = {tile: [] for tile in tiles}
-        self._guarantees: dict[tuple[_Share, bool | None], int] = {}
+        self._guarantees: dict[tuple[_Share, _Joint | None], int] = {}
+        roles = {port.role for tile in self._clauses for port in tile.gadget.ports}
+        self._is_directed = roles == {"input", "output"}  # and so an input always faces an output
         self._shares: dict[_Share, None] = {}
         # To keep a guarantee, a tile may need new clauses, such as those of a line of sight.
         done = dict.fromkeys(self._clauses, (0, 0))
@@ -66,13 +75,13 @@ class Borders:
         self._shares.update(dict.fromkeys(shares))
         return _SplitClause(own, shares)
 
-    def _guarantee(self, share: _Share, holds: bool | None) -> int:
-        """``holds`` is whether the tile there holds the joint's signal, or None with no joint."""
-        if (share, holds) not in self._guarantees:
-            variable = self._guarantees[share, holds] = self._cnf.variable(("",))
-            if holds is None and not share.holds_off_the_board:
+    def _guarantee(self, share: _Share, joint: _Joint | None) -> int:
+        """The joint, if there is one, is as the tile there has it."""
+        if (share, joint) not in self._guarantees:
+            variable = self._guarantees[share, joint] = self._cnf.variable(("",))
+            if joint is None and not share.holds_off_the_board:
                 self._cnf.clauses.append([-variable])
-        return self._guarantees[share, holds]
+        return self._guarantees[share, joint]
 
     def clauses(
         self,
@@ -83,8 +92,9 @@ class Borders:
         crossing_only: bool = False,
     ) -> Iterator[list[int]]:
         """Yield what a chosen filling must satisfy. ``holds`` is for each side that has a port."""
-        across = {side.step: not is_held for side, is_held in holds.items()}
-        towards = {side.opposite.step: is_held for side, is_held in holds.items()}
+        roles = {port.side: port.role for port in tile.gadget.ports if self._is_directed}
+        across = {s.step: _Joint(not x, roles.get(s) == "output") for s, x in holds.items()}
+        towards = {s.opposite.step: _Joint(x, roles.get(s) == "input") for s, x in holds.items()}
         for own, relies_on, keeps in self._clauses[tile]:
             if relies_on or keeps or not crossing_only:
                 clause = list(map(rename, own))

@@ -99,7 +99,7 @@ def compose(tile_set: TileSet) -> Composition:
 
 
 def composition_condition(tile_set: TileSet) -> Condition:
-    if not (clash := compose(tile_set).clash):
+    if not (clash := _composed(tile_set).clash):
         return Condition(_NAME, _STATEMENT)
     if len(clash) == 1:
         message = f"no filling of {clash[0]} fits both itself and the board's edge"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from gadgetry.boards.grid import SIDES, Position, Side, moved
@@ -140,9 +140,14 @@ def margin_conditions(tile_set: TileSet) -> Iterator[Condition]:
         yield Condition("margins", statement, next(faults, None))
 
 
+@lru_cache(maxsize=1)
+def _margin_of(tile: Gadget) -> list[Position]:
+    return [at for at in tile.cells if tile.grid.cell_at(*at) is None]
+
+
 def _disagreements(tile_set: TileSet, tile: Gadget, other: Gadget) -> Iterator[Counterexample]:
     pitch = tile_set.pitch
-    for position in (at for at in tile.cells if tile.grid.cell_at(*at) is None):
+    for position in _margin_of(tile):
         step = (position[0] // pitch, position[1] // pitch)
         port = next((port for port in tile.ports if port.side and port.side.step == step), None)
         if port is None or port.side is None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from gadgetry.boards.grid import Position, Side
 from gadgetry.encoders.cnf import TRUE, Cnf
 from gadgetry.encoders.model.compiler import Feature
-from gadgetry.encoders.model.language import Fact, Kind, position_of, spot_at
+from gadgetry.encoders.model.language import Fact, Kind, Sight, position_of, spot_at
 from gadgetry.encoders.model.model import Scope
 from gadgetry.encoders.model.open_board import BeyondPiece
 from gadgetry.gadgets.pencil.gadget import Gadget
@@ -48,6 +48,10 @@ class OpenTile(OpenGadget):
         if kind is Kind.EXISTS:  # each neighbour answers for its own cells
             return self.free_fact(Fact(spot, kind))
         return super().fact_outside(kind, detail, spot)
+
+    def is_out_of_sight(self, sight: Sight, spot: int) -> bool:
+        """A neighbour answers for each line of sight from its cells, even beside the margin."""
+        return True
 
     def owner(self, fact: Fact) -> tuple[Position, Fact]:
         """Give how many tiles away a fact lies, and its name there."""

@@ -47,7 +47,7 @@ def needs(tile_set: TileSet) -> Iterator[Need]:
         return all_needs(crossover=tile_set.has_crossover, flows=tile_set.terminator is not None)
     parts = two_valued.parts_of(tile_set)
     shapes = ((role, shape) for role, shapes in two_valued.SHAPES.items() for shape in shapes)
-    placed = (_placed(role, shape) for role, shape in shapes if (role, len(shape)) in parts)
+    placed = (placed_needs(role, shape) for role, shape in shapes if (role, len(shape)) in parts)
     return chain.from_iterable(placed)
 
 
@@ -65,10 +65,10 @@ def all_needs(*, crossover: bool, flows: bool = False) -> Iterator[Need]:
             roles = (*shape, "drain") if flows and role in _DRAINED else shape
             if flows and shape.count("input") == 3:  # a join and a clause of two stand in
                 continue
-            yield from _placed(role, roles)
+            yield from placed_needs(role, roles)
 
 
-def _placed(role: str, port_roles: Sequence[str]) -> Iterator[Need]:
+def placed_needs(role: str, port_roles: Sequence[str]) -> Iterator[Need]:
     for sides in permutations(SIDES, len(port_roles)):
         ports = dict(zip(sides, port_roles, strict=True))
         if role != "crossover" or ports[Side.N] != ports[Side.S]:

@@ -119,6 +119,8 @@ def misfit(tile: Gadget, puzzle: str, first: Gadget) -> str | None:
         return "a tile must be a square with a side of at least 3"
     if grid.rows != first.grid.rows:
         return f"this tile has a side of {grid.rows}, and {first.name} of {first.grid.rows}"
+    if tile.claim and tile.claim.assume:
+        return "a tile cannot assume anything, as a layout may give it any neighbours"
     if any(cell.is_marked for cell in tile.cells.values()):
         return "a tile cannot have known marks, as a board cannot give them"
     if any(not -grid.rows <= x < 2 * grid.rows for position in tile.cells for x in position):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gadgetry.gadgets.assembly.drawn_set import DrawnSet
+from gadgetry.gadgets.assembly.pieces import Lack
 from gadgetry.gadgets.pencil.gadget import Port
 from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.reductions.construction import BuildStage, Scheme
@@ -15,6 +17,7 @@ from gadgetry.reductions.pencil.wiring import Wiring
 from gadgetry.reductions.sources.formula import Assignment, is_true
 from gadgetry.reductions.sources.normal_form import Step
 from gadgetry.reductions.sources.problem import FormulaProblem
+from gadgetry.support.errors import InputError
 
 
 class OneWayBoard(TiledBoard):
@@ -59,7 +62,13 @@ class TwoValuedBoard(TiledBoard):
 
 
 class TileScheme(Scheme):
-    def stages(self, problem: FormulaProblem, gadgets: TileSet) -> Iterator[BuildStage]:
+    def stages(self, problem: FormulaProblem, gadgets: TileSet | DrawnSet) -> Iterator[BuildStage]:
+        if isinstance(gadgets, DrawnSet):
+            try:
+                gadgets, account = gadgets.assembled
+            except Lack as lack:
+                raise InputError(str(lack), source=gadgets.name) from None
+            yield BuildStage("assembly", account)
         steps: list[Step] = []
         arranging = arrange_network if gadgets.is_two_valued else arrange
         for made in arranging(problem.source, gadgets):

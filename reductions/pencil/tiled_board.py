@@ -1,16 +1,18 @@
 """A board of tiles, with the maps between its solutions and the models of a formula."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gadgetry.boards.grid import Grid, Position
+from gadgetry.boards.grid import Grid, Position, moved
 from gadgetry.boards.painting import Tint
 from gadgetry.boards.pencil.board import Answer
 from gadgetry.boards.pencil.cell_board import CellBoard
 from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.gadgets.assembly.pieces import short_name
+from gadgetry.gadgets.assembly.squares import AssembledTile
 from gadgetry.gadgets.pencil.gadget import Port
 from gadgetry.gadgets.pencil.placing import Observer
 from gadgetry.gadgets.pencil.ports import Conventions, holding
@@ -41,8 +43,19 @@ _TINTS = {
     "terminator": "#5c9e8f",
     "split": "#5c9e8f",
     "one-in-three": "#d9432b",
+    "bend": "#7cb342",
+    "shift": "#29b6d6",
+    "not": "#d64f9e",
 }
 _GATE_TINT = "#c2701a"
+
+
+def _tinted_pieces(tile: AssembledTile, first: Position, label: str) -> Iterator[Tint]:
+    """Tint each of the paper's figures. The label goes on the first, which is the tile's core."""
+    for piece, corner, shape in tile.outlines():
+        colour = _TINTS.get(piece.role, _GATE_TINT)
+        yield Tint(moved(corner, first), shape, colour, label, short_name(piece))
+        label = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +156,7 @@ class TiledBoard(Built):
     def tints(self) -> list[Tint]:
         size, pitch, overlap = self.gadgets.size, self.gadgets.pitch, self.gadgets.overlap
         names = self._variable_names()
-        tints = []
+        tints: list[Tint] = []
         for (row, column), (tile, _, node) in self.placed.items():
             if tile.role == "blank":
                 continue
@@ -151,6 +164,9 @@ class TiledBoard(Built):
             if node and node.kind != "wire":
                 label = names.get(node.number, "helper") if node.kind == "variable" else node.kind
             corner = (row * pitch + overlap / 2, column * pitch + overlap / 2)
+            if isinstance(tile, AssembledTile):
+                tints += _tinted_pieces(tile, (row * pitch, column * pitch), label)
+                continue
             colour = _TINTS.get(tile.role, _GATE_TINT)
             tints.append(Tint(corner, Grid(pitch, pitch), colour, label, tile.role))
         if self.gadgets.terminator:

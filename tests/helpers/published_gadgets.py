@@ -60,3 +60,32 @@ def yin_yang(text, claim=""):
     )
     grid = [[cell.lower() for cell in row] for row in rows]
     return _file("yin-yang", claim, grid, ports="[ports]\n" + ports)
+
+
+# Each file's role and claim. A mine on the first cell of a wire stands for true, so each of the
+# paper's gates is the other one here.
+MINESWEEPER_SET = {
+    "wire_we": ("wire", "y == a"),
+    "bend_ne": ("bend", "y == a"),
+    "ps": ("shift", "y == a"),
+    "ps2": ("shift", "y == a"),
+    "not": ("not", "y != a"),
+    "split_nes": ("split", "y != a and z == a"),
+    "cross": ("crossover", "y == a and z == b"),
+    "or": ("or", "(not y) == (not a or not b)"),
+    "and": ("and", "(not y) == (not a and not b)"),
+}
+
+
+def minesweeper_set(published, folder, *, repaired=True, claims=(), without=()):
+    """Write the published folder as a drawn set, with some claims changed or files left out."""
+    folder.mkdir()
+    (folder / "set.toml").write_text('format = 2\npuzzle = "minesweeper"\nscheme = "drawn"\n')
+    for name, (role, claim) in MINESWEEPER_SET.items():
+        text = (published / f"{name}.yaml").read_text()
+        head = f'role = "{role}"\nsymmetries = "all"\nsurroundings = "empty"\n'
+        head += f'claim = "{dict(claims).get(name, claim)}"'
+        if name not in without:
+            drawing = text.replace("*313*", "*212*") if repaired else text
+            (folder / f"{name}.toml").write_text(minesweeper(drawing, head))
+    return folder

@@ -1,0 +1,1 @@
+"""Sets of pencil gadgets of any shape, which are assembled into square tiles."""

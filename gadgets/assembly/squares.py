@@ -1,0 +1,161 @@
+"""Making one square tile: a core, a chain to it from each port, and background.
+
+Two standard wires meet at each port, one inside the square and one in its margin.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, reduce
+from itertools import combinations, count, product
+
+from gadgetry.boards.grid import SYMMETRIES, Grid, Position, Side, Symmetry, moved
+from gadgetry.gadgets.assembly import pieces
+from gadgetry.gadgets.assembly.cores import Core, Ports, matches, wanted_table
+from gadgetry.gadgets.assembly.joining import Joinery, Part
+from gadgetry.gadgets.assembly.pieces import between
+from gadgetry.gadgets.assembly.routing import (
+    Cluster,
+    Pose,
+    Router,
+    cluster_of,
+    joints_of,
+    offsets_within,
+)
+from gadgetry.gadgets.pencil.gadget import SOME, Claim, Gadget, Port
+from gadgetry.gadgets.pencil.grids import Cells
+from gadgetry.gadgets.tiles import two_valued
+
+_TURNS = {turn.side(Side.E): turn for turn in SYMMETRIES["rotations"]}
+
+
+@dataclass(frozen=True, eq=False)
+class AssembledTile(Gadget):
+    """It knows its parts, as they lie before it is turned. The first is its core."""
+
+    parts: tuple[tuple[Part, Position], ...] = ()
+
+    def outlines(self) -> Iterator[tuple[Gadget, Position, Grid]]:
+        """Yield each piece, with the first cell and the shape of the rectangle round it."""
+        for part, offset in self.parts:
+            cells = (self.orientation.position(self.grid, moved(at, offset)) for at in part.solid)
+            rows, columns = zip(*cells, strict=True)
+            shape = Grid(max(rows) - min(rows) + 1, max(columns) - min(columns) + 1)
+            yield part.piece, (min(rows), min(columns)), shape
+
+
+class Square:
+    """Tiles of one size. Wires that run east cross their borders in the row ``lane``, and the
+    others in the turned places."""
+
+    def __init__(
+        self, joinery: Joinery, router: Router, size: int, lane: int, is_flipped: bool
+    ) -> None:
+        self._joinery, self._router, self._is_flipped = joinery, router, is_flipped
+        self._grid, self._lane = Grid(size, size), lane
+        self._bounds = (1, 1, size - 2, size - 2)  # background parts the pieces of two tiles
+        self._chains = cache(self._find_chains)
+
+    def _wires_at(self, side: Side, kind: str) -> tuple[Part, Position, Position]:
+        """Give a port's standard wire, and the offsets of its copies before and past the border."""
+        heading = side if kind == "output" else side.opposite
+        column, wire = self._grid.columns * (kind == "output"), self._joinery.wires[heading]
+        anchor = _TURNS[heading].position(self._grid, (self._lane, column))
+        return wire, between(wire.exit.anchor, anchor), between(wire.entry.anchor, anchor)
+
+    def _find_chains(self, side: Side, kind: str) -> dict[Pose, Cluster]:
+        wire, before, after = self._wires_at(side, kind)
+        end, offset = (wire.entry, before) if kind == "output" else (wire.exit, after)
+        first = cluster_of(wire).moved(offset)
+        start = (*moved(end.anchor, offset), end.heading, wire.negates)
+        return dict(self._router.chains(start, kind == "output", self._bounds, first))
+
+    def arrange(self, role: str, ports: Ports, cores: Sequence[Core]) -> Cluster | None:
+        """Find the place of a core for which the chains to it are smallest."""
+        for *_, core, offset, chains in sorted(self._places(role, ports, cores)):
+            clusters = [core.cluster.moved(offset), *chains]
+            if not any(one.meets(other) for one, other in combinations(clusters, 2)):
+                whole = reduce(Cluster.beside, clusters)
+                if all(self._joinery.can_join(*joint) for joint in joints_of(whole)):
+                    return whole
+        return None
+
+    def _places(
+        self, role: str, ports: Ports, cores: Sequence[Core]
+    ) -> Iterator[tuple[int, int, Core, Position, list[Cluster]]]:
+        """Yield each place at which a chain from every port reaches a core, with their area."""
+        wanted, order = wanted_table(role, ports, self._is_flipped), count()
+        for core in cores:
+            places = list(product(*offsets_within(core.cluster.box(), self._bounds)))
+            for ends, signs in matches(core, ports, wanted):
+                found: dict[Position, list[Cluster]] = {place: [] for place in places}
+                for port, end, sign in zip(ports.items(), ends, signs, strict=True):
+                    tree, (row, column) = self._chains(*port) if found else {}, end.anchor
+                    found = {
+                        (down, right): [*chains, chain]
+                        for (down, right), chains in found.items()
+                        if (chain := tree.get((row + down, column + right, end.heading, sign)))
+                    }
+                for offset, chains in found.items():
+                    yield sum(chain.area for chain in chains), next(order), core, offset, chains
+
+    def symmetries(self, whole: Cluster) -> tuple[Symmetry, ...]:
+        """A tile may turn if its pieces and the background may, and all standard wires are one."""
+        background, wires = self._joinery.background, self._joinery.wires.values()
+        turning = [part.piece for part in (*wires, *(part for part, _ in whole.placed))]
+        turning += [background.pattern] * (background.period > 1)
+        return SYMMETRIES[
+            "rotations" if whole.placed and all(map(pieces.can_turn, turning)) else "none"
+        ]
+
+    def tile(self, name: str, role: str, ports: Ports, whole: Cluster) -> AssembledTile:
+        laid = [pieces.shifted(part.piece, offset) for part, offset in whole.placed]
+        kept = set(map(self._grid.position, range(self._grid.size)))
+        own_ports, far_ends = [], list[Position]()
+        for side, kind in ports.items():
+            wire, before, after = self._wires_at(side, kind)
+            offset, end = (after, wire.exit) if kind == "output" else (before, wire.entry)
+            laid.append(pieces.shifted(wire.piece, offset))
+            own_ports.append(self._port(side, kind, pieces.shifted(wire.piece, after), wire))
+            kept.update((moved(at, offset) for at in wire.zone), own_ports[-1].positions)
+            far_ends += laid[-1].ports[end.port].positions
+        background = self._joinery.background
+        held = two_valued.holdings(role, ports, allowed=True)
+        states = frozenset(tuple(int(side in each) for side in ports) for each in held)
+        tile = AssembledTile(
+            name,
+            background.pattern.puzzle,
+            self._grid,
+            background.overlay(laid, kept),
+            tuple(own_ports),
+            Claim(states, states),
+            SOME,
+            role=role,
+            symmetries=self.symmetries(whole),
+            parts=whole.placed,
+        )
+        return replace(tile, cells=_cut_to(tile, kept, far_ends))
+
+    def _port(self, side: Side, kind: str, placed: Gadget, wire: Part) -> Port:
+        """Make a tile's port from that of the wire past the border. An input holds the signal if
+        the value is true, and an output if it is false."""
+        index = wire.entry.port
+        false, true = map(placed.readings[index].patterns_of, pieces.two_states(placed, index))
+        is_kept = (kind == "input") != self._is_flipped
+        return replace(
+            placed.ports[index],
+            name=side.name,
+            side=side,
+            role=kind,
+            named={0: false, 1: true} if is_kept else {0: true, 1: false},
+            has_only_names=False,
+        )
+
+
+def _cut_to(tile: Gadget, kept: set[Position], far_ends: Sequence[Position]) -> Cells:
+    """Keep rooms whole. Those at the margin's far end go, as the neighbour may make them larger."""
+    for room in tile.rooms:
+        if any(tile.grid.cell_at(*at) is not None for at in room):
+            kept = kept.union(room)
+        elif not kept.issuperset(room) or any(at in far_ends for at in room):
+            kept = kept.difference(room)
+    return {at: cell for at, cell in tile.cells.items() if at in kept}
