@@ -40,8 +40,9 @@ class Reduced(ABC):
 
     target: Puzzle | Level
 
-    @abstractmethod
-    def lift(self, witness: Any) -> Solution: ...
+    def lift(self, witness: Any) -> Solution:
+        """Give the solution that stands for a witness. Without it, the target is only solved."""
+        raise NotImplementedError
 
     @abstractmethod
     def read_back(self, solution: Any) -> Any:
@@ -73,6 +74,10 @@ class Built(Reduced):
     problem: Problem[Any]
     # Whether lifting waits for the board to be read back from its file.
     lifts_after_reading: ClassVar[bool]
+
+    @property
+    def can_lift(self) -> bool:
+        return True
 
     @abstractmethod
     def misreading(self, witness: Any, read: Any) -> str | None:

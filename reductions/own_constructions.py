@@ -35,7 +35,13 @@ class _OwnBuilt(Built):
 
     lifts_after_reading = True
 
+    @property
+    def can_lift(self) -> bool:
+        return getattr(self.own.lift, "__func__", None) is not Reduced.lift
+
     def lift(self, witness: Any) -> Solution:
+        if not self.can_lift:
+            raise LiftError("the construction has no lift")
         try:
             with calling(self.own.lift):
                 return self._well_formed(self.own.lift(witness))

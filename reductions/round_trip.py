@@ -145,6 +145,8 @@ class RoundTrip:
                 raise Undecided(disproof.reason)
 
     def _lift(self, reduced: Built, target: Instance, witness: Any) -> str:
+        if not reduced.can_lift:
+            return "left out, as the construction has no lift"
         try:
             solution = reduced.lift(witness)
         except LiftError as error:

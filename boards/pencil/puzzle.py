@@ -43,6 +43,12 @@ class Puzzle(Instance):
     def sizes(self) -> dict[str, int]:
         return {"rows": self.rows, "columns": self.columns}
 
+    @property
+    def marks(self) -> list[list[int]]:
+        """What is filled in: a number for each cell, row by row, and 0 for nothing."""
+        firsts = range(0, self.rows * self.columns, self.columns)
+        return [list(self.answer[first : first + self.columns]) for first in firsts]
+
     def url(self) -> str:
         """A puzz.link URL. It holds the puzzle alone, without an answer."""
         return to_link(self.board)

@@ -228,3 +228,18 @@ def test_a_faulty_source_is_told_its_fault(load, text, to, cause):
     load()
     with pytest.raises(gadgetry.InputError, match=cause):
         gadgetry.verify(text, to)
+
+
+def test_a_construction_may_leave_out_lift(tmp_path):
+    file = tmp_path / "units.py"
+    file.write_text(UNITS.replace("def lift", "def unused"))
+    plugin.load(file)
+    formula = "p cnf 2 2\n1 0\n-2 0\n"
+    trip = gadgetry.verify(formula, "akari")
+    assert (trip.construction, trip.equivalent, trip.assignment) == ("units", True, (1, -2))
+    assert "has no lift" in {stage.name: stage.detail for stage in trip.stages}["lift a solution"]
+    reduction = gadgetry.reduce(formula, "akari")
+    with pytest.raises(gadgetry.InputError, match="has no lift"):
+        reduction.lift([1, -2])
+    solved = gadgetry.solve(reduction.puzzle).solved
+    assert solved.marks == [[0, 0, 1, 0, 1, 0, 0], [0] * 7]
