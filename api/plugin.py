@@ -1,7 +1,7 @@
 """All that a plug-in needs to add a puzzle or a game. The names in ``__all__`` are public.
 
 A plug-in is a module. For a pencil puzzle it defines ``BOARD`` and ``MODEL``; see docs/plugins.md.
-For a reduction it lists ``CONSTRUCTIONS``, and perhaps ``SOURCES``; see docs/own-reductions.md.
+For a reduction it lists ``CONSTRUCTIONS``, and perhaps ``SOURCES``.
 For a game it defines ``GAME``, and perhaps ``ACTIONS`` and ``SURROUNDINGS``; see docs/games.md.
 """
 
