@@ -12,7 +12,6 @@ from gadgetry.boards.json_solutions import is_json
 from gadgetry.boards.pencil.given_solutions import GIVE_BOTH, is_printout, solved_in_json
 from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.boards.reading import Fetched, PuzzleInput, fetch, load, name_of
-from gadgetry.encoders.solver_output import solver_output
 from gadgetry.support.errors import InputError, blaming
 from gadgetry.support.files import StrPath, Text, read_text
 
@@ -79,6 +78,8 @@ def _is_file(given: StrPath | Sequence[str]) -> TypeGuard[StrPath]:
 
 def _with_solver_output(instance: Puzzle | Level, name: str, text: Text) -> CheckResult | None:
     """Judge the model in a solver's output. The result is None if the text is no such output."""
+    from gadgetry.encoders.solver_output import solver_output
+
     with blaming(text.name):
         if (output := solver_output(text.content)) is None:
             return None

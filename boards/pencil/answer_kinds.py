@@ -1,11 +1,10 @@
 """The kinds of answer that a ClueBoard can declare, each with its file, picture and text."""
 
 from abc import ABC, abstractmethod
-from cmath import pi, rect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, product
-from math import prod
+from math import cos, pi, prod, sin
 
 from gadgetry.boards.grid import Grid, Side, where
 from gadgetry.boards.painting import WALL_WIDTH
@@ -50,7 +49,7 @@ class AnswerKind(ABC):
     def paint(self, canvas: Canvas, grid: Grid, answer: Answer) -> None: ...
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class InCells(AnswerKind):
     glyphs: str  # the text of each mark from 1 on; none if the marks are numbers
     paint_mark: Callable[[Canvas, Point, int], None]
@@ -102,7 +101,7 @@ class InCells(AnswerKind):
         return self.glyphs.translate(PLAIN_ASCII).find(last) + 1 if last else UNMARKED
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class OnEdges(AnswerKind):
     is_loop: bool  # a loop may run along the board's edge, where a wall stands anyway
 
@@ -134,7 +133,7 @@ class OnEdges(AnswerKind):
                 canvas.line((x + x1, y + y1), (x + x2, y + y2), WALL_WIDTH, ANSWER_INK)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ThroughCells(OnEdges):
     """Lines from centre to centre. Each crosses a side, and is stored as a wall there would be."""
 
@@ -191,8 +190,8 @@ def _mine(canvas: Canvas, centre: Point, mark: int) -> None:
 
 
 def _star(canvas: Canvas, centre: Point, mark: int) -> None:
-    tips = (rect(0.16 if n % 2 else 0.4, n * pi / 5) for n in range(10))
-    canvas.polygon([(centre[0] + tip.imag, centre[1] + 0.03 - tip.real) for tip in tips], INK)
+    (x, y), tips = centre, ((0.16 if n % 2 else 0.4, n * pi / 5) for n in range(10))
+    canvas.polygon([(x + r * sin(turn), y + 0.03 - r * cos(turn)) for r, turn in tips], INK)
 
 
 def _number(canvas: Canvas, centre: Point, mark: int) -> None:

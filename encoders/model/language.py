@@ -10,7 +10,7 @@ from enum import IntEnum, auto
 from functools import cache, lru_cache
 from itertools import product
 from operator import eq, le
-from typing import NamedTuple, NoReturn
+from typing import ClassVar, NamedTuple, NoReturn, dataclass_transform
 
 from gadgetry.boards.grid import SIDES, Position, Side
 
@@ -71,6 +71,8 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True)
 class Fact(Proposition):
+    """One thing about the cell at a spot."""
+
     spot: int
     kind: Kind
     detail: Hashable = None
@@ -78,11 +80,15 @@ class Fact(Proposition):
 
 @dataclass(frozen=True)
 class Not(Proposition):
+    """The negation of a proposition."""
+
     inner: Proposition
 
 
 @dataclass(frozen=True)
 class AllOf(Proposition):
+    """A conjunction of propositions."""
+
     parts: tuple[Proposition, ...]
 
 
@@ -114,7 +120,7 @@ class AtLeast(NamedTuple):
     least: int
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Amount:
     """A whole number that depends on the solution. It is 0 for a cell off the board."""
 
@@ -304,21 +310,40 @@ class Cell(NamedTuple):
         return Fact(self.spot, kind, side)
 
 
-@dataclass(frozen=True)
-class When(Constraint):
+@dataclass_transform()
+class _Fields(Constraint):
+    """A constraint that is made from its fields, in order. A dataclass would slow every start."""
+
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        type.__setattr__(cls, "__match_args__", tuple(cls.__annotations__))
+
+    def __init__(self, *values: object) -> None:
+        vars(self).update(zip(self.__match_args__, values, strict=True))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+
+class When(_Fields):
+    """A constraint with a condition."""
+
     condition: Proposition
     constraint: Constraint
 
 
-@dataclass(frozen=True)
-class Count(Constraint):
+class Count(_Fields):
+    """Bounds on the number of true propositions."""
+
     least: int
     most: int | None
     propositions: tuple[Proposition, ...]
 
 
-@dataclass(frozen=True)
-class Sum(Constraint):
+class Sum(_Fields):
+    """Bounds on a sum of propositions and amounts."""
+
     least: int
     most: int | None
     terms: tuple[Proposition | Amount, ...]
@@ -350,8 +375,9 @@ def at_least(amount: int, terms: Iterable[Proposition | Amount]) -> Constraint:
     return _between(amount, None, terms)
 
 
-@dataclass(frozen=True)
-class RoomsDiffer(Constraint):
+class RoomsDiffer(_Fields):
+    """Two counts of rooms that differ."""
+
     first: Amount
     second: Amount
 
@@ -364,8 +390,9 @@ def rooms_differ(first: Cell, second: Cell, member: Callable[[Cell], Proposition
     return RoomsDiffer(first.count_in_room(member), second.count_in_room(member))
 
 
-@dataclass(frozen=True)
-class Forbidden(Constraint):
+class Forbidden(_Fields):
+    """Marks that the cells may not have together."""
+
     test: Callable[..., object]
     cells: tuple[Cell, ...]
 
@@ -385,24 +412,26 @@ def greater(first: Cell, second: Cell) -> Constraint:
     return Forbidden(le, (first, second))
 
 
-@dataclass(frozen=True)
-class Different(Constraint):
+class Different(_Fields):
+    """Cells whose marks all differ."""
+
     cells: tuple[Cell, ...]
     is_numbered: bool
 
 
 def all_different(cells: Iterable[Cell]) -> Constraint:
     """No mark is on two of the cells."""
-    return Different(tuple(cells), is_numbered=False)
+    return Different(tuple(cells), False)
 
 
 def numbered(cells: Iterable[Cell]) -> Constraint:
     """The cells hold 1, 2 and so on, each number once."""
-    return Different(tuple(cells), is_numbered=True)
+    return Different(tuple(cells), True)
 
 
-@dataclass(frozen=True)
-class NoRepeat(Constraint):
+class NoRepeat(_Fields):
+    """A distance within which a mark does not repeat."""
+
     cell: Cell
     side: Side
     within: Callable[[int], int]
@@ -433,12 +462,13 @@ class Piece(NamedTuple):
 May = Callable[[Proposition], bool]
 
 
-class OnePiece(Constraint):
+class OnePiece(_Fields):
     """A choice of some cells, which no other choice may cover."""
 
 
-@dataclass(frozen=True)
 class ListedPiece(OnePiece):
+    """A choice from a list of pieces."""
+
     pieces: Callable[[May], Iterable[Piece]]
 
 
@@ -448,8 +478,9 @@ def one_piece(pieces: Callable[[May], Iterable[Piece]]) -> Constraint:
     return ListedPiece(pieces)
 
 
-@dataclass(frozen=True)
 class Rectangle(OnePiece):
+    """A choice of a rectangle round a cell."""
+
     cell: Cell
     fits: Callable[[int, int], object]
 
@@ -459,8 +490,9 @@ def one_rectangle(cell: Cell, fits: Callable[[int, int], object]) -> Constraint:
     return Rectangle(cell, fits)
 
 
-@dataclass(frozen=True)
 class Area(OnePiece):
+    """A choice of a connected area round a cell."""
+
     cell: Cell
     member: Proposition
     size: int | None
@@ -472,13 +504,15 @@ def one_area(cell: Cell, member: Callable[[Cell], Proposition], size: int | None
     return Area(cell, _checked(member(Cell())), size)
 
 
-@dataclass(frozen=True)
-class Connected(Constraint):
+class Connected(_Fields):
+    """Members that are connected on the whole board."""
+
     member: Proposition
 
 
-@dataclass(frozen=True)
-class ConnectedWithin(Constraint):
+class ConnectedWithin(_Fields):
+    """Members that are connected among some cells."""
+
     member: Proposition
     cells: tuple[Cell, ...]
 
