@@ -22,6 +22,7 @@ from ._gadgets import (
 )
 from ._generating import generate as generate
 from ._model_checking import check_model as check_model
+from ._proving import ProveResult as ProveResult, prove as prove
 from ._rechecking import RecheckResult as RecheckResult, recheck as recheck
 from ._reducing import (
     Reduction as Reduction,

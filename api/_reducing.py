@@ -19,7 +19,7 @@ from gadgetry.reductions.sources.reading import kind_of, parse_source
 from gadgetry.reductions.targets import chosen_construction, offers
 from gadgetry.solvers.options import DEFAULT_OPTIONS, SolveOptions
 from gadgetry.solvers.verdict import Undecided
-from gadgetry.support.errors import InputError, blaming
+from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import StrPath, Text, read_text
 
 
@@ -32,6 +32,20 @@ def constructions() -> dict[str, list[str]]:
     for puzzle, name, _ in offers():
         found.setdefault(puzzle, []).append(name)
     return found
+
+
+def laid_out(construction: StagedConstruction, layout: str | None) -> StagedConstruction:
+    if layout is None:
+        return construction
+    if layout != "crossbar":
+        raise InputError(f"there is no layout {quoted(layout)}; try crossbar, or leave it out")
+    from gadgetry.gadgets.tiles.tile_set import TileSet
+    from gadgetry.theorems.pencil.layout import CrossbarConstruction
+
+    if not isinstance(construction.gadgets, TileSet) or construction.source != "formula":
+        name = f"{construction.puzzle} ({construction.name})"
+        raise InputError(f"a crossbar needs a set of tiles for formulas, and {name} is none")
+    return CrossbarConstruction(construction.gadgets)
 
 
 def insist_on_correct(construction: StagedConstruction, options: SolveOptions) -> None:
@@ -119,6 +133,7 @@ def reduce(
     construction: str | None = None,
     gadgets: StrPath | None = None,
     force: bool = False,
+    layout: str | None = None,
     tint: bool = False,
     output_pin: str | None = None,
     mux: str | None = None,
@@ -127,13 +142,14 @@ def reduce(
     """Turn a formula, circuit or constraint graph (a path, ``-`` or its text) into a puzzle.
 
     ``gadgets`` is a folder with a set of one's own, which must pass its check unless ``force`` is
-    set. With ``tint``, pictures colour and label the gadgets. ``output_pin`` picks one of a
+    set. The ``layout`` "crossbar" gives the board that ``prove`` is about.
+    With ``tint``, pictures colour and label the gadgets. ``output_pin`` picks one of a
     circuit's outputs, and ``mux`` ("abc" or "locking") says what its MUX gates mean. ``progress``
     is given the name of each stage as it ends.
     """
     text = with_mux(read_text(source), mux)
     with blaming(text.name):
-        chosen = chosen_construction(to, construction, gadgets, kind_of(text))
+        chosen = laid_out(chosen_construction(to, construction, gadgets, kind_of(text)), layout)
         parsed = parse_source(text, output_pin)
         if gadgets is not None and not force:
             insist_on_correct(chosen, DEFAULT_OPTIONS)

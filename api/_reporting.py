@@ -17,7 +17,8 @@ from gadgetry.gadgets.kind import check_gadgets
 from gadgetry.gadgets.report import GadgetReport
 from gadgetry.gadgets.sets import GadgetSet
 from gadgetry.reductions.auditing import ending_of
-from gadgetry.reductions.referee_page import CheckedSet, Rechecking, referee_page
+from gadgetry.reductions.construction import StagedConstruction
+from gadgetry.reductions.referee_page import CheckedSet, Citation, Rechecking, referee_page
 from gadgetry.reductions.report import Drawing, Verification
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.solvers.options import SolveOptions
@@ -94,17 +95,11 @@ class Drawn:
             progress(trip)
 
 
-def rechecking(
-    trip: Verification, options: Mapping[str, StrPath | int | bool | None], proofs: StrPath | None
-) -> Rechecking:
-    """``options`` are those that decide what is built and claimed, by their names in a command."""
-    files = (plugin.name for plugin in loaded_plugins() if plugin.file)
-    plugins = [word for file in files for word in ("--plugin", _typed(file))]
-    if proofs is not None and trip.certified:
-        return Rechecking(None, shlex.join(["gadgetry", "recheck", _typed(proofs), *plugins]))
-    has_file = trip.input not in ("<stdin>", "<text>")
-    source = _typed(trip.input) if has_file else f"source{ending_of(trip.kind)}"
-    words = ["gadgetry", "verify", source, "--to", trip.puzzle]
+_Options = Mapping[str, StrPath | int | bool | None]
+
+
+def _flags(options: _Options) -> list[str]:
+    words = []
     for name, value in options.items():
         if value is True:
             words.append(f"--{name}")
@@ -112,8 +107,39 @@ def rechecking(
             words += ["--gadgets", _typed_set(value)]
         elif value is not None and value is not False:
             words += [f"--{name}", str(value)]
-    make = shlex.join([*words, "--proofs", "proof", *plugins])
-    return Rechecking(make, shlex.join(["gadgetry", "recheck", "proof", *plugins]))
+    return words
+
+
+def _command(*words: str) -> str:
+    files = (plugin.name for plugin in loaded_plugins() if plugin.file)
+    plugins = [word for file in files for word in ("--plugin", _typed(file))]
+    return shlex.join(["gadgetry", *words, *plugins])
+
+
+def rechecking(trip: Verification, options: _Options, proofs: StrPath | None) -> Rechecking:
+    """``options`` are those that decide what is built and claimed, by their names in a command."""
+    if proofs is not None and trip.certified:
+        return Rechecking(None, _command("recheck", _typed(proofs)))
+    has_file = trip.input not in ("<stdin>", "<text>")
+    source = _typed(trip.input) if has_file else f"source{ending_of(trip.kind)}"
+    make = _command("verify", source, "--to", trip.puzzle, *_flags(options), "--proofs", "proof")
+    return Rechecking(make, _command("recheck", "proof"))
+
+
+def citing(chosen: StagedConstruction, built_by: _Options, layout: str | None) -> Citation | None:
+    """Give the theorem for the construction's gadgets, if they are within its reach."""
+    from gadgetry.theorems.errors import Beyond
+    from gadgetry.theorems.project import theorem_name
+    from gadgetry.theorems.schemes import insist_on_reach
+
+    if chosen.gadgets is None:
+        return None
+    try:
+        insist_on_reach(chosen.gadgets)
+    except Beyond:
+        return None
+    command = _command("prove", chosen.puzzle, *_flags(built_by), "-o", "theorem")
+    return Citation(theorem_name(chosen.puzzle), command, is_of_this_layout=layout is not None)
 
 
 def _typed(path: StrPath) -> str:

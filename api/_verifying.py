@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypedDict, Unpack, overload
 
-from gadgetry._reducing import Reduction, insist_on_correct
+from gadgetry._reducing import Reduction, insist_on_correct, laid_out
 from gadgetry._reporting import (
     REPORTS,
     Drawn,
     checked_set,
+    citing,
     drawing_of,
     rechecking,
     report_format,
@@ -39,6 +40,7 @@ class _VerifyOptions(TypedDict, total=False):
     construction: str | None
     gadgets: StrPath | None
     force: bool
+    layout: str | None
     output_pin: str | None
     mux: str | None
     count: bool
@@ -66,6 +68,7 @@ def verify(
     construction: str | None = None,
     gadgets: StrPath | None = None,
     force: bool = False,
+    layout: str | None = None,
     output_pin: str | None = None,
     mux: str | None = None,
     count: bool = False,
@@ -81,7 +84,7 @@ def verify(
 ) -> Verification | list[Verification]:
     """Run the round trip. With ``to="all"``, return a result for each puzzle that fits.
 
-    ``gadgets``, ``force``, ``output_pin`` and ``mux`` are as for ``reduce``.
+    ``gadgets``, ``force``, ``layout``, ``output_pin`` and ``mux`` are as for ``reduce``.
     ``engine`` is for a game's whole board; "auto" checks an invariant, or unrolls within a limit
     on its work. ``theory`` is as for ``solve``. ``output`` saves
     the board, with its solution and tinted gadgets; as ``.html`` or ``.tex``, it is a whole report.
@@ -101,7 +104,10 @@ def verify(
         kind = kind_of(text)
         fitting = targets(to, construction, gadgets, kind, counting=count)
         pairs = fitting if everything else [(to, construction)]
-        constructions = [chosen_construction(puzzle, name, gadgets, kind) for puzzle, name in pairs]
+        constructions = [
+            laid_out(chosen_construction(puzzle, name, gadgets, kind), layout)
+            for puzzle, name in pairs
+        ]
         if output is not None and len(constructions) > 1:
             raise InputError("an output file needs a single puzzle")
         if output is not None:
@@ -130,8 +136,15 @@ def verify(
                 built_by = (
                     {"construction": chosen.name} if gadgets is None else {"gadgets": gadgets}
                 )
-                flags = {**built_by, "force": force, "output-pin": output_pin, "mux": mux}
+                flags = {
+                    **built_by,
+                    "force": force,
+                    "layout": layout,
+                    "output-pin": output_pin,
+                    "mux": mux,
+                }
                 commands = rechecking(result, {**flags, "count": count, "cap": cap}, proofs)
+                commands = commands._replace(theorem=citing(chosen, built_by, layout))
                 write_atomically(output, report_text(form, result, text, drawn, checked, commands))
     return results if everything else results[0]
 

@@ -12,7 +12,7 @@ from gadgetry.cli.streams import tell
 
 _REDUCING = ("verify", "reduce", "audit", "generate")
 _SOLVING = ("solve", "check", "encode", "convert", "solvers", "example")
-_COMMANDS = (*_REDUCING, *_SOLVING, "recheck", "check-model", "gadget", "bench")
+_COMMANDS = (*_REDUCING, *_SOLVING, "prove", "recheck", "check-model", "gadget", "bench")
 
 
 def _command(name: str) -> Any:
@@ -29,6 +29,10 @@ def _command(name: str) -> Any:
         from gadgetry.cli import proof_commands
 
         return proof_commands.recheck
+    if name == "prove":
+        from gadgetry.cli import theorem_commands
+
+        return theorem_commands.prove
     if name == "check-model":
         from gadgetry.cli import model_commands
 

@@ -41,6 +41,7 @@ AtMostOne = Annotated[
 Sweeps = Annotated[int | None, option("K", "Games: unroll this many sweeps of ground actions.")]
 Theory = Annotated[str | None, option("NAME", "Games: unroll sweeps in bool, bv or lia.")]
 Gadgets = Annotated[str | None, option("DIR", "Use your own set of gadgets, from this folder.")]
+Force = Annotated[bool, typer.Option("--force", help="Use your set without checking it.")]
 Construction = Annotated[
     str | None, option("NAME", "A plug-in's, or a shipped set; see 'gadget list --sets'.")
 ]

@@ -20,7 +20,7 @@ from gadgetry.support.writing import check_folder, check_writable, checked_endin
 
 _MOST_LITERALS_SHOWN = 100
 
-Force = Annotated[bool, typer.Option("--force", help="Use your set without checking it.")]
+Layout = Annotated[str | None, option("crossbar", "Build the board that 'prove' is about.")]
 OutputPin = Annotated[str | None, option("NAME", "Circuits: the output to use.")]
 Mux = Annotated[str | None, option("abc|locking", "Circuits: what a MUX gate means.")]
 Cap = Annotated[int | None, option("N", "Count up to this many solutions (100).")]
@@ -37,7 +37,8 @@ def reduce(
     ],
     construction: options.Construction = None,
     gadgets: options.Gadgets = None,
-    force: Force = False,
+    force: options.Force = False,
+    layout: Layout = None,
     output_pin: OutputPin = None,
     mux: Mux = None,
     tint: Annotated[
@@ -60,6 +61,7 @@ def reduce(
             construction=construction,
             gadgets=gadgets,
             force=force,
+            layout=layout,
             tint=tint,
             output_pin=output_pin,
             mux=mux,
@@ -81,7 +83,8 @@ def verify(
         str | None, option("NAME", "A shipped set, such as paper; a plug-in's; or all.")
     ] = None,
     gadgets: options.Gadgets = None,
-    force: Force = False,
+    force: options.Force = False,
+    layout: Layout = None,
     output_pin: OutputPin = None,
     mux: Mux = None,
     count: Annotated[
@@ -124,6 +127,7 @@ def verify(
                 construction=name,
                 gadgets=gadgets,
                 force=force,
+                layout=layout,
                 output_pin=output_pin,
                 mux=mux,
                 count=count,

@@ -71,11 +71,20 @@ _STAGES = {
 }
 
 
+class Citation(NamedTuple):
+    """A theorem for all sizes about the same gadgets, and the command that has Lean check it."""
+
+    name: str
+    command: str
+    is_of_this_layout: bool
+
+
 class Rechecking(NamedTuple):
     """Command lines. ``make`` writes a proof folder, and is None if this run has written one."""
 
     make: str | None
     recheck: str
+    theorem: Citation | None = None
 
 
 class CheckedSet(NamedTuple):
@@ -94,14 +103,15 @@ def referee_page(
     """A plug-in's construction has no set of gadgets."""
     report = checked.report if checked else None
     building = list(takewhile(lambda stage: not stage.name.startswith("decide"), trip.stages))
+    theorem = commands.theorem if report and report.correct else None
     blocks = [
         *_claim(trip, report),
         Section("The source", list(_source(trip, source, drawing))),
         Section("The construction", list(_construction(trip, building, drawing, checked))),
         *([gadget_section(*checked, draw)] if checked else []),
         Section("What was checked", list(_checks(trip, len(building), drawing, report))),
-        Section("What is assumed", [Items(list(_assumptions(trip, report)))]),
-        Section("How to recheck it", list(_rechecking(trip, commands))),
+        Section("What is assumed", [Items(list(_assumptions(trip, report, theorem)))]),
+        Section("How to recheck it", [*_rechecking(trip, commands), *_proving(theorem)]),
     ]
     title = f"{trip.input} to {trip.puzzle} ({trip.construction})"
     subtitle = f"A report by Gadgetry {VERSION}"
@@ -210,7 +220,9 @@ def _checks(
         yield Listing(" ".join(trip.reading()) or "(empty)")
 
 
-def _assumptions(trip: Verification, gadgets: GadgetReport | None) -> Iterator[str]:
+def _assumptions(
+    trip: Verification, gadgets: GadgetReport | None, theorem: Citation | None
+) -> Iterator[str]:
     yield f"The program that judges a solution states the rules of {trip.puzzle} rightly."
     is_negative = trip.target == "unsolvable" or trip.source == "no" or trip.cap is not None
     if is_negative and not trip.certified:
@@ -232,6 +244,12 @@ def _assumptions(trip: Verification, gadgets: GadgetReport | None) -> Iterator[s
         "The check of the gadgets in Section 3 is right, though no separate checker"
         " has confirmed it. So are the surroundings that stand in for a gadget's neighbours."
     )
+    if theorem and theorem.is_of_this_layout:
+        yield (
+            "This is one instance. That the reduction is right for all of them is the theorem"
+            f" {theorem.name}, which this run has not checked; see Section 6."
+        )
+        return
     yield (
         "This is one instance. That the reduction is right for all of them rests on the gadgets,"
         " and on a written argument in Gadgetry's manual, which no machine has checked."
@@ -252,3 +270,13 @@ def _rechecking(trip: Verification, commands: Rechecking) -> Iterator[Block]:
         f" and writes a proof folder. The second {purpose}."
     )
     yield Listing(f"{commands.make}\n{commands.recheck}")
+
+
+def _proving(theorem: Citation | None) -> Iterator[Block]:
+    if theorem:
+        boards = "laid out as here" if theorem.is_of_this_layout else "in a simpler layout"
+        yield Paragraph(
+            f"The theorem {theorem.name} says that these gadgets, {boards}, give a right reduction"
+            " for every source. The next command writes its proof, and has Lean check it."
+        )
+        yield Listing(theorem.command)

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 # Past this, a refutation of the whole board would take too long to write and to check.
 MOST_TILES_REFUTED_WHOLE = 1000
-_TINTS = {
+TINTS = {
     "variable": "#1f6fd6",
     "clause": "#d9432b",
     "join": "#c2701a",
@@ -53,7 +53,7 @@ _GATE_TINT = "#c2701a"
 def _tinted_pieces(tile: AssembledTile, first: Position, label: str) -> Iterator[Tint]:
     """Tint each of the paper's figures. The label goes on the first, which is the tile's core."""
     for piece, corner, shape in tile.outlines():
-        colour = _TINTS.get(piece.role, _GATE_TINT)
+        colour = TINTS.get(piece.role, _GATE_TINT)
         yield Tint(moved(corner, first), shape, colour, label, short_name(piece))
         label = ""
 
@@ -167,12 +167,12 @@ class TiledBoard(Built):
             if isinstance(tile, AssembledTile):
                 tints += _tinted_pieces(tile, (row * pitch, column * pitch), label)
                 continue
-            colour = _TINTS.get(tile.role, _GATE_TINT)
+            colour = TINTS.get(tile.role, _GATE_TINT)
             tints.append(Tint(corner, Grid(pitch, pitch), colour, label, tile.role))
         if self.gadgets.terminator:
             top = (max(row for row, _ in self.placed) + 1) * size
             rest = Grid(self.board.rows - top, self.board.columns)
-            tints.append(Tint((top, 0), rest, _TINTS["terminator"], "terminator"))
+            tints.append(Tint((top, 0), rest, TINTS["terminator"], "terminator"))
         return tints
 
     def _variable_names(self) -> dict[int, str]:

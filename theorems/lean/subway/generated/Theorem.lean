@@ -1,0 +1,6 @@
+import Proof.Hardness
+import Proof.Surveys
+
+theorem ${theorem} : IsReduction reduce := checked.isReduction
+
+#print axioms ${theorem}

@@ -1,0 +1,1 @@
+"""That a set of gadgets reduces constraint logic to Subway Shuffle."""
