@@ -35,7 +35,7 @@ def clear_up_after(process: int) -> None:
 
 
 @contextmanager
-def _process_group() -> Iterator[int | None]:
+def process_group() -> Iterator[int | None]:
     """A group whose leader kills it when a pipe closes, as it does even if we are killed."""
     if os.name != "posix":
         yield None
@@ -54,7 +54,7 @@ def run_program(
 ) -> subprocess.CompletedProcess[str]:
     try:
         with (
-            _process_group() as group,
+            process_group() as group,
             subprocess.Popen(
                 arguments,
                 stdin=subprocess.DEVNULL,

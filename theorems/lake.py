@@ -4,12 +4,10 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
+from gadgetry.solvers.programs import process_group
 from gadgetry.theorems.project import LEAN_VERSION
 
 STANDARD_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
@@ -33,26 +31,22 @@ def has_lean() -> bool:
 
 def _build(folder: Path, progress: Callable[[str], object]) -> tuple[int, str]:
     lines = []
-    with subprocess.Popen(
-        ["lake", "build", "--no-ansi"],
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    ) as lake:
-        try:
-            for line in lake.stdout or ():
-                lines.append(line)
-                if built := _BUILT.search(line):
-                    progress(f"Lean has checked {built[3]} ({built[1]} of {built[2]})")
-        except BaseException:
-            with suppress(psutil.NoSuchProcess):
-                own = psutil.Process(lake.pid)
-                for process in [own, *own.children(recursive=True)]:
-                    process.kill()
-            raise
+    with process_group() as group:
+        lake = subprocess.Popen(
+            ["lake", "build", "--no-ansi"],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            process_group=group,
+        )
+        for line in lake.stdout or ():
+            lines.append(line)
+            if built := _BUILT.search(line):
+                progress(f"Lean has checked {built[3]} ({built[1]} of {built[2]})")
+        lake.communicate()
     return lake.returncode, "".join(lines)
 
 

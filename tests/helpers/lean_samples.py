@@ -43,7 +43,7 @@ def _rows(board, entries):
 
 
 def _drafts(puzzle, rng):
-    clues = [clue for clue in drafter_for(puzzle.name).clues(3) if clue.strip("~") != "0"]
+    clues = drafter_for(puzzle.name).clues(3)
     clues = [x for x in clues if not puzzle.is_printed or x in puzzle.translation.clues] or [None]
     while True:
         grid = Grid(side := rng.choice([3, 3, 4]), side)
@@ -79,8 +79,8 @@ def _spoilt(puzzle, draft, clues, answer, rng):
 def _marked_samples(puzzle, rng):
     for draft, clues in _drafts(puzzle, rng):
         board = _built(puzzle, draft)
-        if board and (result := gadgetry.solve(Puzzle(board, board.blank_answer()))).solution:
-            answer = result.solution.answer
+        if board and (result := gadgetry.solve(Puzzle(board, board.blank_answer()))).solved:
+            answer = result.solved.answer
             yield board, answer, answer
             for other, spoilt in (_spoilt(puzzle, draft, clues, answer, rng) for _ in range(TRIES)):
                 if other and next(other.faults(spoilt), None):

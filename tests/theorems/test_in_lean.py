@@ -68,7 +68,7 @@ def known : List (Square Clue) := [{", ".join(map(square_text, different))}]
 #eval do
   let B := reduce {formula}
   for r in List.range B.rows do
-    IO.println ((List.range B.columns).map fun (c : Nat) => known.idxOf (B.square (r, c)))
+    IO.println ((List.range B.columns).map fun (c : Nat) => known.idxOf (B.square (.ofNat r, c)))
 """,
     )
     rows = [list(map(int, re.findall(r"\d+", line))) for line in printed.split("]")[:-1]]

@@ -49,6 +49,20 @@ def changed [DecidableEq α] (f : α → β) (a : α) (b : β) : α → β := fu
 theorem changed_self [DecidableEq α] (f : α → β) : changed f a (f a) = f := by
   funext; grind [changed]
 
+/-- The test is made only if the node is empty. Few are, so this is most of the kernel's work. -/
+def ifEmpty (held : Nat) (node : Fin 32) (test : Bool) : Bool :=
+  Bool.rec true test (Nat.beq (Nat.mod (Nat.shiftRight held (Nat.mul 4 node.1)) 16) 8)
+
+theorem ifEmpty_iff : ifEmpty held node test ↔ (digit held node = 8 → test) := by
+  rw [← Nat.beq_eq (y := 8)]
+  show Bool.rec true test (Nat.beq (digit held node) 8) = true ↔ _
+  cases Nat.beq (digit held node) 8 <;> simp
+
+def decidableExistsEmpty (l : List α) (node : α → Fin 32) (P : α → Prop) [DecidablePred P] :
+    Decidable (∃ x ∈ l, digit held (node x) = 8 ∧ P x) :=
+  decidable_of_iff (¬ withValue (α := Bool) held fun held => every l fun x => ifEmpty held (node x) (¬ P x))
+    (by simp [ifEmpty_iff, -Bool.not_eq_true])
+
 namespace Gadget
 variable (g : Gadget)
 
@@ -62,7 +76,11 @@ def Follows (before after : Bool × Nat) : Prop :=
   if before.1 = false then ∃ n ∈ g.entries, digit held n = 0 ∧ after = (true, put held n 8)
   else (∃ n ∈ g.entries, digit held n = 8 ∧ after = (false, put held n 0)) ∨
     ∃ x ∈ g.links, digit held x.2.1 = 8 ∧ Rides (digit held x.1) x.2.2 ∧ after = (true, slid held x.1 x.2.1)
-deriving Decidable
+
+instance : Decidable (g.Follows before after) :=
+  if h : before.1 = false then decidable_of_iff _ (iff_of_eq (if_pos h).symm)
+  else @decidable_of_iff _ _ (iff_of_eq (if_neg h).symm)
+    (@instDecidableOr _ _ (decidableExistsEmpty g.entries id _) (decidableExistsEmpty g.links (·.2.1) _))
 
 def IsTour (first : Bool × Nat) : List (Bool × Nat) → Bool
   | [] => true
@@ -86,7 +104,7 @@ def states (phase : Phase) : List Nat :=
 
 /-- A tour leads to a state that passes the test. -/
 abbrev Leads (held : Nat) (goal : Bool × Nat → Prop) : Prop :=
-  ∃ tour ∈ V.tours, tour.1 = held ∧ goal (tour.2.getLastD (false, held)) ∧ g.IsTour (false, held) tour.2
+  ∃ tour ∈ V.tours, Nat.beq tour.1 held ∧ goal (tour.2.getLastD (false, held)) ∧ g.IsTour (false, held) tour.2
 
 /-- What holds of each listed state. `Needs` says which ports suffice for the gadget's vertex. -/
 structure Closed (Needs : (Fin 3 → Bool) → Prop) (phase : Phase) (held : Nat) : Prop where
@@ -114,15 +132,6 @@ variable {Needs : (Fin 3 → Bool) → Prop} [DecidablePred Needs]
 
 local instance (priority := high) (x : Nat) (l : List Nat) : Decidable (x ∈ l) :=
   decidable_of_iff (withValue x fun x => someOf l (Nat.beq x) : Bool) (by simp)
-
-/-- The test is made only if the node is empty. Few are, so this is most of the kernel's work. -/
-def ifEmpty (held : Nat) (node : Fin 32) (test : Bool) : Bool :=
-  Bool.rec true test (Nat.beq (Nat.mod (Nat.shiftRight held (Nat.mul 4 node.1)) 16) 8)
-
-theorem ifEmpty_iff : ifEmpty held node test ↔ (digit held node = 8 → test) := by
-  rw [← Nat.beq_eq (y := 8)]
-  show Bool.rec true test (Nat.beq (digit held node) 8) = true ↔ _
-  cases Nat.beq (digit held node) 8 <;> simp
 
 def closes (phase : Phase) (listed : List Nat) (held : Nat) : Bool :=
   (every g.links fun x => ifEmpty held x.2.1 (Rides (digit held x.1) x.2.2 → Gadget.slid held x.1 x.2.1 ∈ listed)) &&
