@@ -7,9 +7,8 @@ import json
 import os
 import subprocess
 import sys
-import time
 
-_SECONDS = 300
+_SECONDS = 600
 
 
 def measure(game: str, solver: str, source: str) -> bool:
@@ -18,14 +17,13 @@ def measure(game: str, solver: str, source: str) -> bool:
     command += ["--engine", "bmc", "--certify", "--timeout", str(_SECONDS)]
     if solver != "-":
         command += ["--solver", solver]
-    started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
         result = json.loads(process.stdout.read())
         usage = os.wait4(process.pid, 0)[2]
-    seconds = time.perf_counter() - started
+    seconds = usage.ru_utime + usage.ru_stime
     facts = [result.get(name) for name in ("source", "method", "reason", "error")]
-    cost = f"{seconds:.1f} s, {usage.ru_maxrss >> 10:,} MiB"
+    cost = f"{seconds:.1f} CPU s, {usage.ru_maxrss >> 10:,} MiB"
     print(source, *filter(None, facts), cost, sep="\t", flush=True)
     return bool(result.get("certified") and result["equivalent"] and not result["reason"])
 
