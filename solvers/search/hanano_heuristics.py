@@ -6,7 +6,7 @@ keeps search from trying every mix of unrelated moves.
 """
 
 from gadgetry.solvers.engines.rows import Matrix, Vector, compiled
-from gadgetry.solvers.search.hanano_kernel import ARROW, COLOUR, EMPTY, GONE, OWNER, paint, touches
+from gadgetry.solvers.search.hanano_kernel import ARROW, COLOUR, EMPTY, FLOWER, GONE, OWNER, paint
 
 # Rows of the working space: the empty cells straight under a cell, and the gap cost from it.
 _DEPTH, _COST = range(2)
@@ -22,16 +22,21 @@ def _find_costs(grid: Matrix, cells: Vector, width: int, colour: int, work: Matr
     depth, cost = work[_DEPTH], work[_COST]
     for cell in range(len(cost)):
         cost[cell] = _NO_WAY
-    for cell in cells:
-        if touches(grid, width, int(cell), colour):
-            cost[cell] = depth[cell]
+    for flower in range(len(cost)):
+        if grid[FLOWER, flower] == colour:
+            for cell in (flower - 1, flower + 1, flower - width, flower + width):
+                cost[cell] = depth[cell]
     for turn in range(3):
         for cell in cells:
             cost[cell] = min(cost[cell], cost[cell - width], depth[cell] + cost[cell - 1])
+        has_changed = False
         for index in range(len(cells) if turn < 2 else 0):
             cell = cells[-1 - index]
-            onward = min(cost[cell + 1], _LIFT + cost[cell + width])
-            cost[cell] = min(cost[cell], depth[cell] + onward)
+            onward = depth[cell] + min(cost[cell + 1], _LIFT + cost[cell + width])
+            has_changed |= onward < cost[cell]
+            cost[cell] = min(cost[cell], onward)
+        if not has_changed:
+            return
 
 
 @compiled
@@ -46,6 +51,8 @@ def gap_costs(
     totals: Vector,
 ) -> None:
     """For each state, add up the gap costs of the stones left. ``cells`` are the open ones."""
+    for cell in range(grid.shape[1]):
+        work[_DEPTH, cell] = _NO_WAY
     for row in range(len(states)):
         state, totals[row] = states[row], 0
         for piece in range(len(pieces)):

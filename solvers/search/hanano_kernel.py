@@ -98,7 +98,7 @@ def _bloom(grid: Matrix, pieces: Matrix, parts: Matrix, work: Matrix, bud: int) 
 
 
 @compiled
-def touches(grid: Matrix, width: int, cell: int, colour: int) -> bool:
+def _touches(grid: Matrix, width: int, cell: int, colour: int) -> bool:
     found = False
     for step in (-1, 1):
         found |= grid[FLOWER, cell + step] == colour or grid[FLOWER, cell + step * width] == colour
@@ -125,7 +125,7 @@ def _settle(
         for piece in range(len(pieces)):
             cell = int(work[_STATE, piece])
             if pieces[piece, ARROW] and GONE < cell < grid.shape[1]:
-                touching |= touches(grid, width, cell, int(pieces[piece, COLOUR]))
+                touching |= _touches(grid, width, cell, int(pieces[piece, COLOUR]))
                 place = buds
                 while place and work[_STATE, work[_ORDER, place - 1]] > cell:
                     work[_ORDER, place] = work[_ORDER, place - 1]
@@ -137,7 +137,7 @@ def _settle(
         bloomed = False
         for place in range(buds):
             bud = int(work[_ORDER, place])
-            if touches(grid, width, int(work[_STATE, bud]), int(pieces[bud, COLOUR])):
+            if _touches(grid, width, int(work[_STATE, bud]), int(pieces[bud, COLOUR])):
                 bloomed |= _bloom(grid, pieces, parts, work, bud)
         may_fall = bloomed
 

@@ -35,8 +35,10 @@ class Shape(NamedTuple):
 
 
 class HananoSpace(RowSpace):
-    def __init__(self, level: Hanano) -> None:
-        terrain = level.terrain
+    """Unless it ``is_guided``, its ranks leave out the gap cost, and so know nothing of flowers."""
+
+    def __init__(self, level: Hanano, is_guided: bool = True) -> None:
+        self._is_guided, terrain = is_guided, level.terrain
         self._rows, self._width = terrain.rows, terrain.columns + 2
         self._plane = self._width * (terrain.rows + 2)
         self._grid = np.zeros((kernel.GRID_ROWS, self._plane), np.int32)
@@ -164,9 +166,11 @@ class HananoSpace(RowSpace):
     def stages_and_ranks(self, states: Ints) -> tuple[Ints, Ints]:
         """Stage by the stones left. High states rank first, since a piece can seldom go up."""
         buds, regions = self._are_buds(states), self._pruner.numbers(states)
-        stones = (buds @ (self._pieces[:, kernel.KIND] + 1) ** 3).astype(np.int32)
         ranks = _REGION_WEIGHT * np.log2(1 + self._novelty(self._seen_by_regions, regions, states))
-        ranks += _STONES_WEIGHT * np.log2(1 + self._novelty(self._seen_by_stones, stones, states))
-        ranks += _GAP_WEIGHT * self._gap_costs(states)
+        if self._is_guided:
+            stones = (buds @ (self._pieces[:, kernel.KIND] + 1) ** 3).astype(np.int32)
+            novelty = self._novelty(self._seen_by_stones, stones, states)
+            ranks += _STONES_WEIGHT * np.log2(1 + novelty)
+            ranks += _GAP_WEIGHT * self._gap_costs(states)
         ranks -= _HEIGHT_WEIGHT * (states % self._plane // self._width).sum(axis=1) / self._rows
         return buds.sum(axis=1, dtype=np.int32), np.floor(ranks).astype(np.int32)
