@@ -84,6 +84,8 @@ class ClueBoard(CellBoard):
         cls.has_room_clues = cls.clue_kind == "room-numbers"
         if cls.has_room_clues and not cls.has_rooms:
             raise InputError("room-numbers need has_rooms")
+        if cls.clue_kind == "pairs" and cls.has_links:
+            raise InputError("pairs have no links")
         if cls.file_has_one_block and cls.answer_kind not in ("shading", "lamps", "mines", "stars"):
             raise InputError("file_has_one_block needs shading, lamps, mines or stars")
 

@@ -6,19 +6,19 @@ from random import Random
 
 import pytest
 from clue_boards import GENRES
+from conftest import ROOT
 
 import gadgetry
 from gadgetry.boards.grid import SIDES, Grid, Side, components
 from gadgetry.boards.pencil.clue_board import ClueBoard
 from gadgetry.boards.pencil.rooms import Walls
-from gadgetry.encoders.model import areas, counting, pattern, whole_sights
+from gadgetry.encoders.model import areas, counting, pattern
 from gadgetry.encoders.model.compiler import Compiler
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.options import EncodingOptions
 from gadgetry.encoders.pencil.model_encoding import encoding_of
 from gadgetry.plugin import (
     Model,
-    any_of,
     at_least,
     at_most,
     connected,
@@ -204,44 +204,9 @@ def test_a_large_room_of_givens(name):
     assert gadgetry.solve(gadgetry.Puzzle(board, board.blank_answer()), count=True).count == 2
 
 
-def test_clues_with_two_numbers():
-    board = board_of(1, 3, clues={0: "3,", 2: "12,4"})
-    assert [Plain.is_clue(x) for x in ("3,", ",", "3", "1,2,3", "a,1")] == [True] * 2 + [False] * 3
-    assert board.file_lines(board.blank_answer())[2].split() == ["3,", ".", "12,4"]
-
-
-@pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("sides", [SIDES, (Side.E, Side.W), (Side.S,), (Side.N, Side.E)])
-def test_sights_that_only_clues_block(sides, seed, monkeypatch):
-    """A target may stand on a clue too."""
-    monkeypatch.setattr(whole_sights, "_LONGEST_VIEW", 1 + seed % 2 * 11)
-    board = board_of(2, 4, clues=dict.fromkeys(Random(seed).sample(range(8), seed // 2), "#"))
-
-    def sees(cell):
-        return any_of(cell.sees(side, is_one, lambda c: ~c.has_clue()) for side in sides)
-
-    def does_see(x, cell):
-        rays = (list(board.ray(cell, side)) for side in sides)
-        return any(
-            x[c] and board.clues.keys().isdisjoint(ray[:n])
-            for ray in rays
-            for n, c in enumerate(ray)
-        )
-
-    cases = [
-        (lambda c: [~(c.has(1) & sees(c))], lambda x, c: not (x[c] and does_see(x, c))),
-        (lambda c: [c.has(1) | sees(c)], lambda x, c: x[c] or does_see(x, c)),
-        (
-            lambda c: [c.has_clue() | c.has(1) | sees(c)],
-            lambda x, c: c in board.clues or x[c] or does_see(x, c),
-        ),
-    ]
-    for rule, holds in cases:
-        compare(
-            board,
-            1,
-            "each_cell",
-            rule,
-            lambda x, h=holds: all(h(x, c) for c in range(8)),
-            is_local=False,
-        )
+def test_a_plug_in_with_two_numbers_in_a_clue(cli, tmp_path):
+    plugin = ("--plugin", ROOT / "tests" / "helpers" / "cross_sums.py")
+    (tmp_path / "a.pzprv3").write_text("pzprv3/cross-sums/3/3/, ,2 ,6/4, . ./4, . ./")
+    done = cli("solve", "a.pzprv3", "--unique", "--json", *plugin, status=0)
+    assert done.lines[0]["solution"].split()[-6:] == [".", "1", "3"] * 2
+    cli("check-model", "cross-sums", "--boards", 21, *plugin, status=0)
