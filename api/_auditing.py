@@ -88,6 +88,7 @@ def audit(
     name = None if gadgets is not None else chosen.name
     if output is not None:
         check_folder(output)
+    chosen.prepare()
 
     source_name = f"source{ending_of(chosen.source)}"
 

@@ -121,6 +121,9 @@ class StagedConstruction(Construction):
     @abstractmethod
     def stages(self, problem: Problem[Any]) -> Iterator[BuildStage]: ...
 
+    def prepare(self) -> None:
+        """Do ahead what every source needs, so that the processes of many trials can share it."""
+
     def build(self, source: Source, progress: Callable[[str], object] | None = None) -> Built:
         for stage in self.stages(problem_of(source)):
             if progress:
@@ -135,6 +138,9 @@ class Scheme(Part, ABC):
     @abstractmethod
     def stages(self, problem: Any, gadgets: Any) -> Iterator[BuildStage]: ...
 
+    def prepare(self, gadgets: Any) -> None:
+        return
+
 
 class GadgetConstruction(StagedConstruction):
     """A set of gadgets, in its puzzle's scheme."""
@@ -145,6 +151,9 @@ class GadgetConstruction(StagedConstruction):
 
     def stages(self, problem: Problem[Any]) -> Iterator[BuildStage]:
         return self._scheme.stages(problem, self.gadgets)
+
+    def prepare(self) -> None:
+        self._scheme.prepare(self.gadgets)
 
 
 def build(source: Source, gadgets: GadgetSet) -> Built:

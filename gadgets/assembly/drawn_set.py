@@ -13,8 +13,8 @@ from typing import ClassVar, NamedTuple
 from gadgetry.boards.grid import SIDES, Side
 from gadgetry.gadgets.assembly import pieces
 from gadgetry.gadgets.assembly.cores import Core, Cores, Ports, core_of, matches, wanted_table
-from gadgetry.gadgets.assembly.joining import Joinery, Part, is_link
-from gadgetry.gadgets.assembly.pieces import Lack, short_name
+from gadgetry.gadgets.assembly.joining import Joinery, Part
+from gadgetry.gadgets.assembly.pieces import Lack, is_link, short_name
 from gadgetry.gadgets.assembly.routing import Cluster, Router
 from gadgetry.gadgets.assembly.squares import AssembledTile, Square
 from gadgetry.gadgets.pencil.check import open_gadget

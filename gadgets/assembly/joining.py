@@ -69,12 +69,6 @@ class Part:
         return (False, True) in self.table()
 
 
-def is_link(piece: Gadget) -> bool:
-    """Whether it has two ports, and the value of each fixes that of the other."""
-    table = pieces.table_of(piece, (piece.claim and piece.claim.must) or ())
-    return table in ({(False, False), (True, True)}, {(False, True), (True, False)})
-
-
 def _heading(piece: Gadget, port: int, is_output: bool) -> Side:
     side = piece.ports[port].side
     assert side is not None
@@ -118,7 +112,7 @@ class Joinery:
 
     def _standard_wire(self, heading: Side) -> tuple[Gadget, tuple[End, End]]:
         straight = None
-        for piece in filter(is_link, self._images):
+        for piece in filter(pieces.is_link, self._images):
             for (first, last), image in product(permutations((0, 1)), self._images[piece]):
                 if not (False in _directions(piece, first) and True in _directions(piece, last)):
                     continue
@@ -171,7 +165,7 @@ class Joinery:
             possible = pieces.table_of(pair, (each.states for each in found))
         if len(signs := {row[here] != row[there] for row in possible}) != 1:
             return None
-        claimed = (pieces.table_of(x, (x.claim and x.claim.must) or ()) for x in (one, other))
+        claimed = map(pieces.claimed_table, (one, other))
         rows = (first + second for first, second in product(*claimed))
         is_whole = all(row in possible for row in rows if (row[here] != row[there]) in signs)
         return signs.pop() if is_whole else None

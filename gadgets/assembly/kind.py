@@ -40,6 +40,8 @@ class Piece(Gadget):
 
 
 class DrawnGadgets(PencilGadgets):
+    _last: tuple[object, DrawnSet] | None = None  # what was read, and the set that it gave
+
     def load_set(self, table: TomlTable, name: str, folder: Path) -> Any:
         if table.entries.get("scheme") != _SCHEME or table.entries["format"] == 1:
             return super().load_set(table, name, folder)
@@ -53,7 +55,12 @@ class DrawnGadgets(PencilGadgets):
             pieces.append(_with_sides(piece))
         description = table.optional("description", str) or ""
         claims_parsimony = bool(table.optional("parsimonious", bool))
-        return DrawnSet(name, puzzle, description, tuple(pieces), claims_parsimony)
+        # An audit loads the set for each trial, and should not have to assemble it each time.
+        texts = [(piece.name, piece.model, piece.files) for piece in pieces]
+        if self._last is None or self._last[0] != (table.text, texts):
+            drawn = DrawnSet(name, puzzle, description, tuple(pieces), claims_parsimony)
+            self._last = (table.text, texts), drawn
+        return self._last[1]
 
     def conditions(
         self, gadgets: Any, options: SolveOptions, has_faults: Callable[[], bool]

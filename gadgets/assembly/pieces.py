@@ -79,6 +79,8 @@ def unfitness(piece: Gadget) -> str | None:
             return f"{name} needs a 'side', as its place does not show which way it faces"
     if not (piece.claim and piece.claim.must and piece.claim.may):
         return f"{short_name(piece)} does not claim both what must and what may be possible"
+    if piece.role in ("wire", "bend", "shift", "not") and not is_link(piece):
+        return f"the claim of {short_name(piece)} does not fix each of two ports by the other"
     return None
 
 
@@ -93,6 +95,15 @@ def table_of(piece: Gadget, combinations: Iterable[States]) -> Table:
     pairs = (list(zip(each, states, strict=True)) for each in combinations)
     named = (row for row in pairs if all(state in two for state, two in row))
     return frozenset(tuple(state == two[1] for state, two in row) for row in named)
+
+
+def claimed_table(piece: Gadget) -> Table:
+    return table_of(piece, (piece.claim and piece.claim.must) or ())
+
+
+def is_link(piece: Gadget) -> bool:
+    """Whether it has two ports, and the value of each fixes that of the other."""
+    return claimed_table(piece) in ({(False, False), (True, True)}, {(False, True), (True, False)})
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Finding chains of wires, bends and shifts that lead from one anchor to another."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache, reduce
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
@@ -17,12 +17,13 @@ _FAR = 240  # beyond any row or column of a tile
 Box = tuple[int, int, int, int]  # the first row and column, and the last
 # An anchor's row and column, its heading, and whether the wire has negated its first value.
 Pose = tuple[int, int, Side, bool]
+Placed = tuple[tuple[Part, Position], ...]  # each with how far it is moved
 
 
 class Cluster(NamedTuple):
-    """Parts, each moved by so much, with the bits of their solid cells and of their zones."""
+    """Parts, with the bits of their solid cells and of their zones."""
 
-    placed: tuple[tuple[Part, Position], ...] = ()
+    placed: Placed = ()
     solid: int = 0
     zone: int = 0
     area: int = 0
@@ -52,9 +53,13 @@ def bits_of(positions: Iterable[Position]) -> int:
     return sum(1 << bit for bit in bits if bit >= 0)
 
 
+@lru_cache(maxsize=1024)
 def cluster_of(part: Part) -> Cluster:
-    zone = part.zone
-    return Cluster(((part, (0, 0)),), bits_of(part.solid), bits_of(zone), len(part.solid))
+    return Cluster(((part, (0, 0)),), bits_of(part.solid), bits_of(part.zone), len(part.solid))
+
+
+def gathered(placed: Placed) -> Cluster:
+    return reduce(Cluster.beside, (cluster_of(part).moved(by) for part, by in placed), Cluster())
 
 
 def offsets_within(inner: Box, outer: Box) -> tuple[range, range]:

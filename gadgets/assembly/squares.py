@@ -5,7 +5,7 @@ Two standard wires meet at each port, one inside the square and one in its margi
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, reduce
+from functools import reduce
 from itertools import combinations, count, product
 
 from gadgetry.boards.grid import SYMMETRIES, Grid, Position, Side, Symmetry, moved
@@ -15,9 +15,11 @@ from gadgetry.gadgets.assembly.joining import Joinery, Part
 from gadgetry.gadgets.assembly.pieces import between
 from gadgetry.gadgets.assembly.routing import (
     Cluster,
+    Placed,
     Pose,
     Router,
     cluster_of,
+    gathered,
     joints_of,
     offsets_within,
 )
@@ -26,13 +28,14 @@ from gadgetry.gadgets.pencil.grids import Cells
 from gadgetry.gadgets.tiles import two_valued
 
 _TURNS = {turn.side(Side.E): turn for turn in SYMMETRIES["rotations"]}
+_Chain = tuple[int, Placed]  # a cluster's area and parts; all their bits would fill the memory
 
 
 @dataclass(frozen=True, eq=False)
 class AssembledTile(Gadget):
     """It knows its parts, as they lie before it is turned. The first is its core."""
 
-    parts: tuple[tuple[Part, Position], ...] = ()
+    parts: Placed = ()
 
     def outlines(self) -> Iterator[tuple[Gadget, Position, Grid]]:
         """Yield each piece, with the first cell and the shape of the rectangle round it."""
@@ -53,7 +56,7 @@ class Square:
         self._joinery, self._router, self._is_flipped = joinery, router, is_flipped
         self._grid, self._lane = Grid(size, size), lane
         self._bounds = (1, 1, size - 2, size - 2)  # background parts the pieces of two tiles
-        self._chains = cache(self._find_chains)
+        self._trees: dict[tuple[Side, str], dict[Pose, _Chain]] = {}
 
     def _wires_at(self, side: Side, kind: str) -> tuple[Part, Position, Position]:
         """Give a port's standard wire, and the offsets of its copies before and past the border."""
@@ -62,17 +65,23 @@ class Square:
         anchor = _TURNS[heading].position(self._grid, (self._lane, column))
         return wire, between(wire.exit.anchor, anchor), between(wire.entry.anchor, anchor)
 
-    def _find_chains(self, side: Side, kind: str) -> dict[Pose, Cluster]:
+    def _chains(self, side: Side, kind: str) -> dict[Pose, _Chain]:
+        if (side, kind) not in self._trees:
+            self._trees[side, kind] = self._find_chains(side, kind)
+        return self._trees[side, kind]
+
+    def _find_chains(self, side: Side, kind: str) -> dict[Pose, _Chain]:
         wire, before, after = self._wires_at(side, kind)
         end, offset = (wire.entry, before) if kind == "output" else (wire.exit, after)
         first = cluster_of(wire).moved(offset)
         start = (*moved(end.anchor, offset), end.heading, wire.negates)
-        return dict(self._router.chains(start, kind == "output", self._bounds, first))
+        chains = self._router.chains(start, kind == "output", self._bounds, first)
+        return {pose: (chain.area, chain.placed) for pose, chain in chains}
 
     def arrange(self, role: str, ports: Ports, cores: Sequence[Core]) -> Cluster | None:
         """Find the place of a core for which the chains to it are smallest."""
         for *_, core, offset, chains in sorted(self._places(role, ports, cores)):
-            clusters = [core.cluster.moved(offset), *chains]
+            clusters = [core.cluster.moved(offset), *(gathered(placed) for _, placed in chains)]
             if not any(one.meets(other) for one, other in combinations(clusters, 2)):
                 whole = reduce(Cluster.beside, clusters)
                 if all(self._joinery.can_join(*joint) for joint in joints_of(whole)):
@@ -81,13 +90,13 @@ class Square:
 
     def _places(
         self, role: str, ports: Ports, cores: Sequence[Core]
-    ) -> Iterator[tuple[int, int, Core, Position, list[Cluster]]]:
+    ) -> Iterator[tuple[int, int, Core, Position, list[_Chain]]]:
         """Yield each place at which a chain from every port reaches a core, with their area."""
         wanted, order = wanted_table(role, ports, self._is_flipped), count()
         for core in cores:
             places = list(product(*offsets_within(core.cluster.box(), self._bounds)))
             for ends, signs in matches(core, ports, wanted):
-                found: dict[Position, list[Cluster]] = {place: [] for place in places}
+                found: dict[Position, list[_Chain]] = {place: [] for place in places}
                 for port, end, sign in zip(ports.items(), ends, signs, strict=True):
                     tree, (row, column) = self._chains(*port) if found else {}, end.anchor
                     found = {
@@ -96,7 +105,7 @@ class Square:
                         if (chain := tree.get((row + down, column + right, end.heading, sign)))
                     }
                 for offset, chains in found.items():
-                    yield sum(chain.area for chain in chains), next(order), core, offset, chains
+                    yield sum(area for area, _ in chains), next(order), core, offset, chains
 
     def symmetries(self, whole: Cluster) -> tuple[Symmetry, ...]:
         """A tile may turn if its pieces and the background may, and all standard wires are one."""

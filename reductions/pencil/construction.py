@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gadgetry.gadgets.assembly.drawn_set import DrawnSet
+from gadgetry.gadgets.assembly.drawn_set import Assembled, DrawnSet
 from gadgetry.gadgets.assembly.pieces import Lack
 from gadgetry.gadgets.pencil.gadget import Port
+from gadgetry.gadgets.tiles.composition import composition_condition
 from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.reductions.construction import BuildStage, Scheme
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
@@ -61,13 +62,21 @@ class TwoValuedBoard(TiledBoard):
         return placed.tile.ports[0]
 
 
+def _assembled(drawn: DrawnSet) -> Assembled:
+    try:
+        return drawn.assembled
+    except Lack as lack:
+        raise InputError(str(lack), source=drawn.name) from None
+
+
 class TileScheme(Scheme):
+    def prepare(self, gadgets: TileSet | DrawnSet) -> None:
+        if isinstance(gadgets, DrawnSet):
+            composition_condition(_assembled(gadgets).tiles)  # it keeps the fillings for lifting
+
     def stages(self, problem: FormulaProblem, gadgets: TileSet | DrawnSet) -> Iterator[BuildStage]:
         if isinstance(gadgets, DrawnSet):
-            try:
-                gadgets, account = gadgets.assembled
-            except Lack as lack:
-                raise InputError(str(lack), source=gadgets.name) from None
+            gadgets, account = _assembled(gadgets)
             yield BuildStage("assembly", account)
         steps: list[Step] = []
         arranging = arrange_network if gadgets.is_two_valued else arrange
