@@ -6,7 +6,7 @@ Nothing here is trusted. The tiles are checked as wholes, like any that a person
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, count, product
 from math import gcd
 from typing import ClassVar, NamedTuple
 
@@ -25,7 +25,7 @@ from gadgetry.gadgets.tiles.roles import placed_needs
 from gadgetry.gadgets.tiles.tile_set import Need, TileSet, describe
 
 _LARGEST_SIDE = 180
-_MOST_EFFORT = 3_000_000
+_MOST_EFFORT = 1_000_000  # poses that the router may reach before the search is given up
 # What can make a clause, the best first, each with the number of its ports.
 _LOGIC = (("clause", 3), ("or", 3), ("nor", 3), ("nand", 3), ("and", 3), ("one-in-three", 3))
 
@@ -51,7 +51,7 @@ class DrawnSet(GadgetSet):
         unfit = list(filter(None, map(pieces.unfitness, signalling)))
         fit = sorted((x for x in signalling if not pieces.unfitness(x)), key=lambda x: len(x.cells))
         if lacks := [*_lacking_links(fit), *_obstacles_of_the_puzzle(self.gadgets[0])]:
-            raise Lack("; ".join([*lacks, *unfit[:1]]))
+            raise Lack("; ".join([*lacks, *unfit[:2]]))
         try:
             joinery = _joinery(self.gadgets, fit)
             unfit += [
@@ -172,13 +172,15 @@ class _Assembler:
         return gcd(*(x for x, negates in lengths if not negates), *map(sum, pairs))
 
     def _sizes(self, period: int) -> Iterator[int]:
-        """Large squares take long to try, so some are left out unless the wires' phase matters."""
+        """Large squares take long to try, so some are left out, but no phase of the wires is."""
         longest = max(max(piece.grid.rows, piece.grid.columns) for piece in self._set.gadgets)
         step = self._joinery.background.period
         size = step * (1 + 2 // step)
         while size <= min(_LARGEST_SIDE, 8 * longest + 4 * period):
             yield size
-            size += step * max(1, size // (16 * step) if period == 1 else 1)
+            size += step * next(
+                x for x in count(max(1, size // (16 * step))) if gcd(x, period) == 1
+            )
 
     def assemble(self) -> Assembled:
         """Try larger and larger squares, until every tile fits one."""

@@ -141,32 +141,31 @@ class Joinery:
     def _negation(
         self, one: Gadget, mine: End, other: Gadget, theirs: End, surroundings: str
     ) -> bool | None:
-        """Join two pieces. Tell whether the two ports then differ, or give None if they are not
-        tied to each other, or keep a piece from some state that it claims."""
+        """Join two pieces, and tell whether the two ports then differ. Give None if they are not
+        tied to each other, or if a piece no longer does what it claims."""
         other = pieces.shifted(other, between(theirs.anchor, mine.anchor))
         here, there = mine.port, len(one.ports) + theirs.port
-        ports = [
-            replace(port, name=f"p{index}", has_only_names=bool(port.named))
-            for index, port in enumerate((*one.ports, *other.ports))
-        ]
-        far = (
-            at for i, port in enumerate(ports) if i not in (here, there) for at in port.positions
-        )
-        filled = pieces.around([*one.cells, *other.cells]) - pieces.around(far)
+        every = [pieces.truth_port(x, i) for x in (one, other) for i in range(len(x.ports))]
+        ports = [replace(port, name=f"p{i}", has_only_names=True) for i, port in enumerate(every)]
+        far = (port for index, port in enumerate(ports) if index not in (here, there))
+        filled = pieces.around([*one.cells, *other.cells])
+        filled -= pieces.around(at for port in far for at in port.positions)
         try:
             cells = self.background.overlay((one, other), filled)
         except InputError:
             return None
-        pair = Gadget(
-            one.name, one.puzzle, one.grid, cells, tuple(ports), surroundings=surroundings
-        )
+        pair = Gadget(one.name, one.puzzle, one.grid, cells, tuple(ports), None, surroundings)
         with unrecorded(), open_backend(DEFAULT_SOLVER) as backend:
             found = Fillings(open_gadget(pair), backend).feasible()
             possible = pieces.table_of(pair, (each.states for each in found))
         if len(signs := {row[here] != row[there] for row in possible}) != 1:
             return None
-        claimed = map(pieces.claimed_table, (one, other))
-        rows = (first + second for first, second in product(*claimed))
+        for piece, own in ((one, slice(len(one.ports))), (other, slice(len(one.ports), None))):
+            allowed = pieces.table_of(piece, (piece.claim and piece.claim.may) or ())
+            is_claimed_here = piece.surroundings != EMPTY or surroundings == EMPTY
+            if is_claimed_here and any(row[own] not in allowed for row in possible):
+                return None
+        rows = (a + b for a, b in product(*map(pieces.claimed_table, (one, other))))
         is_whole = all(row in possible for row in rows if (row[here] != row[there]) in signs)
         return signs.pop() if is_whole else None
 

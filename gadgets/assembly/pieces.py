@@ -7,7 +7,7 @@ from math import lcm
 
 from gadgetry.boards.grid import SIDES, SYMMETRIES, Grid, Position, Side, Symmetry, moved
 from gadgetry.gadgets.claims import State, States
-from gadgetry.gadgets.pencil.gadget import Gadget, GadgetCell, Port
+from gadgetry.gadgets.pencil.gadget import Gadget, GadgetCell, Port, StatePattern
 from gadgetry.gadgets.pencil.grids import Cells
 from gadgetry.gadgets.pencil.parts import Assembly
 from gadgetry.gadgets.pencil.ports import DRAWN
@@ -59,10 +59,11 @@ def can_turn(piece: Gadget) -> bool:
 def sides_faced(piece: Gadget, port: Port) -> list[Side]:
     """List the sides on which a port is nearest to the outside. There should be just one."""
 
-    def depth(side: Side) -> tuple[bool, int]:
+    def depth(side: Side) -> tuple[bool, int, bool]:
         cell = foremost(port, side)
         rim = max(along(corner, side) for corner in piece.corners)
-        return moved(cell, side.step) in piece.cells, rim - along(cell, side)
+        ahead, behind = (moved(cell, each.step) in piece.cells for each in (side, side.opposite))
+        return ahead, rim - along(cell, side), not behind
 
     return [port.side] if port.side else [s for s in SIDES if depth(s) == min(map(depth, SIDES))]
 
@@ -84,14 +85,17 @@ def unfitness(piece: Gadget) -> str | None:
     return None
 
 
-def two_states(piece: Gadget, port: int) -> Sequence[State]:
-    """Give the states that stand for false and for true."""
-    return piece.readings[port].field.values
+def truth_port(piece: Gadget, index: int, *, is_negated: bool = False) -> Port:
+    """Give a port with its two states named 0 and 1."""
+    reading = piece.readings[index]
+    states = reading.field.values[:: -1 if is_negated else 1]
+    named: dict[State, Sequence[StatePattern]] = dict(enumerate(map(reading.patterns_of, states)))
+    return replace(piece.ports[index], named=named, has_only_names=False)
 
 
 def table_of(piece: Gadget, combinations: Iterable[States]) -> Table:
     """Read combinations of states as truth values, leaving out those with a state unnamed."""
-    states = [two_states(piece, port) for port in range(len(piece.ports))]
+    states = [field.values for field in piece.fields]
     pairs = (list(zip(each, states, strict=True)) for each in combinations)
     named = (row for row in pairs if all(state in two for state, two in row))
     return frozenset(tuple(state == two[1] for state, two in row) for row in named)
@@ -129,12 +133,11 @@ class Background:
     def overlay(self, pieces: Iterable[Gadget], filled: Iterable[Position]) -> Cells:
         """Lay the pieces over each other, with background in the rest of these positions.
 
-        Known marks are left off, as no board can give them. Raises InputError if clues differ.
+        Raises InputError if their clues differ.
         """
         assembly = Assembly()
         for piece in pieces:
-            cells = {at: cell._replace(is_marked=False) for at, cell in piece.cells.items()}
-            assembly.add(replace(piece, cells=cells, ports=()))
+            assembly.add(replace(piece, ports=()))  # or a port's cell would yield to a clue
         return {position: self.cell_at(position) for position in filled} | assembly.cells()
 
 

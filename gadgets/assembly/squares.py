@@ -147,24 +147,19 @@ class Square:
     def _port(self, side: Side, kind: str, placed: Gadget, wire: Part) -> Port:
         """Make a tile's port from that of the wire past the border. An input holds the signal if
         the value is true, and an output if it is false."""
-        index = wire.entry.port
-        false, true = map(placed.readings[index].patterns_of, pieces.two_states(placed, index))
-        is_kept = (kind == "input") != self._is_flipped
-        return replace(
-            placed.ports[index],
-            name=side.name,
-            side=side,
-            role=kind,
-            named={0: false, 1: true} if is_kept else {0: true, 1: false},
-            has_only_names=False,
-        )
+        is_negated = (kind == "output") != self._is_flipped
+        port = pieces.truth_port(placed, wire.entry.port, is_negated=is_negated)
+        return replace(port, name=side.name, side=side, role=kind)
 
 
 def _cut_to(tile: Gadget, kept: set[Position], far_ends: Sequence[Position]) -> Cells:
-    """Keep rooms whole. Those at the margin's far end go, as the neighbour may make them larger."""
+    """Give a tile's cells with no known marks, as a board cannot give any.
+
+    Rooms stay whole. Those at the margin's far end go, as the neighbour may make them larger.
+    """
     for room in tile.rooms:
         if any(tile.grid.cell_at(*at) is not None for at in room):
             kept = kept.union(room)
         elif not kept.issuperset(room) or any(at in far_ends for at in room):
             kept = kept.difference(room)
-    return {at: cell for at, cell in tile.cells.items() if at in kept}
+    return {at: cell._replace(is_marked=False) for at, cell in tile.cells.items() if at in kept}
