@@ -16,7 +16,7 @@ from gadgetry.gadgets.assembly.cores import Core, Cores, Ports, core_of, matches
 from gadgetry.gadgets.assembly.joining import Joinery, Part
 from gadgetry.gadgets.assembly.pieces import Lack, is_link, short_name
 from gadgetry.gadgets.assembly.routing import Cluster, Router
-from gadgetry.gadgets.assembly.squares import AssembledTile, Square
+from gadgetry.gadgets.assembly.squares import AssembledTile, Square, lanes_in_phase, turned_lanes
 from gadgetry.gadgets.pencil.check import open_gadget
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.sets import GadgetSet
@@ -193,8 +193,11 @@ class _Assembler:
         needs = list(dict.fromkeys(need for shape in shapes for need in placed_needs(*shape)))
         hardest, period, size = list[Need](), self._straight_lengths(), 0
         for size in self._sizes(period):
-            for lane in range(size // 2, min(size // 2 + period, size - 1)):
-                square = Square(self._joinery, self._router, size, lane, self._is_flipped)
+            choices = [turned_lanes(size, size // 2 + row) for row in range(min(period, size // 2))]
+            if period > 1 and size % period == 0:
+                choices.append(lanes_in_phase(size, period, self._links))
+            for lanes in choices:
+                square = Square(self._joinery, self._router, size, lanes, self._is_flipped)
                 if isinstance(made := self._tiles(square, [*hardest, *needs]), TileSet):
                     return Assembled(made, self._account(made))
                 hardest = [made, *(need for need in hardest if need != made)]

@@ -145,5 +145,7 @@ def _assumed(piece: Gadget) -> Iterator[str]:
     name = short_name(piece)
     if piece.claim and piece.claim.assume:
         yield f"{name} assumes {piece.claim.assume}"
+    if any(cell.is_marked for cell in piece.cells.values()):
+        yield f"{name} has known marks, which a board cannot give"
     if any(port.has_only_names for port in piece.ports):
         yield f"{name} assumes that its neighbours allow only the named states"

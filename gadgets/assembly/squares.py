@@ -6,7 +6,7 @@ Two standard wires meet at each port, one inside the square and one in its margi
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import combinations, count, product
+from itertools import combinations, count, product, starmap
 
 from gadgetry.boards.grid import SYMMETRIES, Grid, Position, Side, Symmetry, moved
 from gadgetry.gadgets.assembly import pieces
@@ -28,6 +28,7 @@ from gadgetry.gadgets.pencil.grids import Cells
 from gadgetry.gadgets.tiles import two_valued
 
 _TURNS = {turn.side(Side.E): turn for turn in SYMMETRIES["rotations"]}
+Lanes = dict[Side, Position]  # for each heading, the first anchor in a square
 _Chain = tuple[int, Placed]  # a cluster's area and parts; all their bits would fill the memory
 
 
@@ -46,23 +47,40 @@ class AssembledTile(Gadget):
             yield part.piece, (min(rows), min(columns)), shape
 
 
+def turned_lanes(size: int, row: int) -> Lanes:
+    """Give the lanes that turn with a square, when wires that run east enter in this row."""
+    return {side: turn.position(Grid(size, size), (row, 0)) for side, turn in _TURNS.items()}
+
+
+def lanes_in_phase(size: int, period: int, links: Sequence[Part]) -> Lanes:
+    """Give lanes that the bends lead to from each other, for wires that only repeat by a period."""
+    near = turned_lanes(size, size // 2)
+    lanes = {Side.E: near[Side.E]}
+    for link in [*links] * 3:
+        if link.entry.heading in lanes and (heading := link.exit.heading) not in lanes:
+            end = moved(lanes[link.entry.heading], between(link.entry.anchor, link.exit.anchor))
+            inward = -1 if heading in (Side.N, Side.W) else 1
+            down, right = (x * inward % period * inward for x in between(near[heading], end))
+            lanes[heading] = moved(near[heading], (down, right))
+    return near | lanes
+
+
 class Square:
-    """Tiles of one size. Wires that run east cross their borders in the row ``lane``, and the
-    others in the turned places."""
+    """Tiles of one size, whose wires cross the borders in the same lanes."""
 
     def __init__(
-        self, joinery: Joinery, router: Router, size: int, lane: int, is_flipped: bool
+        self, joinery: Joinery, router: Router, size: int, lanes: Lanes, is_flipped: bool
     ) -> None:
         self._joinery, self._router, self._is_flipped = joinery, router, is_flipped
-        self._grid, self._lane = Grid(size, size), lane
+        self._grid, self._lanes = Grid(size, size), lanes
         self._bounds = (1, 1, size - 2, size - 2)  # background parts the pieces of two tiles
         self._trees: dict[tuple[Side, str], dict[Pose, _Chain]] = {}
 
     def _wires_at(self, side: Side, kind: str) -> tuple[Part, Position, Position]:
         """Give a port's standard wire, and the offsets of its copies before and past the border."""
         heading = side if kind == "output" else side.opposite
-        column, wire = self._grid.columns * (kind == "output"), self._joinery.wires[heading]
-        anchor = _TURNS[heading].position(self._grid, (self._lane, column))
+        far, wire = self._grid.columns * (kind == "output"), self._joinery.wires[heading]
+        anchor = moved(self._lanes[heading], (heading.step[0] * far, heading.step[1] * far))
         return wire, between(wire.exit.anchor, anchor), between(wire.entry.anchor, anchor)
 
     def _chains(self, side: Side, kind: str) -> dict[Pose, _Chain]:
@@ -108,13 +126,13 @@ class Square:
                     yield sum(area for area, _ in chains), next(order), core, offset, chains
 
     def symmetries(self, whole: Cluster) -> tuple[Symmetry, ...]:
-        """A tile may turn if its pieces and the background may, and all standard wires are one."""
+        """A tile may turn if its lanes, its pieces, the standard wires and the background may."""
         background, wires = self._joinery.background, self._joinery.wires.values()
         turning = [part.piece for part in (*wires, *(part for part, _ in whole.placed))]
         turning += [background.pattern] * (background.period > 1)
-        return SYMMETRIES[
-            "rotations" if whole.placed and all(map(pieces.can_turn, turning)) else "none"
-        ]
+        is_round = self._lanes == turned_lanes(self._grid.rows, self._lanes[Side.E][0])
+        can_turn = whole.placed and is_round and all(map(pieces.can_turn, turning))
+        return SYMMETRIES["rotations" if can_turn else "none"]
 
     def tile(self, name: str, role: str, ports: Ports, whole: Cluster) -> AssembledTile:
         laid = [pieces.shifted(part.piece, offset) for part, offset in whole.placed]
@@ -125,7 +143,9 @@ class Square:
             offset, end = (after, wire.exit) if kind == "output" else (before, wire.entry)
             laid.append(pieces.shifted(wire.piece, offset))
             own_ports.append(self._port(side, kind, pieces.shifted(wire.piece, after), wire))
-            kept.update((moved(at, offset) for at in wire.zone), own_ports[-1].positions)
+            kept.update(
+                starmap(moved, product(wire.zone, (before, after))), own_ports[-1].positions
+            )
             far_ends += laid[-1].ports[end.port].positions
         background = self._joinery.background
         held = two_valued.holdings(role, ports, allowed=True)

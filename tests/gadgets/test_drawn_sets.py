@@ -7,6 +7,7 @@ from conftest import ROOT
 from published_gadgets import minesweeper_set, tatamibari, yin_yang
 
 import gadgetry
+from gadgetry.gadgets.assembly import drawn_set
 from gadgetry.gadgets.assembly.pieces import Lack
 from gadgetry.gadgets.catalogue import load_set
 
@@ -130,6 +131,29 @@ def test_a_set_must_discharge_an_assumption(mine):
     assert "nand assumes a or b" in report.counterexample.message
 
 
+UNFORCED = """
+_ _ _ _ _ _ _ _ . _
+_ _ _ _ # _ _ # . #
+_ # # # * # # # 1 #
+. . 1 . . . 1 . . #
+_ # # # # # # # 1 #
+_ _ _ _ _ _ _ # . #
+_ _ _ _ _ _ _ _ . _
+"""
+
+
+@pytest.mark.slow
+def test_a_set_must_force_a_known_mark(mine):
+    """Unless the lamp is given, it can move down into the wire, and break it."""
+    (mine / "crossing.toml").unlink()
+    head, _, ports = (mine / "split.toml").read_text().split('"""')
+    (mine / "split.toml").write_text('"""'.join([head, UNFORCED, ports.replace("5]", "9]")]))
+    report = gadgetry.gadget_check(mine, cap=1)
+    assert all(part.correct for part in report.gadgets)
+    assert (report.correct, report.counterexample.kind) == (False, "too loose")
+    assert "split has known marks" in report.counterexample.message
+
+
 def test_a_tile_cannot_assume(tmp_path):
     gadgetry.gadget_export("akari/walled", tmp_path / "set")
     edit(tmp_path / "set" / "straight.toml", "format = 1", 'format = 2\nassume = "W or E"')
@@ -176,3 +200,62 @@ def test_the_yin_yang_gadgets_get_no_verdict(published, tmp_path):
     report = gadgetry.gadget_check(tmp_path, cap=1)
     assert (report.correct, report.gadgets[0].correct) == (None, True)
     assert "about the whole board" in report.reason
+
+
+# Makaro's rooms of two cells are wires. Every piece keeps the colours of a chessboard, so no tile
+# can be a turned copy of another. Joined ports lie side by side, and not on each other.
+DOMINOES = {
+    "wire": ("wire", "a != b", "A A B B", [(1, 1), (1, 4)]),
+    "bend": ("bend", "a != b", "A A B/_ _ B", [(1, 1), (2, 3)]),
+    "long-bend": ("bend", "a != b", "A A/_ B/_ B", [(1, 1), (3, 2)]),
+    "not": (
+        "not",
+        "a == b",
+        "_ _ _ _ o _ _ _/A A C D D D B B/_ _ C _ G _ _ _/_ _ _ _ G H H _/_ _ _ _ _ o _ _",
+        [(2, 1), (2, 8)],
+    ),
+    "split": (
+        "split",
+        "a != b and b == c",
+        "_ _ _ B/_ _ _ B/A A D D/_ _ _ C/_ _ _ C",
+        [(3, 1), (1, 4), (5, 4)],
+    ),
+    "clause": (
+        "clause",
+        "a == 1 or b == 1 or c == 1",
+        "_ _ _ F _ _ _/_ _ _ F _ H _/_ _ _ B _ H o/_ _ o B G G _/_ _ _ B _ _ _"
+        "/A A D D D C C/_ _ _ D _ _ _/_ _ _ o _ _ _",
+        [(6, 1), (1, 4), (6, 7)],
+    ),
+}
+
+
+def dominoes(folder, changed=()):
+    (folder / "set.toml").write_text(SET.format("makaro"))
+    for name, (role, claim, grid, ports) in (DOMINOES | dict(changed)).items():
+        rows = grid.replace("/", "\n")
+        cells = (f"{x}.cells = [{list(cell)}]\n" for x, cell in zip("abc", ports, strict=False))
+        (folder / f"{name}.toml").write_text(
+            f'format = 2\npuzzle = "makaro"\nrole = "{role}"\nsymmetries = "all"\n'
+            f'surroundings = "empty"\nclaim = "{claim}"\ngrid = """\n{rows}\n"""\n[ports]\n'
+            + "".join(cells)
+        )
+    return folder
+
+
+@pytest.mark.slow
+def test_pieces_with_rooms_and_a_fixed_phase_go_round(tmp_path):
+    folder = dominoes(tmp_path)
+    report = gadgetry.gadget_check(folder, cap=1)
+    assert (report.correct, report.reason) == (True, None)
+    for formula, target in (("1 2 0\n-1 0", "solvable"), ("1 0\n-1 0", "unsolvable")):
+        trip = gadgetry.verify(f"p cnf 2 2\n{formula}\n", "makaro", gadgets=folder, force=True)
+        assert (trip.equivalent, trip.target) == (True, target)
+
+
+@pytest.mark.slow
+def test_a_phase_that_cannot_be_repaired_is_named(tmp_path, monkeypatch):
+    """This negation changes the colour too, which undoes it."""
+    monkeypatch.setattr(drawn_set, "_MOST_EFFORT", 50_000)
+    odd = {"not": ("not", "a == b", "A A C B B/_ _ C _ _", [(1, 1), (1, 5)])}
+    assert "no piece changes a wire's phase by 1" in lack_of(dominoes(tmp_path, odd))
