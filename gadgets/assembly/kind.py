@@ -9,10 +9,11 @@ from gadgetry.boards.grid import SYMMETRIES
 from gadgetry.gadgets.assembly.drawn_set import DrawnSet
 from gadgetry.gadgets.assembly.pieces import Lack, short_name, sides_faced
 from gadgetry.gadgets.assembly.squares import AssembledTile
+from gadgetry.gadgets.claims import States
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.check import check_gadget, open_gadget
 from gadgetry.gadgets.pencil.fillings import Fillings
-from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.gadget import EMPTY, Gadget
 from gadgetry.gadgets.report import PARSIMONY
 from gadgetry.gadgets.sets import gadget_files, puzzle_of
 from gadgetry.gadgets.tiles.kind import PencilGadgets
@@ -92,6 +93,11 @@ class DrawnGadgets(PencilGadgets):
         return "" if isinstance(gadget, Piece) else super().gadget_account(gadget)
 
 
+def _states(gadget: Gadget, options: SolveOptions) -> set[States]:
+    with open_backend(options.sat_solver) as backend:
+        return {found.states for found in Fillings(open_gadget(gadget), backend).feasible()}
+
+
 def _fault_of(tile: Gadget, options: SolveOptions) -> Counterexample | None:
     """Compare the states that a tile's rules allow with its role's. The condition "composition"
     then finds real fillings for them, so the search for real boards is kept for a fault."""
@@ -100,20 +106,18 @@ def _fault_of(tile: Gadget, options: SolveOptions) -> Counterexample | None:
     wanted = tile.claim.must or frozenset()
     used = {short_name(part.piece): part.piece for part, _ in tile.parts}
     for image in tile.orientations():
-        with open_backend(options.sat_solver) as backend:
-            fillings = Fillings(open_gadget(image), backend)
-            found = {each.states: each.literals for each in fillings.feasible()}
-            if found.keys() == wanted:
-                continue
-            is_loose = wanted < found.keys()
-            needs_help = not any(fillings.alone(found[x]) for x in found.keys() - wanted)
+        if (found := _states(image, options)) == wanted:
+            continue
+        is_loose = wanted < found
         for name, piece in used.items():
             if is_loose and piece.claim and piece.claim.is_one_way:
                 cause = f"the claim of {name} allows more than it requires"
                 raise Lack(f"{cause}, and only wires that never lose a value are assembled")
-        alone = replace(image, symmetries=SYMMETRIES["none"])
-        fault = check_gadget(alone, options, cap=0).counterexample
-        if fault is None or (is_loose and needs_help):
+        fault = check_gadget(
+            replace(image, symmetries=SYMMETRIES["none"]), options, 0
+        ).counterexample
+        shut = replace(tile, cells=tile.uncut, surroundings=EMPTY).placed(image.orientation)
+        if fault is None or (is_loose and _states(shut, options) <= wanted):
             raise Lack(f"the {short_name(tile)} could not be shut off from what lies round it")
         notes = [f"it is made of {', '.join(used) or 'the background'}"]
         notes += [note for piece in used.values() for note in _assumed(piece)]

@@ -4,7 +4,7 @@ Two standard wires meet at each port, one inside the square and one in its margi
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import combinations, count, product, starmap
 
@@ -34,9 +34,11 @@ _Chain = tuple[int, Placed]  # a cluster's area and parts; all their bits would 
 
 @dataclass(frozen=True, eq=False)
 class AssembledTile(Gadget):
-    """It knows its parts, as they lie before it is turned. The first is its core."""
+    """It knows its ``parts``, of which the first is its core, and its cells with the wires in its
+    margin ``uncut``. Both are as they lie before it is turned."""
 
     parts: Placed = ()
+    uncut: Cells = field(default_factory=dict, repr=False)
 
     def outlines(self) -> Iterator[tuple[Gadget, Position, Grid]]:
         """Yield each piece, with the first cell and the shape of the rectangle round it."""
@@ -148,19 +150,23 @@ class Square:
             )
             far_ends += laid[-1].ports[end.port].positions
         background = self._joinery.background
+        # A board cannot give known marks, so the clues must force them.
+        laid_over = background.overlay(laid, kept).items()
+        cells = {position: cell._replace(is_marked=False) for position, cell in laid_over}
         held = two_valued.holdings(role, ports, allowed=True)
         states = frozenset(tuple(int(side in each) for side in ports) for each in held)
         tile = AssembledTile(
             name,
             background.pattern.puzzle,
             self._grid,
-            background.overlay(laid, kept),
+            cells,
             tuple(own_ports),
             Claim(states, states),
             SOME,
             role=role,
             symmetries=self.symmetries(whole),
             parts=whole.placed,
+            uncut=cells,
         )
         return replace(tile, cells=_cut_to(tile, kept, far_ends))
 
@@ -173,13 +179,10 @@ class Square:
 
 
 def _cut_to(tile: Gadget, kept: set[Position], far_ends: Sequence[Position]) -> Cells:
-    """Give a tile's cells with no known marks, as a board cannot give any.
-
-    Rooms stay whole. Those at the margin's far end go, as the neighbour may make them larger.
-    """
+    """Keep rooms whole. Those at the margin's far end go, as the neighbour may make them larger."""
     for room in tile.rooms:
         if any(tile.grid.cell_at(*at) is not None for at in room):
             kept = kept.union(room)
         elif not kept.issuperset(room) or any(at in far_ends for at in room):
             kept = kept.difference(room)
-    return {at: cell._replace(is_marked=False) for at, cell in tile.cells.items() if at in kept}
+    return {at: cell for at, cell in tile.cells.items() if at in kept}
