@@ -3,15 +3,21 @@
 import re
 import shutil
 import subprocess
+from contextlib import suppress
+from itertools import product
+from random import Random
 
 import pytest
 from conftest import ROOT
-from lean_samples import examples, square_text, squares_of
+from lean_samples import JUDGES, examples, square_text, squares_of
 
 import gadgetry
+from gadgetry.boards.games.game import IllegalMove
+from gadgetry.boards.games.subway_shuffle import SubwayShuffle, Tokens
 from gadgetry.reductions.targets import chosen_construction
 from gadgetry.theorems import lake
 from gadgetry.theorems.pencil.formalising import formalised
+from gadgetry.theorems.text import boolean, listed
 
 pytestmark = [
     pytest.mark.slow,
@@ -108,10 +114,65 @@ def test_lean_trusts_nothing_that_is_generated(tmp_path):
 
 def test_a_plug_in_needs_no_lean_of_its_own(tmp_path, load_plugin):
     load_plugin(ROOT / "examples" / "sentries" / "sentries.py")
-    assert gadgetry.gadget_find_set("sentries", output=tmp_path / "tiles").found
+    assert gadgetry.gadget_find_set("sentries", output=tmp_path / "tiles", size=5, largest=4).found
     prove_and_compare("sentries", tmp_path / "theorem", gadgets=tmp_path / "tiles")
+
+
+def random_level(rng, nodes):
+    colours = ["purple", "yellow", "blue"]
+    edges = [(*rng.sample(range(nodes), 2), rng.choice(colours)) for _ in range(2 * nodes)]
+    tokens = {node: rng.choice(colours) for node in rng.sample(range(nodes), nodes - 2)}
+    return edges, tokens
+
+
+def compare_moves(judge, folder):
+    rng, nodes, commands, expected = Random(0), 5, [], []
+    for edges, tokens in (random_level(rng, nodes) for _ in range(30)):
+        special = next(iter(tokens))
+        held = (
+            f"some ⟨.{tokens[x]}, {boolean(x == special)}⟩" if x in tokens else "none"
+            for x in range(nodes)
+        )
+        joined = listed(f"({a}, {b}, .{colour})" for a, b, colour in edges)
+        commands.append(f"#eval printMoves {nodes} {joined} {listed(held)}")
+        start = Tokens(frozenset((str(x), colour) for x, colour in tokens.items()), str(special))
+        level = SubwayShuffle(tuple((str(a), str(b), c) for a, b, c in edges), start, "0", {})
+        for a, b in product(range(nodes), repeat=2):
+            with suppress(IllegalMove):
+                after = level.play(start, f"{a} {b}")
+                colours = dict(after.colours)
+                colours[after.special] += "*"
+                expected.append(
+                    f"{a} {b}: {' '.join(colours.get(str(x), '-') for x in range(nodes))}"
+                )
+        expected.append("===")
+    assert len(expected) > 60
+    assert lean(folder, "\n".join([judge, *commands])).splitlines() == expected
+
+
+def compare_levels(judge, folder):
+    """Vertex 0 is an AND, whose ports are joined to the same ports of vertex 1."""
+    graphs = [  # whether vertex 1 is an AND, each edge's head, the target, and the answer
+        ("true", [1, 0, 0], 0, "unsolvable"),
+        ("false", [1, 0, 0], 1, "unsolvable"),
+        ("false", [0, 1, 1], 1, "solvable"),
+        ("false", [0, 1, 1], 0, "unsolvable"),
+    ]
+    commands = [
+        f"def graph{n} : Graph := ⟨2, 3, (· = 0 || {is_and}), fun e isHead =>\n"
+        f"  (if isHead then {heads}[e]! else 1 - {heads}[e]!, e), {target}⟩\n"
+        f"example : graph{n}.Legal := by decide\n#eval printLevel graph{n}"
+        for n, (is_and, heads, target, _) in enumerate(graphs)
+    ]
+    levels = lean(folder, "\n".join([judge, *commands])).split("===\n")[:-1]
+    texts = ["\n".join(["subway-shuffle", *dict.fromkeys(x.splitlines()), ""]) for x in levels]
+    verdicts = [gadgetry.solve(text, engine="search").verdict for text in texts]
+    assert verdicts == [graph[-1] for graph in graphs]
 
 
 def test_subway_shuffle(tmp_path):
     result = proved("subway-shuffle", tmp_path / "theorem")
     assert any("planar" in assumption for assumption in result.assumptions)
+    judge = "import Reduction\n" + (JUDGES / "JudgeSubway.lean").read_text()
+    compare_moves(judge, tmp_path / "theorem")
+    compare_levels(judge, tmp_path / "theorem")

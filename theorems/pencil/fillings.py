@@ -8,7 +8,7 @@ from pysat.card import CardEnc, EncType
 from pysat.solvers import Cadical195
 
 from gadgetry.boards.grid import Position
-from gadgetry.theorems.errors import NoProof
+from gadgetry.theorems.errors import Beyond, NoProof
 from gadgetry.theorems.pencil.conditions import AtLeast, Condition, Within, cells_of, is_met
 from gadgetry.theorems.pencil.crossbar import MIDDLE, OFF, Neighbourhood, Piece, neighbourhoods
 from gadgetry.theorems.pencil.puzzles import Formalised
@@ -138,7 +138,13 @@ def find_fillings(puzzle: Formalised, windows: Windows) -> Fillings:
     search = _Search(puzzle, windows)
     for near in neighbourhoods(solved=True):
         search.add(near)
-    return search.solve()
+    try:
+        return search.solve()
+    except NoProof:
+        if windows.far_reaching:
+            rule = puzzle.describe(windows.far_reaching[0])
+            raise Beyond(f"{rule} looks past the neighbouring tiles") from None
+        raise
 
 
 def kept_views(

@@ -17,6 +17,7 @@ from gadgetry.reductions.pencil.tiled_board import TINTS
 from gadgetry.reductions.report import LiftError
 from gadgetry.reductions.sources.formula import Assignment
 from gadgetry.reductions.sources.problem import FormulaProblem
+from gadgetry.solvers.verdict import Undecided
 from gadgetry.support.errors import InputError
 from gadgetry.theorems.errors import Beyond, NoProof
 from gadgetry.theorems.pencil.crossbar import BLANK, PORTS, Crossbar, Piece
@@ -45,6 +46,8 @@ class CrossbarBoard(Built):
             fillings = find_fillings(self.puzzle, windows_of(self.puzzle))
         except NoProof as error:
             raise LiftError(str(error)) from None
+        except Beyond as error:
+            raise Undecided(str(error)) from None
         pieces, tiles = self.crossbar.pieces(model), self.crossbar.grid
         side, columns = self.puzzle.tiling.side, self.board.columns
         marks = [0] * self.board.size

@@ -1,7 +1,5 @@
 """The statement of a puzzle for which no Lean is written: its model's rules, printed."""
 
-import re
-import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -21,7 +19,7 @@ from gadgetry.theorems.pencil.rules import (
 )
 from gadgetry.theorems.pencil.tiling import Tiling
 from gadgetry.theorems.pencil.translation import CELL_SCOPES, ROOM_SCOPES, Shape, Translation
-from gadgetry.theorems.text import comment_text
+from gadgetry.theorems.text import comment_text, laid_out
 
 _LARGEST_TRIED = 5
 _SAMPLE = ((0, 0), (0, 1), (1, 1), (1, 2), (1, 3), (2, 2), (3, 2))  # a room with no symmetry
@@ -69,15 +67,6 @@ def _flattened(rule: Rule, shape: Shape) -> Rule:
     return rule
 
 
-def _wrapped(text: str) -> str:
-    """Break a line of Lean, but not within a cell."""
-    joined = re.sub(r"(?<=\d,) (?=-?\d+\))", "\0", text)
-    wrapper = textwrap.TextWrapper(
-        100, "  ", "      ", break_on_hyphens=False, break_long_words=False
-    )
-    return wrapper.fill(joined).replace("\0", " ")
-
-
 class Printed(Modelled):
     """``shapes`` are those of the rooms that the crossbar can have."""
 
@@ -102,9 +91,9 @@ class Printed(Modelled):
     def _cell_rule(self, rule: models.Rule) -> str:
         cases = {x: self.translation.cell_rule(rule, x) for x in self.translation.clues}
         if len(set(cases.values())) == 1:
-            return f"(_ : Clue) : Rule Clue :=\n{_wrapped(self._lean(cases['']))}"
+            return f"(_ : Clue) : Rule Clue :=\n{laid_out(self._lean(cases['']))}"
         lines = (f"| {self.clue_name(clue)} => {self._lean(x)}" for clue, x in cases.items())
-        return ": Clue → Rule Clue\n" + "\n".join(map(_wrapped, lines))
+        return ": Clue → Rule Clue\n" + "\n".join(map(laid_out, lines))
 
     def _general_form(self, rule: models.Rule) -> Rule | None:
         """Guess one form for all rooms, and keep it if it fits small rooms and the tiles' own."""
@@ -121,7 +110,7 @@ class Printed(Modelled):
         else:
             cases = ((list(x), self.translation.room_rule(rule, x)) for x in self._shapes)
             lines = [*(f"if room = {x} then {self._lean(y)} else" for x, y in cases), "all []"]
-        return "(room : List Cell) : Rule Clue :=\n" + "\n".join(map(_wrapped, lines))
+        return "(room : List Cell) : Rule Clue :=\n" + "\n".join(map(laid_out, lines))
 
     def _definitions(
         self, scopes: Sequence[models.Scope], prefix: str, body: Callable[[models.Rule], str]
@@ -159,7 +148,7 @@ class Printed(Modelled):
         limits = [_ONE_CLUE] * self.tiling.board_class.has_room_clues
         if self._is_tabled:
             yield "/-- The rooms for which the rules above are printed. -/\n" + (
-                f"def shapes : List (List Cell) :=\n{_wrapped(str(list(map(list, self._shapes))))}"
+                f"def shapes : List (List Cell) :=\n{laid_out(str(list(map(list, self._shapes))))}"
             )
             limits.append("if room ∈ shapes then all [] else any []")
         yield "/-- What a board must be like, whatever its answer. -/\n" + (
@@ -171,7 +160,7 @@ class Printed(Modelled):
     def _model(self, name: str, cell: list[str], room: list[str]) -> str:
         lines = [f"cell c := all [{', '.join(cell)}]"]
         lines += [f"room := some fun room => all [{', '.join(room)}]"] * bool(room)
-        return "\n".join([f"def {name} : Model Clue where", *map(_wrapped, lines)])
+        return "\n".join([f"def {name} : Model Clue where", *map(laid_out, lines)])
 
     def rules_text(self) -> str:
         return "\n\n".join(self._paragraphs()) + "\n"

@@ -43,6 +43,9 @@ class Formalised(ABC):
         """``clues`` are those that the room's first cell may have."""
         return ()
 
+    def describe(self, rule: Rule) -> str:
+        return "a rule"
+
     def at_cell(self, clue: str, *others: str) -> Sequence[Rule]:
         """Give what is asked at a cell, whichever of the clues it has."""
         return [x for x in self.clue_rules(clue) if all(x in self.clue_rules(y) for y in others)]
@@ -83,6 +86,10 @@ class Modelled(Formalised, ABC):
 
     def in_room(self, shape: Shape, clues: Sequence[str]) -> Sequence[Rule]:
         return self.translation.in_room(shape)
+
+    def describe(self, rule: Rule) -> str:
+        name = self.translation.name_of(rule)
+        return f"the rule '{name}'" if name else super().describe(rule)
 
     def signal(self, gadget: Gadget, port: Port) -> Rule:
         return self.translation.of_port(port.name, holding(gadget, port))

@@ -144,7 +144,7 @@ def shifted(rule: Rule, by: Position) -> Rule:
 def as_lean(rule: Rule, name: ClueNames) -> str:
     """Print it in the namespace Rule, where ``room`` is the list of the room's cells."""
     match rule:
-        case Not(Count((condition, Not() as rest), None)) if not isinstance(condition, Not):
+        case Not(Count((condition, rest), None)) if _reads_as_a_condition(condition):
             return f"implies ({as_lean(condition, name)}) ({as_lean(negated(rest), name)})"
         case Not(Count(tuple() as parts, None)):
             return f"any {_list_as_lean(tuple(map(negated, parts)), name)}"
@@ -161,6 +161,10 @@ def as_lean(rule: Rule, name: ClueNames) -> str:
             return f"numbered {'room' if cells is None else list(cells)}"
     here = _fact_as_lean(rule, name)
     return here if rule.at == HERE else f".at {rule.at} ({here})"
+
+
+def _reads_as_a_condition(rule: Rule) -> bool:
+    return not isinstance(rule, Not) or isinstance(rule.rule, Count)
 
 
 def _list_as_lean(parts: tuple[Rule, ...] | Each, name: ClueNames) -> str:

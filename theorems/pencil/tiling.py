@@ -60,6 +60,8 @@ class Tiling:
         for tile in PORTS:
             if not (found := next(filter(None, map(tile_set.find, _needs(tile))), None)):
                 raise Beyond(f"the crossbar needs a {describe(next(_needs(tile)))}")
+            if any(found.grid.position(cell) not in found.cells for cell in range(found.grid.size)):
+                raise Beyond(f"{found.name} has filler, whose rooms grow with the board")
             gadgets[tile] = found
         return cls(tile_set, gadgets)
 

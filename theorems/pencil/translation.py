@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations, product
 from operator import eq, le
 
-from gadgetry.boards.grid import Position, Side
+from gadgetry.boards.grid import Position, Side, components
 from gadgetry.encoders.model import language as words, model as models
 from gadgetry.encoders.model.language import Cell, Kind, position_of, spot_at
 from gadgetry.encoders.model.model import Marks, Model, Scope
@@ -17,7 +17,6 @@ Shape = tuple[Position, ...]  # the steps from a room's first cell to its cells,
 _MOST_CASES = 10_000
 _UNPRINTED = {
     words.Connected: "asks cells to hang together",
-    words.ConnectedWithin: "asks cells to hang together",
     words.OneLoop: "asks for one loop",
     words.OnePiece: "chooses a piece",
 }
@@ -47,6 +46,13 @@ class Translation:
 
     def rules_of(self, *scopes: Scope) -> list[models.Rule]:
         return [rule for rule in self.stated if rule.scope in scopes]
+
+    def name_of(self, part: Rule) -> str | None:
+        """Give the name of the rule from which a part of ``at_cell`` comes."""
+        for rule, clue in product(self.rules_of(*CELL_SCOPES), self.clues):
+            if part in rules.conjuncts(self.cell_rule(rule, clue)):
+                return rule.name
+        return None
 
     def _at_cell(self, clue: str) -> Sequence[Rule]:
         """Give all that is asked at a cell with this clue."""
@@ -125,10 +131,24 @@ class Translation:
                 return all_of(self.translated(words.differ(*x)) for x in combinations(cells, 2))
             case words.Forbidden():
                 return self._forbidden(constraint)
+            case words.ConnectedWithin(member, cells):
+                return self._connected(self.translated(member), cells)
             case words.NoRepeat():
                 return all_of(self.translated(constraint.for_mark(mark)) for mark in self._marks)
         known = (text for kind, text in _UNPRINTED.items() if isinstance(constraint, kind))
         raise _Unprintable(next(known, "counts over a room or an area from one of its cells"))
+
+    def _connected(self, member: Rule, cells: Sequence[Cell]) -> Rule:
+        """Rule out each set of members that falls apart."""
+        if 2 ** len(cells) > _MOST_CASES:
+            raise _Unprintable("asks too many cells to hang together")
+        is_in = {(at := position_of(cell.spot)): rules.shifted(member, at) for cell in cells}
+        sets = (chosen for size in range(len(cells)) for chosen in combinations(is_in, size + 1))
+        return all_of(
+            any_of(negated(rule) if at in chosen else rule for at, rule in is_in.items())
+            for chosen in sets
+            if len(list(components(chosen))) > 1
+        )
 
     def _units(self, term: words.Proposition | words.Amount) -> Iterator[Rule]:
         """Give rules of which as many are true as the term counts."""

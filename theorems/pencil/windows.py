@@ -42,6 +42,7 @@ class Windows:
         """The bit ``top`` of a mask stands for all marks from there up."""
         self.tiling, self.side, self.top, self.ones = tiling, tiling.side, top, (2 << top) - 1
         self.conditions: dict[object, list[tuple[dict[Position, _Squares], Condition]]] = {}
+        self.far_reaching: list[Rule] = []  # those that have looked out of a window
         self._window = cache(lambda tiles: Window(self, tiles))
 
     def of(self, view: View) -> "Window":
@@ -154,6 +155,8 @@ class Window:
         self._read = {}
         condition = self._known(rule, want, at)
         earlier.append((dict(self._read), condition))
+        if not all(self._read.values()):
+            self._windows.far_reaching.append(rule)
         return condition
 
     def _printed(self, cell: Position, test: Callable[[Square], bool], want: bool) -> bool:
@@ -162,7 +165,10 @@ class Window:
 
     def _within(self, cell: Position, least: int, most: int, want: bool = True) -> Condition:
         """Say that the cell's mark is in the range, or is not."""
-        if not self._windows.has(cell) or (most >= self._top if want else least > self._top):
+        if not self._windows.has(cell):
+            self._read[cell] = frozenset()
+            return False
+        if most >= self._top if want else least > self._top:
             return False
         mask = ((1 << min(most, self._top) + 1) - 1) >> least << least
         mask = mask if want else self._ones ^ mask

@@ -14,10 +14,13 @@ theorem mem_words : w ∈ words n ↔ w.length ≤ n ∧ ∀ d ∈ w, d ∈ side
 
 instance : Decidable (IsShot n directions) := by unfold IsShot; infer_instance
 
-def shots (n : Nat) : List (List Cell) := (words n).filter (IsShot n ·)
+/-- A small ball enters a cell twice only by going straight back, which is quicker to test. -/
+def shots (n : Nat) : List (List Cell) :=
+  (words n).tail.filter fun w => (w.zip w.tail).all fun (d, e) => d.1 + e.1 != 0 || d.2 + e.2 != 0
 
-theorem mem_shots : directions ∈ shots n ↔ IsShot n directions := by
-  simp only [shots, List.mem_filter, mem_words, decide_eq_true_eq]
+theorem mem_shots (small : n ≤ 3) : directions ∈ shots n ↔ IsShot n directions := by
+  have same : ∀ n ≤ 3, shots n = (words n).filter (IsShot n ·) := by decide +kernel
+  simp only [same n small, List.mem_filter, mem_words, decide_eq_true_eq]
   exact and_iff_right_of_imp fun h => ⟨h.2.1, h.2.2.1⟩
 
 def owner (step : Cell) : Nat := (13 * (step.1 + 6) + (step.2 + 6)).toNat + 1
@@ -76,7 +79,7 @@ theorem marks_of_solves (legal : legality.Holds B unused) (h : Solves B answer) 
     | some (.ball n) => (shots n).idxOf (answer q) + 1
     | some _ => if h : ∃ step, Covers q step then owner h.choose else 0
   have listed {p n} (e : B.clue p = some (.ball n)) : (mark p, course n (answer p)) ∈ table n := by
-    have := List.idxOf_lt_length_of_mem (mem_shots.2 (plays p n e).1)
+    have := List.idxOf_lt_length_of_mem ((mem_shots (balls legal e).2).2 (plays p n e).1)
     exact mem_table.2 ⟨(shots n).idxOf (answer p), answer p, by simp [this], by simp [mark, e]⟩
   refine ⟨mark, .of (fun p e => by simp [mark, e]) (fun p c e => ?_) nofun⟩
   cases c with
@@ -111,7 +114,8 @@ theorem solves_of_marks (legal : legality.Holds B unused) (h : model.Holds B mar
       (∃ c, B.clue (p + x.1) = some c ∧ x.2.suits c) ∧ mark (p + x.1) = owner x.1 := by
     obtain ⟨shot, mem, has, cells⟩ := holds_ball.1 (h.cell e)
     exact ⟨(chosen e mem has).1, (chosen e mem has).2 ▸ cells⟩
-  refine ⟨answer, fun p n e => ⟨mem_shots.1 (plays e).1, fun x hx => ((plays e).2 x hx).1⟩,
+  refine ⟨answer,
+    fun p n e => ⟨(mem_shots (balls legal e).2).1 (plays e).1, fun x hx => ((plays e).2 x hx).1⟩,
     fun p n q m e e' x hx y hy meet => ?_, fun hole e => ?_⟩
   · have same := ((plays e).2 x hx).2.symm.trans (meet ▸ ((plays e').2 y hy).2)
     have := within_reach n (balls legal e).2 _ (plays e).1 x hx
