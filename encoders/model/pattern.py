@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, compress, groupby, product, starmap
-from math import prod
+from itertools import chain, combinations_with_replacement, compress, groupby, product, starmap
+from math import comb, prod
 from operator import eq, itemgetter, le, neg
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from gadgetry.encoders.model.language import AllOf, Cell, Constraint, Fact, Kind
 from gadgetry.encoders.model.model import Rule, Scope
 from gadgetry.support.limits import MAX_MODEL_CLAUSES, refuse_above
 
+_MOST_DIRECT_SPLITS = 60
 _FEW_CELLS = 8
 _FEW_CLAUSES = 60  # for a count on a whole board, where loading them takes longer than solving
 _MOST_COMBINATIONS = 1_000_000
@@ -227,8 +228,25 @@ class Pattern:
             _require_count(self.cnf, count, literals, MOST_DIRECT_CLAUSES)
 
     def _add_sum(self, total: words.Sum) -> None:
-        numbers = [self._unary(term, total.largest) for term in total.terms]
-        self.cnf.clauses += sum_clauses(self.cnf, numbers, total.least, total.most)
+        largest = total.largest
+        numbers = [self._unary(term, largest) for term in total.terms]
+        if largest and numbers and comb(largest + len(numbers) - 1, largest) <= _MOST_DIRECT_SPLITS:
+            self._add_sum_directly(total, numbers)
+        else:
+            self.cnf.clauses += sum_clauses(self.cnf, numbers, total.least, total.most)
+
+    def _add_sum_directly(self, total: words.Sum, numbers: list[list[int]]) -> None:
+        """Rule out each way to share a sum that is too small or too large among the terms."""
+
+        def splits(amount: int) -> Iterable[list[tuple[list[int], int]]]:
+            for terms in combinations_with_replacement(range(len(numbers)), amount):
+                yield [(number, terms.count(index)) for index, number in enumerate(numbers)]
+
+        for split in splits(total.least - 1) if total.least > 0 else ():
+            self.cnf.clauses.append([number[x] for number, x in split if x < len(number)])
+        for split in () if total.most is None else splits(total.most + 1):
+            if all(x <= len(number) for number, x in split):
+                self.cnf.clauses.append([-number[x - 1] for number, x in split if x])
 
     def _unary(self, term: Proposition | words.Amount, largest: int) -> list[int]:
         if not isinstance(term, words.Amount):
