@@ -8,6 +8,7 @@ def generate(
 ) -> str:
     """The text of a "formula", a "circuit", a planar AND/OR "graph", or an "exponential" level.
 
+    A "grid-graph" has no degree above 3, and asks for a Hamiltonian cycle; its size is its side.
     A "parity" formula is unsatisfiable, and hard for clause learning.
     A "deep-graph" has a long solution, or a target that is legal and cannot be reached.
     "chessboards" and "pigeonholes" are unsolvable puzzles that are hard for their size. ``size``

@@ -73,6 +73,13 @@ def _graphs(rng: Random, size: int) -> Iterator[str]:
         yield random_graph(rng, _even(size)).source()
 
 
+def _grid_graphs(rng: Random, size: int) -> Iterator[str]:
+    from gadgetry.reductions.generators.random_grid_graph import random_grid_graph
+
+    while True:
+        yield random_grid_graph(rng, size).source()
+
+
 def _deep_graphs(rng: Random, size: int) -> Iterator[str]:
     return map(Ncl.source, deep_graphs(rng, _even(size)))
 
@@ -96,6 +103,7 @@ FAMILIES = {
     "parity": Family(_parities, 4, 10_000, "c", "no"),
     "circuit": Family(_circuits, 3, 10_000, "#"),
     "graph": Family(_graphs, 4, 2_000, "//"),
+    "grid-graph": Family(_grid_graphs, 4, 200, "#"),
     "deep-graph": Family(_deep_graphs, 16, 200, "//"),
     "exponential": Family(
         lambda _, bars: iter([exponential_level(bars).source()]), 2, 1_000, "//", "yes"
