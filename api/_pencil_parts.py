@@ -22,6 +22,10 @@ def pencil_parts(module: ModuleType) -> Iterator[Part]:
     from gadgetry.gadgets.synthesis.derived import SYNTHESIS
 
     yield SYNTHESIS
+    if hasattr(module, "FILLER"):
+        from gadgetry.gadgets.synthesis.reservoirs import DeclaredFiller
+
+        yield DeclaredFiller(module.FILLER)
 
 
 def _solving_parts(module: ModuleType) -> Iterator[Part]:

@@ -77,11 +77,11 @@ def _show_found(result: gadgetry.FindResult, is_saved: bool) -> None:
 
 def find_set(
     puzzle: Annotated[str, argument("PUZZLE", "A puzzle with a model, such as cojun.")],
-    size: Annotated[int, option("N", "The side of a tile, which is odd.")],
-    output: Annotated[str, output_option("DIR", "A new folder, or part of a set to go on with.")],
+    output: Annotated[str, output_option("DIR", "A new folder, or one to go on with.")],
+    size: Annotated[int | None, option("N", "Try only this side of a tile, which is odd.")] = None,
     largest: Annotated[
         int | None,
-        option("N", "The most cells of a room (6), or else the largest clue (4)."),
+        option("N", "The most cells of a room, and the largest number in a clue."),
     ] = None,
     crossover: Annotated[bool, typer.Option("--crossover", help="Find a crossover too.")] = False,
     solver: options.Solver = None,
@@ -93,16 +93,14 @@ def find_set(
 
     def job() -> gadgetry.FindSetResult:
         with console.Spinner(puzzle) as spinner:
-            told: tuple[str, ...] = ()
+            told: set[str] = set()
 
             def show_progress(interim: gadgetry.FindSetResult) -> None:
-                nonlocal told
-                count = f"{len(interim.tiles)} of {interim.needed} tiles"
-                if interim.tiles != told and not as_json:
-                    new = [name for name in interim.tiles if name not in told] or interim.tiles
-                    console.say(f"{count}: {', '.join(new)}")
-                told = interim.tiles
-                spinner(f"{count}, {interim.seeking or 'checking'}, {interim.rounds:,} grids tried")
+                for style, cause in interim.failed.items():
+                    if style not in told and not as_json:
+                        console.say(f"Not with {style}: {cause}.")
+                told.update(interim.failed)
+                spinner(f"{interim.rounds:,} grids tried; {interim.seeking or 'checking'}")
 
             return gadgetry.gadget_find_set(
                 puzzle,
@@ -123,11 +121,14 @@ def _show_set(result: gadgetry.FindSetResult) -> None:
     console.say_verdict(result.puzzle, verdict, _find_status(result))
     notes = [f"{result.rounds:,} grids were tried in {result.seconds:.1f} s"]
     if result.verdict == "found":
+        notes.append(
+            f"New tiles of {result.size} x {result.size}: {', '.join(result.tiles) or 'none'}"
+        )
         notes.append(f"The set in {result.folder} passes its check")
-    elif result.tiles:
-        notes.append(f"{len(result.tiles)} of {result.needed} tiles are kept in {result.folder}")
+    elif result.seeking:
+        notes += [f"It was trying {result.seeking}", "The same command goes on from there"]
     if result.scope:
-        notes.append(f"The scope: {result.scope}")
+        notes.append("The scope is the sizes and options above")
     if result.reason:
         notes.append(f"Stopped early: {result.reason}")
     for note in notes:

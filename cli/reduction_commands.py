@@ -261,7 +261,8 @@ def generate(
         str,
         argument(
             "KIND",
-            "formula, parity, circuit, graph, deep-graph, exponential, chessboards or pigeonholes.",
+            "formula, parity, circuit, graph, deep-graph, grid-graph, exponential, chessboards or"
+            " pigeonholes.",
         ),
     ],
     size: Annotated[int | None, option("N", "Variables, gates, vertices, and so on.")] = None,

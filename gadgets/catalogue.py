@@ -40,7 +40,8 @@ def _kind_for(table: TomlTable) -> GadgetKind:
 def load_set(given: StrPath, name: str | None = None) -> GadgetSet:
     folder = Path(given).parent if Path(given).name == SET_FILE else Path(given)
     table = TomlTable.parse(read_text(folder / SET_FILE), newest=_NEWEST_FORMAT)
-    return _kind_for(table).load_set(table, name or str(folder), folder)
+    table.refuse_newer_than((kind := _kind_for(table)).newest_format)
+    return kind.load_set(table, name or str(folder), folder)
 
 
 def find_shipped(name: str) -> tuple[str, Path] | None:

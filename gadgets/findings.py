@@ -62,11 +62,13 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Condition:
-    """Something that a set must meet, and the first case where it does not."""
+    """Something that a set must meet, and the first case where it does not. ``assumed`` is the part
+    of it that was only tested."""
 
     name: str
     statement: str
     counterexample: Counterexample | None = None
+    assumed: str | None = None
 
     @property
     def holds(self) -> bool:

@@ -35,6 +35,10 @@ class GadgetKind(Part, ABC):
     @abstractmethod
     def check_gadget(self, gadget: Any, options: SolveOptions, cap: int) -> GadgetReport: ...
 
+    def with_neighbours(self, gadget: Any, gadgets: Any) -> Any:
+        """Give the gadget with what is known of all its neighbours in the set, if anything is."""
+        return None
+
     @abstractmethod
     def conditions(
         self, gadgets: Any, options: SolveOptions, has_faults: Callable[[], bool]
@@ -94,6 +98,9 @@ def check_gadgets(subject: Subject, options: SolveOptions, cap: int) -> Iterator
 
     for gadget in subject.gadgets:
         part = kind.check_gadget(gadget, options, cap)
+        if part.correct is not True and (among := kind.with_neighbours(gadget, subject)):
+            again = kind.check_gadget(among, options, cap)
+            part = replace(again, rests_on_set=True) if again.correct else part
         yield (report := replace(grown(part.counterexamples), gadgets=(*report.gadgets, part)))
     for condition in kind.conditions(subject, options, has_faults):
         report = grown((condition.counterexample,) if condition.counterexample else ())
@@ -101,7 +108,8 @@ def check_gadgets(subject: Subject, options: SolveOptions, cap: int) -> Iterator
     reasons = [part.reason for part in report.gadgets if part.reason]
     if reasons and not report.counterexamples:
         raise Undecided(reasons[0])
-    yield replace(report, correct=not report.counterexamples)
+    assumed = " and ".join(each.assumed for each in report.conditions if each.assumed)
+    yield replace(report, correct=not report.counterexamples, assume=assumed or None)
 
 
 def add_report(subject: Subject, folder: ProofFolder, report: GadgetReport) -> None:
@@ -110,7 +118,7 @@ def add_report(subject: Subject, folder: ProofFolder, report: GadgetReport) -> N
     is_set = isinstance(subject, GadgetSet)
     gadgets = subject.gadgets if isinstance(subject, GadgetSet) else (subject,)
     for gadget, part in zip(gadgets, report.gadgets if is_set else (report,), strict=False):
-        if part.correct and not kind.claim_in(folder, gadget):
+        if part.correct and (part.rests_on_set or not kind.claim_in(folder, gadget)):
             folder.leave_open(f"the gadget {gadget.name} is correct")
         is_listed = part.correct is False or (part.correct is None and bool(part.relation))
         has_relation = is_listed and kind.relation_in(folder, gadget)

@@ -73,6 +73,8 @@ class GadgetReport(Certifiable):
     states: int | None = None
     surroundings: str | None = None
     is_among_tiles: bool = False
+    rests_on_set: bool = False  # it is not correct by its own file alone
+    is_only_never: bool = False  # its claim requires no filling
     combinations: int | None = None
     assume: str | None = None  # what the gadget assumes of its neighbours
 
@@ -98,8 +100,12 @@ class GadgetReport(Certifiable):
     def scope(self) -> str:
         """The words that go with "correct", where it does not hold everywhere."""
         words = _SCOPES.get(self.surroundings or "", "")
+        if self.is_only_never and self.surroundings != "empty":
+            words = ""
         if self.is_among_tiles:
-            return "among a set's tiles" + f", {words}" * (self.surroundings in ("some", "empty"))
+            return "among a set's tiles" + f", {words}" * bool(
+                words and self.surroundings != "passive"
+            )
         return words
 
     def to_json(self) -> dict[str, object]:

@@ -10,6 +10,7 @@ from gadgetry.support.toml_files import TomlTable
 
 LIBRARY = Path(__file__).parent / "library"
 SET_FILE = "set.toml"
+FIVE_TILES, T_METACELL = SCHEMES = ("five-tiles", "t-metacell")  # for the tiles of pencil puzzles
 
 
 class Subject:
@@ -39,6 +40,10 @@ class GadgetSet(Subject):
     @property
     def construction(self) -> str:
         return self.name.removeprefix(f"{self.puzzle}/")
+
+
+def source_of(scheme: str) -> str:
+    return "grid-graph" if scheme == T_METACELL else "formula"
 
 
 def sets_folder(puzzle: str) -> Path:

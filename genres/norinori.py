@@ -34,6 +34,13 @@ class Norinori(ClueBoard):
 
 BOARD = Norinori
 MODEL = Model(marks={SHADED: "shading"})
+# The domino b keeps the middle of a white. So both ends of a are shaded, and their partners are the
+# two shaded cells of the large room round them.
+FILLER = """
+a a a
+~ b ~
+~ b ~
+"""
 
 
 @MODEL.each_room

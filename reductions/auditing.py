@@ -11,9 +11,11 @@ from gadgetry.boards.games.ncl import Arc, Ncl
 from gadgetry.encoders.export import dimacs_text
 from gadgetry.reductions.generators.random_formulas import untidy_cnf
 from gadgetry.reductions.generators.random_graph import random_graph
+from gadgetry.reductions.generators.random_grid_graph import random_grid_graph
 from gadgetry.reductions.sources.bench import bench_text
 from gadgetry.reductions.sources.circuit import Circuit, Gate
 from gadgetry.reductions.sources.formula import Formula
+from gadgetry.reductions.sources.grid_graph import GridGraph
 from gadgetry.reductions.sources.own_problems import (
     SourceProblem,
     own_problems,
@@ -26,7 +28,7 @@ from gadgetry.reductions.sources.reading import Source
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
 from gadgetry.support.errors import InputError
 
-_ENDINGS = {"formula": ".cnf", "circuit": ".bench", "graph": ".ncl"}
+_ENDINGS = {"formula": ".cnf", "circuit": ".bench", "graph": ".ncl", "grid-graph": ".grid"}
 
 
 def ending_of(kind: str) -> str:
@@ -70,6 +72,7 @@ _MAKERS: dict[str, Callable[[Random, int], Source]] = {
     "formula": _formula,
     "circuit": _circuit,
     "graph": lambda rng, size: random_graph(rng, 2 if size < 2 else 4 if size < 5 else 6),
+    "grid-graph": lambda rng, size: random_grid_graph(rng, size + 1),
 }
 _LARGEST_SIZE = 5
 _TRIALS_FOR_A_SIZE = 6
@@ -167,6 +170,8 @@ def smaller_sources(source: Source) -> Iterator[Source]:
     """Those that are one step smaller. A graph among them may break its rules at the start."""
     if isinstance(source, SourceProblem):
         return iter(smaller_own(source))
+    if isinstance(source, GridGraph):
+        return iter(source.smaller())
     if isinstance(source, Formula):
         return _smaller_formulas(source)
     return _smaller_circuits(source) if isinstance(source, Circuit) else _smaller_graphs(source)

@@ -41,7 +41,7 @@ def _claim_source(folder: ProofFolder, trip: RoundTrip, text: Text) -> str | Non
         if witness is None:
             return claim_unsolvable(folder, source)
         return claim_moves(folder, source, witness)
-    if not isinstance(source, Formula | Circuit):  # a plug-in's
+    if not isinstance(source, Formula | Circuit):  # the checker does not state its rules
         answer = "no" if witness is None else "a"
         folder.leave_open(
             f"the source {folder.add('source', '.txt', text.content)} has {answer} solution"

@@ -114,7 +114,10 @@ class Verification(Certifiable):
     def summary(self) -> str:
         """Both answers, in a sentence."""
         word = "satisfiable" if self.kind in ("formula", "circuit") else "solvable"
-        source = {"yes": word, "no": f"un{word}", "unknown": "undecided"}[self.source]
+        words = (
+            ("Hamiltonian", "not Hamiltonian") if self.kind == "grid-graph" else (word, f"un{word}")
+        )
+        source = {"yes": words[0], "no": words[1], "unknown": "undecided"}[self.source]
         method = f"argument ({self.method})" if self.method == BY_STRUCTURE else self.method
         target = f"{self.target} by {method}" if method else "undecided"
         return f"The {self.kind} is {source}; the puzzle is {target}."

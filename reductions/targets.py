@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gadgetry.boards.registry import ALL, entries, entry_named
 from gadgetry.gadgets.catalogue import load_set, shipped_names, shipped_set
-from gadgetry.gadgets.sets import SET_FILE, sets_folder
+from gadgetry.gadgets.sets import SET_FILE, sets_folder, source_of
 from gadgetry.reductions.construction import GadgetConstruction, StagedConstruction
 from gadgetry.reductions.own_constructions import OwnConstruction, own_constructions
 from gadgetry.solvers.solver import PuzzleSolver
@@ -14,7 +14,10 @@ from gadgetry.support.files import StrPath, read_text
 from gadgetry.support.toml_files import TomlTable
 
 # The kinds of source that a set can take, by the one that it is made for.
-_TAKES = {"formula": ("formula",), "circuit": ("circuit", "formula"), "graph": ("graph",)}
+_TAKES = {
+    "circuit": ("circuit", "formula"),
+    **{x: (x,) for x in ("formula", "graph", "grid-graph")},
+}
 # Its level is the source's normal form, so it is made only when asked for by name.
 _NOT_IN_ALL = "ncl"
 
@@ -30,8 +33,8 @@ class Offer(NamedTuple):
     def source(self) -> str:
         if self.own:
             return self.own.source
-        table = TomlTable.parse(read_text(sets_folder(self.puzzle) / self.name / SET_FILE))
-        return table.optional("source", str) or "formula"
+        table = TomlTable.parse(read_text(sets_folder(self.puzzle) / self.name / SET_FILE), 2)
+        return table.optional("source", str) or source_of(table.optional("scheme", str) or "")
 
     def takes(self, kind: str | None) -> bool:
         return kind is None or kind in ((self.source,) if self.own else _TAKES[self.source])

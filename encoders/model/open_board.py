@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import product
 
 from gadgetry.boards.grid import Side
-from gadgetry.encoders.cnf import FALSE, TRUE, Clause
+from gadgetry.encoders.cnf import FALSE, TRUE, Clause, folded
 from gadgetry.encoders.model import language as words
 from gadgetry.encoders.model.compiler import Compiler, Feature
 from gadgetry.encoders.model.facts import Scene, label
@@ -50,6 +50,8 @@ class OpenBoard(Compiler):
         self.axioms: list[Clause] = []
         # What the rules of the cells outside forbid.
         self.clashes: list[Clause] = []
+        # What the marks outside ask for. That is true of any board, but passive ones ask nothing.
+        self.demands: list[Clause] = []
         # By spot, the clues that are there if a literal is true.
         self.offered: defaultdict[int, dict[str, int]] = defaultdict(dict)
         self.whole_board_rules: list[str] = []
@@ -72,6 +74,10 @@ class OpenBoard(Compiler):
 
     @property
     def clauses(self) -> list[Clause]:
+        return [*self.passive_clauses, *self.demands]
+
+    @property
+    def passive_clauses(self) -> list[Clause]:
         return [*self.cnf.clauses, *self.clashes, *self.axioms]
 
     def features(self) -> Iterator[Feature]:
@@ -216,7 +222,7 @@ class OpenBoard(Compiler):
         for variable, fact in list(self.outside.items()):
             if isinstance(sight := fact.detail, words.Sight):
                 target, clear = (self.literal(each, fact.spot) for each in sight[1:])
-                self.axioms += (-target, variable), (-variable, target, clear)
+                self.axioms += *folded([-target, variable]), *folded([-variable, target, clear])
 
     def free_fact(self, fact: Fact) -> int:
         variable = self.cnf.variable((label, fact.spot, "outside:", fact.kind.name, fact.detail))
@@ -229,15 +235,22 @@ class OpenBoard(Compiler):
     def _stamp_outside(self, pattern: Pattern) -> None:
         cells = self.scene.cells
         reach = {variable: spots_of(Fact(*key)) for key, variable in pattern.facts.items()}
+        for (spot, _, detail), variable in pattern.facts.items():
+            sight = detail.what if isinstance(detail, words.AtLeast) else detail
+            if isinstance(sight, words.Sight):  # a cell further away may see the piece too
+                reach[variable].add(spot + words.STEPS[sight.side])
         offsets = set().union(*reach.values())
         for spot in sorted({cell - offset for offset in offsets for cell in cells} - cells.keys()):
             inside = {x for x, spots in reach.items() if any(spot + s in cells for s in spots)}
-            if clauses := _offended(pattern, inside):
-                values, exists = self.values_of(pattern, spot), self.exists[spot]
-                before = len(self.cnf.clauses)
-                self.add(([values[x] for x in clause] for clause in clauses), (-exists,))
-                self.clashes += self.cnf.clauses[before:]
-                del self.cnf.clauses[before:]
+            offended, asked = _offended(pattern, inside), []
+            if pattern.rule.scope is Scope.MARK and offended is not pattern.cnf.clauses:
+                asked = [c for c in pattern.cnf.clauses if not inside.isdisjoint(map(abs, c))]
+                asked = [clause for clause in asked if clause not in offended]
+            if offended or asked:
+                values = self.values_of(pattern, spot)
+                for clauses, kept in ((offended, self.clashes), (asked, self.demands)):
+                    for clause in clauses:
+                        kept += folded([-self.exists[spot], *(values[x] for x in clause)])
 
 
 def _offended(pattern: Pattern, inside: set[int]) -> list[Clause]:

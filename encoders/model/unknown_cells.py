@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import cast
 
 from gadgetry.boards.grid import Side
 from gadgetry.boards.pencil.cell_board import CellBoard
 from gadgetry.encoders.cnf import FALSE, TRUE, Clause, folded
 from gadgetry.encoders.model.compiler import Compiler, Feature
-from gadgetry.encoders.model.language import STEPS, Cell, Kind
-from gadgetry.encoders.model.model import Scope
+from gadgetry.encoders.model.counting import unary_sum
+from gadgetry.encoders.model.language import STEPS, AtLeast, InRoom, Kind, Proposition
 from gadgetry.support.limits import refuse_above
 
 Spots = tuple[int, ...]
+_FEW_CELLS = 6
 _MOST_SHAPES = 200_000
 
 
@@ -35,20 +36,30 @@ class UnknownCells(Compiler):
     distinct clause has one guard, which is true if any of them is chosen."""
 
     def offer(
-        self, rooms: Iterable[Spots], clues: Mapping[int, Sequence[str]], board: type[CellBoard]
+        self,
+        rooms: Iterable[Spots],
+        clues: Mapping[int, Sequence[str]],
+        board: type[CellBoard],
+        filler: Iterable[int] = (),
     ) -> None:
-        """Say which rooms may be chosen, and which clues on each spot, before compiling."""
+        """Say which rooms may be chosen, and which clues on each spot, before compiling.
+
+        A spot in ``filler`` may instead lie in a room that is larger than all these.
+        """
         self.dialect = self.dialect._replace(is_redundant=False)
         self.choices: set[int] = set()
         self.structure: list[Clause] = []
         self._either: dict[frozenset[int], int] = {}
+        self.alternatives: dict[int, Sequence[int]] = {}  # of each ``any_choice``
         self._guards: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
         self._has_room_clues, is_roomless = board.has_room_clues, board.is_roomless
         self.room_choices = {room: self.choice() for room in rooms}
         self.clue_choices = {s: {clue: self.choice() for clue in clues[s]} for s in clues}
+        self.filler_choices = {spot: self.choice() for spot in filler}
+        self.room_amounts: dict[AtLeast, dict[int, int]] = {}
         self.covering: defaultdict[int, list[Spots]] = defaultdict(list)
         for room in self.room_choices:
-            for spot in room:
+            for spot in filter(self.scene.cells.__contains__, room):
                 self.covering[spot].append(room)
         for spot, offered in self.clue_choices.items():
             self._at_most_one(offered.values())
@@ -57,10 +68,13 @@ class UnknownCells(Compiler):
             black = (x for clue, x in self.clue_choices.get(spot, {}).items() if is_roomless(clue))
             if not is_roomless("") and spot not in self.room_of:
                 ways = [*map(self.room_choices.__getitem__, self.covering[spot]), *black]
+                if spot in self.filler_choices:
+                    ways.append(self.filler_choices[spot])
+                    self.structure.append((-ways[-1], -self.table(Kind.CLUE)[spot]))
                 self.structure.append(ways)
                 self._at_most_one(ways)
         for room, chosen in self.room_choices.items() if self._has_room_clues else ():
-            unclued = [-self.table(Kind.CLUE)[spot] for spot in room]
+            unclued = [-self.table(Kind.CLUE)[spot] for spot in room if spot in self.covering]
             self.structure += [(-chosen, *pair) for pair in combinations(unclued, 2)]
 
     def choice(self) -> int:
@@ -79,6 +93,7 @@ class UnknownCells(Compiler):
             return choices[0] if choices else FALSE
         if (key := frozenset(choices)) not in self._either:
             either = self._either[key] = self.choice()
+            self.alternatives[either] = choices
             self.structure += [(-either, *choices), *((-choice, either) for choice in choices)]
         return self._either[key]
 
@@ -95,18 +110,42 @@ class UnknownCells(Compiler):
             return self.all_marks[: max(map(len, self.covering[spot]), default=0)]
         return super().possible_marks(spot)
 
-    def rooms_at(self, spot: int) -> list[tuple[int, Sequence[int]]]:
-        if not self.covering.get(spot):
-            return super().rooms_at(spot)
-        return [(self.room_choices[room], room) for room in self.covering[spot]]
+    def _amounts_in_rooms(self, amount: AtLeast, member: Proposition) -> dict[int, int]:
+        """Each room defines the amount at its first spot, and its other spots have the same. So a
+        small change of the marks changes few variables."""
+        amounts = {spot: self.cnf.variable(("an amount in a room",)) for spot in self.covering}
+        is_member, least = self.table_of(member), amount.least
+        for room, chosen in self.room_choices.items():
+            x, members = amounts[min(amounts.keys() & room)], [is_member[spot] for spot in room]
+            if len(room) > _FEW_CELLS:
+                counts = unary_sum(self.cnf, [[each] for each in members], least)
+                count = counts[least - 1] if least <= len(counts) else FALSE
+                self.add([(-x, count), (x, -count)], (-chosen,))
+                continue
+            self.add(combinations(members, max(0, len(room) - least + 1)), (-chosen, -x))
+            self.add(combinations([-each for each in members], least), (-chosen, x))
+        for (spot, x), side in product(amounts.items(), (Side.E, Side.S)):
+            if other := amounts.get(spot + STEPS[side]):
+                self.add([(-x, other), (x, -other)], (-self.table(Kind.JOINED, side)[spot],))
+        self.add((-is_filler, amounts[spot]) for spot, is_filler in self.filler_choices.items())
+        return amounts
 
     def make_fact(self, kind: Kind, detail: Hashable, spot: int) -> int:
         if kind is Kind.CLUE and isinstance(detail, str) and spot in self.clue_choices:
             return self.clue_choices[spot].get(detail, FALSE)
-        if kind is Kind.JOINED and spot in self.covering:
-            other = spot + STEPS[cast(Side, detail)]
-            rooms = (room for room in self.covering[spot] if other in room)
-            return self.any_choice([self.room_choices[room] for room in rooms])
+        if kind is Kind.JOINED:
+            ends = (spot, spot + STEPS[cast(Side, detail)])
+            if near := [end for end in ends if end in self.covering]:
+                rooms = (room for room in self.covering[near[0]] if set(ends) <= set(room))
+                return self.any_choice([self.room_choices[room] for room in rooms])
+        if (
+            isinstance(detail, AtLeast)
+            and isinstance(detail.what, InRoom)
+            and spot in self.covering
+        ):
+            if detail not in self.room_amounts:
+                self.room_amounts[detail] = self._amounts_in_rooms(detail, detail.what.member)
+            return self.room_amounts[detail][spot]
         return super().make_fact(kind, detail, spot)
 
     def features(self) -> Iterator[Feature]:
@@ -139,20 +178,6 @@ class UnknownCells(Compiler):
         for clause, guards in self._guards.items():
             if clause not in stated:
                 self.cnf.clauses.append((-self.any_choice(sorted(guards)), *clause))
-
-    def givens(self) -> dict[int, int]:
-        """For a mark's literal, the choice of a clue that does nothing but give that mark."""
-        is_seen = any(kind is Kind.CLUE for pattern in self._slots for _, kind, _ in pattern.facts)
-        if is_seen or self._has_room_clues:
-            return {}
-        found = {}
-        for spot, clues in self.clue_choices.items():
-            for clue, chosen in clues.items():
-                patterns = [feature.pattern for feature in self.clue_features(spot, clue)]
-                given = [mark for each in patterns for mark, has in each.given_marks.items() if has]
-                if len(given) == sum(len(each.cnf.clauses) for each in patterns) == 1:
-                    found[self.literal(Cell(spot).has(given[0]))] = chosen
-        return {} if any(rule.scope is Scope.ROOM_CLUE for rule in self.model.rules) else found
 
     def _bound_numbers(self) -> None:
         """A number is no larger than its room."""

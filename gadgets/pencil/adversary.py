@@ -62,7 +62,7 @@ class Adversary(ExitStack):
         super().__init__()
         self._board, self._solver = board, solver
         hostile = {sign * x for x in board.hostile for sign in (1, -1)}
-        stated = [*board.clauses, *([literal] for literal in board.passivity)]
+        stated = [*board.passive_clauses, *([literal] for literal in board.passivity)]
         # What no real surroundings do is no fault of the gadget's.
         self._limits = [c for c in stated[len(board.cnf.clauses) :] if hostile.issuperset(c)]
         limits = set(map(tuple, self._limits))

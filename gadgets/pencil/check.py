@@ -47,6 +47,8 @@ _ADVICE = "draw surroundings to settle it"
 
 def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetReport:
     """Give the first counterexample of each kind. A cap of 0 leaves out the table of states."""
+    if not gadget.cells:  # it is all filler, so it has no ports and no rules of its own
+        return GadgetReport(gadget.name, gadget.puzzle, True if gadget.claim else None, cap=cap)
     claim, faults, doubts = gadget.claim, dict[str, Counterexample](), list[str]()
     rows: tuple[RelationRow, ...] = ()
     for image in gadget.orientations():
@@ -70,6 +72,7 @@ def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetRepor
         cap=cap,
         reason=reason,
         surroundings=gadget.surroundings,
+        is_only_never=bool(claim and not claim.must and not claim.cases),
         is_among_tiles=gadget.is_among_tiles,
         combinations=prod(reading.state_count for reading in gadget.readings),
         assumptions=assumptions,
@@ -94,7 +97,9 @@ class Check(ExitStack):
         connects = any(case.connects for case in claim.cases)
         if connects and board.has_pieces:
             raise Undecided(f"the pieces of {gadget.puzzle} connect no ports")
-        self._connects = connects or (bool(board.whole_board_rules) and len(gadget.ports) > 1)
+        self._connects = connects or bool(
+            board.whole_board_rules and gadget.ports[1:] and not gadget.role
+        )
         self.doubts: list[str] = []
         self._witnesses: dict[tuple[int, ...], View | None] = {}
         self._obstacle = cache(self._find_obstacle)

@@ -22,6 +22,8 @@ from gadgetry.gadgets.sets import AnyGadget
 PASSIVE, TILES, SOME, EMPTY = SURROUNDINGS = ("passive", "tiles", "some", "empty")
 UNKNOWN = "?"  # in a template, a cell that the search may choose
 
+FILLER = "~"  # a cell of a large room, which goes on in other tiles
+
 # The ports' names, in the groups that a filling connects.
 Partition = frozenset[frozenset[str]]
 # For each site of a port, a value, or None for any.
@@ -212,7 +214,11 @@ class Claim:
 @dataclass(frozen=True, eq=False)
 class Gadget(AnyGadget):
     """Its ``cells`` may lie off its ``grid``, which for a tile is the square that it takes up.
-    The author's own grid has a ``margin`` round that. ``files`` has its text, and its parts'."""
+    The author's own grid has a ``margin`` round that. ``files`` has its text, and its parts'.
+
+    Its ``filler`` counts as outside. Its claim may assume that this ``has_empty_filler``. If it
+    ``faces_walls``, no cell across a port's side holds a mark, but the one that faces the port.
+    """
 
     name: str
     puzzle: str
@@ -226,6 +232,9 @@ class Gadget(AnyGadget):
     symmetries: tuple[Symmetry, ...] = SYMMETRIES["none"]
     orientation: Symmetry = SYMMETRIES["none"][0]
     margin: int = 0
+    filler: Mapping[Position, GadgetCell] = field(default_factory=dict, repr=False)
+    has_empty_filler: bool = False
+    faces_walls: bool = False
     files: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
@@ -238,7 +247,20 @@ class Gadget(AnyGadget):
 
     @property
     def is_among_tiles(self) -> bool:
-        return self.surroundings == TILES or any(port.kind.is_among_tiles for port in self.ports)
+        has_such_ports = any(port.kind.is_among_tiles for port in self.ports)
+        relies_on_tiles = self.has_empty_filler or self.faces_walls
+        return self.surroundings == TILES or has_such_ports or relies_on_tiles
+
+    @property
+    def beside_ports(self) -> list[tuple[Position, Side]]:
+        """The other cells on each side of a tile that has a port."""
+        ports = ((port.position, port.side) for port in self.ports if port.side)
+        return [
+            (at, side)
+            for own, side in ports
+            for at in map(self.grid.position, self.grid.border(side))
+            if at != own
+        ]
 
     @property
     def overlap(self) -> int:
@@ -307,21 +329,29 @@ class Gadget(AnyGadget):
     @cached_property
     def tokens(self) -> list[str]:
         """The cells of its grid in reading order, as a file writes them."""
+        return [self.word_at(self.grid.position(cell)) for cell in range(self.grid.size)]
 
-        def word(cell: GadgetCell) -> str:
-            token = Token(cell.room if isinstance(cell.room, str) else "", cell.clue)
-            return UNKNOWN if cell.is_unknown else self.board_class.write_token(token)
-
-        return [word(self.cells[self.grid.position(cell)]) for cell in range(self.grid.size)]
+    def word_at(self, position: Position) -> str:
+        if position in self.filler:
+            return FILLER + self.filler[position].clue
+        cell = self.cells[position]
+        token = Token(cell.room if isinstance(cell.room, str) else "", cell.clue)
+        return UNKNOWN if cell.is_unknown else self.board_class.write_token(token)
 
     def with_tokens(self, tokens: Sequence[str]) -> "Gadget":
         """The same gadget with other cells on its grid."""
         cells = {}
         for index, word in enumerate(tokens):
             at = self.grid.position(index)
-            token = None if word == UNKNOWN else self.board_class.read_token(word)
+            token = None if word == UNKNOWN else read_token(self.board_class, word)
             cells[at] = cell_of_token(self.board_class, token, at)
-        return replace(self, cells=cells)
+        return self.with_cells(cells)
+
+    def with_cells(self, cells: Mapping[Position, GadgetCell]) -> "Gadget":
+        """The same gadget with these cells, of which some may be in the room ``FILLER``."""
+        filler = {at: cell for at, cell in cells.items() if cell.room == FILLER}
+        others = {at: cell for at, cell in cells.items() if at not in filler}
+        return replace(self, cells=others, filler=filler)
 
     def placed(self, symmetry: Symmetry, corner: Position = (0, 0)) -> "Gadget":
         """Mirror and turn it, and move its grid's first cell to the corner. Ports keep their
@@ -331,16 +361,23 @@ class Gadget(AnyGadget):
             moved(symmetry.position(self.grid, at), corner): cell._replace(
                 clue=cell.clue and turned(cell.clue, symmetry)
             )
-            for at, cell in self.cells.items()
+            for at, cell in (*self.cells.items(), *self.filler.items())
         }
         ports = tuple(port.placed(self.grid, symmetry, corner) for port in self.ports)
         grid = Grid(self.grid.columns, self.grid.rows) if symmetry.turns % 2 else self.grid
-        return replace(self, grid=grid, cells=cells, ports=ports, orientation=symmetry)
+        return replace(self.with_cells(cells), grid=grid, ports=ports, orientation=symmetry)
 
     def orientations(self) -> Iterator["Gadget"]:
         """Every allowed image, starting with the gadget as drawn."""
         yield self
         yield from map(self.placed, self.symmetries[1:])
+
+
+def read_token(board: type[CellBoard], word: str) -> Token | None:
+    if not (board.has_rooms and word.startswith(FILLER)):
+        return board.read_token(word)
+    clue = word.removeprefix(FILLER)
+    return Token(FILLER, clue) if not clue or board.is_clue(clue) else None
 
 
 def cell_of_token(board: type[CellBoard], token: Token | None, position: Position) -> GadgetCell:

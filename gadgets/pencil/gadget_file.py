@@ -26,11 +26,12 @@ ROLES = (
     *("blank", "wire", "crossover", "variable", "clause", "join"),
     *("split", "not", "and", "or", "nand", "nor", "xor", "one-in-three"),
     *("bend", "shift"),  # in a drawn set
+    *("reservoir", "metacell"),
 )
 _FIRST_KEYS = ("format", "puzzle", "description", "role", "symmetries", "surroundings", "grid")
 _KEYS = {
     1: (*_FIRST_KEYS, "ports", "claim", "table"),
-    2: (*_FIRST_KEYS, "map", "margin", "parts", "ports", *claim_file.KEYS),
+    2: (*_FIRST_KEYS, "map", "margin", "filler", "parts", "ports", *claim_file.KEYS),
 }
 _DEEPEST = 6
 _LARGEST_AREA = 160_000
@@ -61,6 +62,7 @@ def parse_gadget(
         description=table.optional("description", str) or "",
         role=table.choice("role", ROLES, default=""),
         symmetries=SYMMETRIES[table.choice("symmetries", SYMMETRIES, default="none")],
+        has_empty_filler=table.choice("filler", ("any", "empty"), default="any") == "empty",
         files={OWN_FILE: table.text.content, **reader.files},
     )
 
@@ -106,7 +108,7 @@ class _Reader:
             raise table.error("margin", "a margin is 0 or more, and must leave some of the grid")
         grid = Grid(grid.rows - 2 * margin, grid.columns - 2 * margin)
         cells = {moved(position, (-margin, -margin)): cell for position, cell in cells.items()}
-        gadget = Gadget(name, puzzle, grid, cells, margin=margin)
+        gadget = Gadget(name, puzzle, grid, {}, margin=margin).with_cells(cells)
         if table.entries.get("parts"):
 
             def read_part(file: str) -> Gadget:

@@ -9,7 +9,7 @@ from gadgetry.boards.pencil.cell_board import CellBoard, Token
 from gadgetry.boards.pencil.formats import PencilFormat, parse_pencil, starts_like_a_puzzle
 from gadgetry.boards.pencil.rooms import Walls
 from gadgetry.encoders.pencil.model_encoding import Modelled
-from gadgetry.gadgets.pencil.gadget import UNKNOWN, GadgetCell, cell_of_token
+from gadgetry.gadgets.pencil.gadget import UNKNOWN, GadgetCell, cell_of_token, read_token
 from gadgetry.support.errors import InputError, blaming, quoted
 from gadgetry.support.files import Text
 from gadgetry.support.limits import MAX_CELLS, MAX_GADGET_CELLS, refuse_above
@@ -84,7 +84,7 @@ def _read_grid(table: TomlTable, puzzle: str, is_template: bool) -> tuple[Grid, 
             if board.has_rooms:
                 raise InputError(f"a cell needs its room, so put {MARKED} in a map")
             return GadgetCell(is_marked=True)
-        if (token := board.read_token(word)) is None:
+        if (token := read_token(board, word)) is None:
             outside = "" if is_first_format else "_ for outside, or "
             raise InputError(f"{quoted(word)} is not a cell; write {outside}{board.legend()}")
         return cell_of_token(board, token, position)

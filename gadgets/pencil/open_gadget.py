@@ -51,6 +51,8 @@ class OpenGadget(OpenBoard):
         # The rows that a tile shares are its neighbours' to use, but for its own ports.
         rim = [gadget.grid.position(c) for side in SIDES for c in gadget.grid.border(side)]
         self._shared_rim = spots_at(rim if gadget.overlap else ()) - self._port_spots
+        beside = gadget.beside_ports if gadget.faces_walls else ()
+        self._walls = {spot_at(*at) + STEPS[side] for at, side in beside}
         super().__init__(
             gadget.model,
             gadget.scene._replace(rooms=rooms),
@@ -69,6 +71,8 @@ class OpenGadget(OpenBoard):
         self.compile()
         if self.shared and self.shared.intruded and self._has_only_rectangles():
             self.shared.keep_intrusions_rectangular()
+        for position in gadget.filler if gadget.has_empty_filler else ():
+            self.add([(-self.literal(Cell(spot_at(*position)).is_marked),)])
         self.ports = PortLiterals(self, gadget)
         self.filling = self._filling_facts()
         self.tie_sights()
@@ -107,6 +111,8 @@ class OpenGadget(OpenBoard):
 
     def fact_outside(self, kind: Kind, detail: Hashable, spot: int) -> int:
         """Pieces that must stay inside need no room beyond the reach of the rules."""
+        if kind is Kind.MARK and spot in self._walls:
+            return FALSE
         if kind is Kind.EXISTS and self.has_pieces and self.gadget.surroundings == EMPTY:
             return TRUE if max(self.distances(spot).values()) <= self.reach else FALSE
         return super().fact_outside(kind, detail, spot)
@@ -204,6 +210,10 @@ class OpenGadget(OpenBoard):
             yield f"the rule '{rule}' asking only that no part is shut inside the gadget"
         if self.shared and self.shared.has_rectangles and self.gadget.surroundings != EMPTY:
             yield f"no rectangle reaching over {self.shared.farthest} cells from its clue"
+        if self.gadget.has_empty_filler:
+            yield "the filler holding no mark, which a set's reservoir must see to"
+        if self.gadget.faces_walls:
+            yield "no mark beside the next tile's port, as no tile of the set can have one there"
         for port in self.gadget.ports:
             if port.has_only_names:
                 yield f"the neighbour at {port.name} allowing only the named states"

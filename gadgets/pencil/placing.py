@@ -38,7 +38,8 @@ def drawn_with(
     """Draw the gadget with these marks, and with more clues and rooms outside it."""
     (grid, (down, right)), board_class = window, gadget.board_class
     positions = [moved(grid.position(cell), (-down, -right)) for cell in range(grid.size)]
-    every = {at: cell.clue for at, cell in gadget.cells.items()} | dict(clues or {})
+    every = {at: cell.clue for at, cell in gadget.cells.items()}
+    every |= {at: cell.clue for at, cell in gadget.filler.items()} if clues is None else clues
     labels: dict[Position, Hashable] = {
         at: index for index, room in enumerate([*rooms, *gadget.rooms]) for at in room
     }
@@ -58,7 +59,9 @@ def blank_view(gadget: Gadget, blamed: Collection[Position] = ()) -> View:
     first = min(gadget.model.marks, default=1)
     marks = {position: first for position, cell in gadget.cells.items() if cell.is_marked}
     sites = (position for port in gadget.ports for position in port.positions)
-    return drawn_with(gadget, window_round([*gadget.cells, *sites, *blamed]), marks).blaming(blamed)
+    return drawn_with(
+        gadget, window_round([*gadget.cells, *gadget.filler, *sites, *blamed]), marks
+    ).blaming(blamed)
 
 
 class Observer:
@@ -111,4 +114,7 @@ def is_witness(gadget: Gadget, view: View, states: States) -> bool:
         return False
     observer = Observer(gadget, view.board, view.answer, view.corner)
     known = (view.cell_at(at) for at, cell in gadget.cells.items() if cell.is_marked)
+    empty = (view.cell_at(at) for at in gadget.filler if gadget.has_empty_filler)
+    if any(cell is not None and view.answer[cell] for cell in empty):
+        return False
     return all(cell is not None and view.answer[cell] for cell in known) and observer.shows(states)

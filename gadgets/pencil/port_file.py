@@ -88,6 +88,8 @@ def _on_a_side(gadget: Gadget, name: str, table: TomlTable, others: Sequence[Por
         raise InputError("the port reaches beyond the grid")
     along = sorted(range(-reach, reach + 1), key=abs)
     sites = tuple(Site(moved(position, (right * far, down * far))) for far in along)
+    if position in gadget.filler:
+        raise InputError(f"the port {name} cannot be on filler")
     if not all(site.position in gadget.cells for site in sites):
         raise InputError("the port reaches beyond the grid")
     if gadget.cells[position].is_unknown and not isinstance(kind, OwnCell):

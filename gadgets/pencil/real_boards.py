@@ -93,6 +93,8 @@ class _Frame(UnknownCells):
             pieces = self.pieces.covering
             self.add([-x] for spot in sorted(self._own) for x in pieces.get(spot, ()))
             return
+        empty = self.gadget.filler if self.gadget.has_empty_filler else ()
+        self.add([-self.literal(Cell(spot_at(*at)).is_marked, self.shift)] for at in empty)
         marked = (at for at, cell in self.gadget.cells.items() if cell.is_marked)
         self.add([self.literal(Cell(spot_at(*at)).is_marked, self.shift)] for at in marked)
 

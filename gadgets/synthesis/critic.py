@@ -6,7 +6,7 @@ That lesson holds whatever the rest of the grid is.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import ExitStack
 from itertools import chain
 
@@ -35,10 +35,28 @@ class _Grid(ExitStack):
         return None if model is None else frozenset([self._marks[x - 1] for x in model])
 
 
+def least_change(
+    marks: Set[int], changed: set[int], solve: Callable[[Iterable[int]], set[int] | None]
+) -> set[int]:
+    """Put back as many of the changed marks as can be. ``solve`` finds a filling in which some
+    marks are as they were, and gives those that are not."""
+    groups = [sorted(changed)]  # most marks can be put back, so they are tried many at a time
+    while groups:
+        if not (group := [mark for mark in groups.pop() if mark in changed]):
+            continue
+        if (nearer := solve([*sorted(marks - changed), *group])) is not None:
+            changed = nearer
+        elif len(group) > 1:
+            groups += group[len(group) // 2 :], group[: len(group) // 2]
+    return changed
+
+
 class Critic:
     def __init__(self, encoding: TemplateEncoding) -> None:
         self.encoding = encoding
         self._rounds = 0
+        self.is_content = False  # with the last grid, but for its objections
+        self._passed: set[int] = set()
         self._wanted = sorted(encoding.wanted, key=sum)
         self._witnesses: dict[Combination, Witness] = {}
         self._gates: dict[frozenset[int], int] = {}
@@ -68,22 +86,32 @@ class Critic:
         """The proposed grid, unless something is wrong with it."""
         self._rounds += 1
         encoding, chosen = self.encoding, {x if x in model else -x for x in self._choices}
+        refused = admitted = None
+        if chosen != self._passed:
+            refused, admitted = self._faults(model, chosen)
+        self.is_content = refused is None and admitted is None
+        if self.is_content:
+            self._passed = chosen
+        if refused is not None:
+            self._add_witness(refused)
+        candidate = encoding.candidate(model)
+        objections = list(encoding.objections(candidate, model))
+        encoding.cnf.clauses += objections
+        return candidate if self.is_content and not objections else None
+
+    def _faults(self, model: Model, chosen: set[int]) -> tuple[Combination | None, Model | None]:
+        """Find a wanted combination that has no filling, and a filling of an unwanted one."""
+        self._chosen = chosen
         groups = (rules for excuses, rules in self._rules.items() if chosen.isdisjoint(excuses))
         with _Grid(chain.from_iterable(groups), self._numbered, self._numbers) as self._grid:
             unproved = (c for c in self._wanted if c not in self._witnesses)
             refused = next((c for c in unproved if self._grid.solve(self._ports(c)) is None), None)
-            admitted = self._grid.solve([self._unwanted])
-            if admitted is not None:
+            if (admitted := self._grid.solve([self._unwanted])) is not None:
                 self._learn(model, [self._unwanted], admitted)
                 self._learn_next_door(model)
                 if not self._witnesses:
                     refused = self._wanted[0]
-        if refused is not None:
-            self._add_witness(refused)
-        candidate = encoding.template.with_tokens(encoding.tokens(model))
-        objections = list(encoding.objections(candidate))
-        encoding.cnf.clauses += objections
-        return None if objections or refused is not None or admitted is not None else candidate
+        return refused, admitted
 
     def _add_witness(self, combination: Combination) -> None:
         encoding = self.encoding
@@ -118,21 +146,28 @@ class Critic:
         self._forbid(witness, {mark if mark in before else -mark for mark in changed})
 
     def _least_change(self, before: set[int], unwanted: list[int], after: Model) -> set[int]:
-        def kept(marks: frozenset[int] | set[int]) -> list[int]:
-            return [mark if mark in before else -mark for mark in marks]
+        def solve(kept: Iterable[int]) -> set[int] | None:
+            found = self._grid.solve([*unwanted, *(x if x in before else -x for x in kept)])
+            return None if found is None else before ^ (found & self._marks)
 
-        changed = before ^ (after & self._marks)
-        assumed = unwanted + kept(self._marks - changed)
-        groups = [sorted(changed)]  # most marks can be put back, so they are tried many at a time
-        while groups:
-            if not (group := [mark for mark in groups.pop() if mark in changed]):
-                continue
-            if nearer := self._grid.solve(assumed + kept(set(group))):
-                restored = changed - (before ^ (nearer & self._marks))
-                assumed += kept(restored)
-                changed -= restored
-            elif len(group) > 1:
-                groups += group[len(group) // 2 :], group[: len(group) // 2]
+        return least_change(self._marks, self._spread(before, after), solve)
+
+    def _spread(self, before: set[int], after: Model) -> set[int]:
+        """Change the ports as the other filling has them, and then only what that breaks."""
+        ports = (mark for marks in self.encoding.values for mark in marks.values())
+        waiting = [mark for mark in ports if (mark in before) != (mark in after)]
+        changed = set(waiting)
+
+        def is_true(literal: int) -> bool:
+            return ((abs(literal) in before) != (abs(literal) in changed)) == (literal > 0)
+
+        for mark in waiting:
+            for rule in self._rules_with[mark if mark in before else -mark]:
+                if self._chosen.isdisjoint(rule):
+                    own = [x for x in rule if abs(x) in self._marks]
+                    if not any(map(is_true, own)):
+                        waiting.append(next(abs(x) for x in own if (abs(x) in after) == (x > 0)))
+                        changed.add(waiting[-1])
         return changed
 
     def _forbid(self, witness: Witness, lost: set[int]) -> None:

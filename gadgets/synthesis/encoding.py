@@ -63,19 +63,20 @@ class TemplateEncoding(ABC):
         """Which grids are considered."""
 
     @abstractmethod
-    def tokens(self, model: Model) -> list[str]: ...
+    def candidate(self, model: Model) -> Gadget:
+        """Give the template with the cells that a model chooses."""
 
     @abstractmethod
     def grid_choices(self) -> Iterable[int]:
-        """The choices that the tokens depend on."""
+        """The choices that the candidate depends on."""
 
     def stages(self) -> list[list[int]]:
         """Assumptions that narrow the search to simple grids, the narrowest first."""
         return []
 
-    def objections(self, candidate: Gadget) -> Iterator[Clause]:
-        """Conditions on choices, too many to state beforehand, that this grid breaks."""
-        yield from ()
+    def objections(self, candidate: Gadget, model: Model) -> Iterable[Clause]:
+        """Give conditions, too many to state beforehand, that this proposal breaks."""
+        return ()
 
     def constrain_witness(self, combination: Combination, witness: Witness) -> None:
         """Ask more of a wanted combination's filling than the rules do."""

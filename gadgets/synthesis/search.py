@@ -1,7 +1,7 @@
 """The loop of synthesis: one solver proposes grids, and critics look for what is wrong."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import chain, count, zip_longest
 from typing import Self
 
@@ -14,6 +14,7 @@ from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.verdict import OverBudget
 
 _CONFLICTS_FOR_A_TURN = 20_000
+_CONFLICTS_WITH_SETTLED = 3000
 _ROUNDS_FOR_A_TURN = 40
 _NARROW_SHARE = 3  # a narrow stage's rounds are quicker, and teach as much
 
@@ -28,6 +29,8 @@ class Search(ExitStack):
         self.found: list[Gadget] = []
         self.busy_cells: set[int] = set()  # of the first gadget
         self._given = 0
+        self._settled: list[int] = []  # the choices of the tiles that work, which stay if they can
+        self.unsettled: list[str] = []
 
     def __enter__(self) -> Self:
         self._proposer = self.enter_context(open_backend(self._solver))
@@ -67,10 +70,28 @@ class Search(ExitStack):
         clauses = self.encodings[0].cnf.clauses
         self._proposer.add(clauses[self._given :])
         self._given = len(clauses)
+        if self._settled:
+            with suppress(OverBudget):
+                kept = [*assumptions, *self._settled]
+                if (model := self._proposer.solve(kept, _CONFLICTS_WITH_SETTLED)) is not None:
+                    return model
         return self._proposer.solve(assumptions, conflicts)
 
     def _survives(self, model: Model) -> bool:
         candidates = [critic.review(model) for critic in self._critics]
+        content = (
+            each.encoding for each in self._critics if each.is_content and None in candidates
+        )
+        self._settled = [
+            x
+            for each in content
+            if self.encodings[1:] and each.template.ports
+            for x in each.grid_choices()
+            if x in model
+        ]
+        self.unsettled = [
+            each.encoding.template.name for each in self._critics if not each.is_content
+        ]
         if None in candidates:
             return False
         found = []

@@ -1,186 +1,274 @@
 """Finding a whole tile set from a puzzle's model.
 
-A few tiles, the *core*, are searched for together, since they settle how tiles meet. The others
-follow one at a time, and must fit those found. A tile that does not joins the core.
+The model decides the scheme. Its *styles*, which are sizes and options, take turns from the
+plainest on, as most wrong ones are soon exhausted and the right one is seldom known.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
-from itertools import count, product
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import count, islice, product
+from random import Random
+from typing import Any
 
-from gadgetry.boards.grid import SIDES, Grid, Side
-from gadgetry.encoders.cnf import Cnf
-from gadgetry.gadgets.pencil.check import open_gadget
-from gadgetry.gadgets.pencil.fillings import Fillings
-from gadgetry.gadgets.pencil.gadget import SOME, UNKNOWN, Claim, Gadget, Port, Site
-from gadgetry.gadgets.pencil.ports import JOINT
-from gadgetry.gadgets.synthesis.derived import DerivedTemplate, fit_together
+from gadgetry.boards.grid import SYMMETRIES, Grid
+from gadgetry.encoders.model.model import Marks
+from gadgetry.gadgets.kind import check_gadgets
+from gadgetry.gadgets.pencil.gadget import UNKNOWN, Gadget, GadgetCell
+from gadgetry.gadgets.pencil.placing import blank_view
+from gadgetry.gadgets.pencil.ports import PAIR
+from gadgetry.gadgets.sets import FIVE_TILES, T_METACELL
+from gadgetry.gadgets.synthesis.candidates import Candidates
+from gadgetry.gadgets.synthesis.five_tiles import TileStyle, lacking_tiles, tile_search
+from gadgetry.gadgets.synthesis.metacell import LoopStyle, MetacellSearch
+from gadgetry.gadgets.synthesis.reservoirs import reservoir_for
 from gadgetry.gadgets.synthesis.search import Search
-from gadgetry.gadgets.tiles.composition import states_of
-from gadgetry.gadgets.tiles.roles import all_needs, demands
-from gadgetry.gadgets.tiles.tile_set import Need, TileSet
-from gadgetry.solvers.backends.catalogue import open_backend
-from gadgetry.solvers.verdict import OverBudget
+from gadgetry.gadgets.tiles.composition import refuse_other_rules
+from gadgetry.gadgets.tiles.filler import spill
+from gadgetry.gadgets.tiles.renumbering import objection_to_renumbering
+from gadgetry.gadgets.tiles.tile_set import TileSet, need
+from gadgetry.solvers.options import DEFAULT_OPTIONS
+from gadgetry.solvers.pencil import solutions
+from gadgetry.solvers.verdict import OverBudget, Undecided
 
-_TURNS_FOR_A_TILE = 4
-_LAG = 2
-_STRAIGHT = ({Side.W, Side.E}, {Side.N, Side.S})
+Style = TileStyle | LoopStyle
+
+_AT_FIRST = 1  # styles; each turn adds one
+_TURNED_BOARDS = 80
+_FEW_CLUES = 6
+# The styles, in the order in which they are tried.
+_LOOPS = [
+    LoopStyle(5, 3),
+    LoopStyle(9, 3, frame=2, band=True),
+    LoopStyle(5, 3, frame=1),
+    LoopStyle(7, 3),
+    LoopStyle(7, 3, frame=1, band=True),
+    LoopStyle(7, 3, frame=1),
+    LoopStyle(11, 3, frame=2, band=True),
+]
+_WITHOUT_ROOMS = [
+    TileStyle(5, 2),
+    TileStyle(7, 3, has_walls=True),
+    TileStyle(7, 4, has_bare_border=True),
+    TileStyle(5, 4),
+    TileStyle(7, 2),
+    TileStyle(9, 4, has_bare_border=True),
+    TileStyle(9, 3, has_walls=True),
+    TileStyle(7, 4),
+    TileStyle(9, 2),
+    TileStyle(11, 4, has_bare_border=True),
+]
+_WITH_ROOMS = [
+    TileStyle(5, 2, straddles=True),
+    TileStyle(7, 3, opening=1),
+    TileStyle(7, 3, opening=3),
+    TileStyle(7, 4, opening=1),
+    TileStyle(7, 4, opening=3),
+    TileStyle(5, 4),
+    TileStyle(5, 3, straddles=True),
+    TileStyle(5, 5),
+    TileStyle(7, 3, straddles=True),
+    TileStyle(9, 4, opening=1),
+    TileStyle(7, 4),
+    TileStyle(5, 6),
+    TileStyle(7, 5, opening=1),
+]
 
 
 @dataclass(frozen=True)
 class SetProgress:
-    """``scope`` is set once the search has shown that there is no set within it."""
+    """``failed`` says for each style that is over what stopped it, and ``turns`` how many each of
+    the others has had. ``is_over`` once none is left."""
 
-    tiles: tuple[Gadget, ...] = ()
+    found: TileSet | None = None
+    size: int | None = None
     needed: int = 0
     seeking: str = ""
     rounds: int = 0
-    scope: str = ""
+    failed: Mapping[str, str] = field(default_factory=dict)
+    turns: Mapping[str, int] = field(default_factory=dict)
+    is_over: bool = False
 
 
-class _TileTemplate(DerivedTemplate):
-    """Its claim is what its role needs. Whatever else forges no literal is allowed."""
-
-    gives_all = True
-
-    def __init__(self, template: Gadget, limit: int, tile_set: TileSet, cnf: Cnf) -> None:
-        super().__init__(template, limit, tile_set, cnf)
-        groups = demands(template, template.ports)[0]
-        self.allowed = [
-            values
-            for values in product((0, 1), repeat=len(template.ports))
-            if all(any(values[template.ports.index(port)] for port in group) for group in groups)
-        ]
-
-    def stages(self) -> list[list[int]]:
-        """Where marks can be given, first give all on the border that are not next to a port."""
-        template = self.template
-        if not self.board.givens():
-            return []
-        ports = set(map(template.cell_of, template.ports))
-        near = ports.union(*map(template.grid.neighbours, ports))
-        border = {cell for side in SIDES for cell in template.grid.border(side)}
-        return [[self.busy[cell] for cell in sorted(border - near)]]
-
-    def confirmed(self, candidate: Gadget, solver: str) -> Gadget | None:
-        """Its claim becomes its true relation."""
-        with open_backend(solver) as backend:
-            possible = {
-                found.states for found in Fillings(open_gadget(candidate), backend).feasible()
-            }
-        is_right = set(self.wanted) <= possible <= set(self.allowed)
-        return replace(candidate, claim=Claim(may=frozenset(possible))) if is_right else None
+def _any_tile(puzzle: str) -> Gadget:
+    return Gadget("", puzzle, Grid(3, 3), {}).with_tokens([UNKNOWN] * 9)
 
 
-def _template(puzzle: str, size: int, wanted: Need) -> Gadget:
-    """Only a variable's ports differ in their roles."""
-    role, grid = wanted[0], Grid(size, size)
-    ports = [
-        Port(
-            side.name, JOINT, (Site(grid.position(grid.border(side)[size // 2])),), side, port_role
-        )
-        for side, port_role in sorted(wanted[1], key=lambda port: (port[1] != "positive", port[0]))
-    ]
-    if role != "variable":
-        ports = [replace(port, role="") for port in ports]
-    name = "-".join([role, "".join(port.name for port in ports).lower()]).rstrip("-")
-    tile = Gadget(name, puzzle, grid, {}, tuple(ports), role=role, surroundings=SOME)
-    tile = tile.with_tokens([UNKNOWN] * grid.size)
-    return replace(tile, claim=Claim(frozenset(state.combination for state in states_of(tile))))
+def empty_set(name: str, puzzle: str) -> TileSet:
+    """Choose the scheme. Raises Undecided if a rule is beyond them all."""
+    tile = _any_tile(puzzle)
+    scheme = T_METACELL if tile.model.kind in (Marks.LINES, Marks.EDGES) else FIVE_TILES
+    board = Candidates(tile, 2)
+    if board.has_pieces:
+        rule = next(rule.name for rule in tile.model.rules)
+        raise Undecided(f"no scheme covers a model whose rules choose pieces, from '{rule}' on")
+    refuse_other_rules(board, scheme)
+    renumbers = scheme == FIVE_TILES and objection_to_renumbering(tile) is None
+    return TileSet(name, puzzle, "", (), scheme=scheme, renumbers=renumbers)
 
 
-def _first_core(templates: Sequence[Gadget]) -> list[Gadget]:
-    """The blank, and what carries a signal both ways: the crossover, or else the straight tiles."""
-    if any(each.role == "crossover" for each in templates):
-        return [each for each in templates if each.role in ("blank", "crossover")]
-    return [t for t in templates if t.role == "blank" or {p.side for p in t.ports} in _STRAIGHT]
+def _seems_to_turn(puzzle: str) -> bool:
+    """Whether small random boards have as many solutions when they are turned."""
+    rng, tile = Random(0), _any_tile(puzzle)
+    board, clues = tile.board_class, tile.board_class.clue_choices(2)
+    for _ in range(_TURNED_BOARDS):
+        cells = {
+            at: GadgetCell(room=rng.choice("aab") if board.has_rooms else None) for at in tile.cells
+        }
+        for at in rng.sample(
+            sorted(cells), rng.randint(0, 1 if board.has_rooms else 3) if clues else 0
+        ):
+            cells[at] = cells[at]._replace(clue=rng.choice(clues))
+        images = (tile.with_cells(cells).placed(turn) for turn in SYMMETRIES["rotations"][:2])
+        if len({len(list(islice(solutions(blank_view(x).board), 20))) for x in images}) > 1:
+            return False
+    return True
+
+
+def _styles(given: TileSet, size: int | None, largest: int | None) -> Iterator[Style]:
+    tile = _any_tile(given.puzzle)
+    board = tile.board_class
+    if given.scheme == T_METACELL:
+        usual = 3 if len(board.clue_choices(3)) <= _FEW_CLUES or board.has_rooms else 0
+        yield from (x._replace(size=size or x.size, limit=largest or usual) for x in _LOOPS)
+        return
+    shapes = _WITH_ROOMS if board.has_rooms else _WITHOUT_ROOMS
+    turnings, marks = (
+        (True, False) if _seems_to_turn(given.puzzle) else (False,),
+        tile.model.marks[:2],
+    )
+    if ports := [port for gadget in given.gadgets for port in gadget.ports]:
+        turnings, marks = (ports[0].kind == PAIR,), (ports[0].mark,)
+    for turns, style, mark in product(turnings, shapes, marks or (1,)):
+        if not given.gadgets or (bool(style.opening) == given.has_filler and not style.straddles):
+            limit = min(style.limit, largest or style.limit)
+            yield style._replace(size=size or style.size, limit=limit, turns=turns, mark=mark)
+    if largest and largest > max(style.limit for style in shapes):
+        yield TileStyle(size or shapes[0].size, largest, turnings[0])
 
 
 class SetSearch:
-    """``given`` are tiles that the set must keep. Each of the ``limits`` is tried in turn."""
+    """``given`` has the scheme, and the tiles that the set must keep."""
 
     def __init__(
-        self, given: TileSet, size: int, limits: range, crossover: bool, solver: str
+        self,
+        given: TileSet,
+        size: int | None,
+        largest: int | None,
+        crossover: bool,
+        solver: str,
+        earlier: SetProgress,
     ) -> None:
-        self._given, self._limits, self._solver = given, limits, solver
-        lacking = [
-            each
-            for each in all_needs(crossover=crossover or given.has_crossover)
-            if not given.find(each)
+        self._given, self._crossover, self._solver = given, crossover or given.has_crossover, solver
+        self._waiting = [
+            x for x in dict.fromkeys(_styles(given, size, largest)) if str(x) not in earlier.failed
         ]
-        templates = list(
-            {t.name: t for t in (_template(given.puzzle, size, each) for each in lacking)}.values()
-        )
-        # A clause of two can do all that a wire must, so one search serves for both.
-        clauses = {each.ports for each in templates if each.role == "clause"}
-        self._twins = {t.ports: t for t in templates if t.role == "wire" and t.ports in clauses}
-        searched = [each for each in templates if each not in self._twins.values()]
-        self._templates = sorted(searched, key=lambda t: -len(t.ports) * len(states_of(t)))
-        self.progress = SetProgress(needed=len(templates))
+        self._reservoirs: dict[Style, Gadget] = {}
+        self.progress = earlier
 
     def run(self) -> Iterator[SetProgress]:
-        core = _first_core(self._templates)
-        while (tiles := (yield from self._find(core, [], count(1)))) is not None:
-            self._keep(tiles)
-            for template in (each for each in self._templates if each not in core):
-                found = yield from self._find([template], tiles, range(1, _TURNS_FOR_A_TILE + 1))
-                if found is None:
-                    core.append(template)
-                    break
-                self._keep(tiles := [*tiles, *found])
-            else:
-                break
-        else:
-            names = ", ".join(each.name for each in core)
-            scope = f"these tiles cannot all be made from {self._scope}: {names}"
-            self.progress = replace(self.progress, scope=scope)
-        yield replace(self.progress, seeking="")
-
-    def _keep(self, tiles: Sequence[Gadget]) -> None:
-        wires = [
-            replace(tile, name=twin.name, role=twin.role)
-            for tile in tiles
-            if tile.role == "clause" and (twin := self._twins.get(tile.ports))
-        ]
-        self.progress = replace(self.progress, tiles=(*tiles, *wires))
-
-    def _find(
-        self, templates: Sequence[Gadget], tiles: Sequence[Gadget], turns: Iterable[int]
-    ) -> Generator[SetProgress, None, list[Gadget] | None]:
-        """The limits take turns, as any may be the easiest. None if all fail, or the turns end."""
-        if not templates:
-            return []
-        self.progress = replace(self.progress, seeking=", ".join(each.name for each in templates))
-        yield self.progress
-        limits, searches = list(self._limits), dict[int, Search]()
+        searches: dict[Style, Search | MetacellSearch] = {}
         with ExitStack() as stack:
-            for turn in turns:
-                for rank, limit in enumerate(list(limits)):
-                    # A round at the third limit costs as much as the other two, and seldom pays.
-                    if (own_turn := turn - _LAG * max(0, rank - 1)) < 1:
-                        break
-                    if limit not in searches:
-                        searches[limit] = stack.enter_context(self._search(templates, tiles, limit))
-                    with suppress(OverBudget):
-                        yield from self._take_turn(searches[limit], own_turn)
-                        if searches[limit].found:
-                            return searches[limit].found
-                        limits = [each for each in limits if each > limit]
-                if not limits:
+            for turn in count():
+                turns_due = list(searches)
+                while turns_due or (self._waiting and len(searches) < _AT_FIRST + turn):
+                    style = turns_due.pop(0) if turns_due else self._waiting.pop(0)
+                    yield self._note(seeking=str(style), size=style.size)
+                    if style not in searches and (search := self._search(style)):
+                        searches[style] = search
+                        stack.enter_context(search)
+                    if style in searches and not (
+                        yield from self._take_turn(style, searches[style])
+                    ):
+                        searches.pop(style).close()
+                    if self.progress.found:
+                        yield self.progress
+                        return
+                if not searches:
                     break
-        return None
+        yield self._note(is_over=True, seeking="")
 
-    def _search(self, templates: Sequence[Gadget], tiles: Sequence[Gadget], limit: int) -> Search:
-        others = replace(self._given, gadgets=(*self._given.gadgets, *tiles))
-        cnf = Cnf.with_constants()
-        encodings = [_TileTemplate(each, limit, others, cnf) for each in templates]
-        fit_together(encodings)
-        self._scope = encodings[0].scope
-        return Search(encodings, self._solver)
+    def _note(self, **changes: Any) -> SetProgress:
+        self.progress = replace(self.progress, **changes)
+        return self.progress
 
-    def _take_turn(self, search: Search, turn: int) -> Iterator[SetProgress]:
-        earlier = self.progress.rounds - search.rounds
-        for _ in search.run(turns=[turn]):
-            self.progress = replace(self.progress, rounds=earlier + search.rounds)
-            yield self.progress
+    def _fail(self, style: Style, cause: str) -> None:
+        self._note(failed={**self.progress.failed, str(style): cause})
+
+    def _search(self, style: Style) -> Search | MetacellSearch | None:
+        given = self._given
+        if isinstance(style, LoopStyle):
+            self._note(needed=1)
+            return MetacellSearch(given.puzzle, style, self._solver)
+        has_empty_filler = any(tile.has_empty_filler for tile in given.gadgets)
+        if style.opening and not given.find(need("reservoir", {})):
+            if (reservoir := reservoir_for(given.puzzle, style.size, style.limit)) is None:
+                self._fail(
+                    style,
+                    "no reservoir keeps the rules of a large room; a puzzle may declare its FILLER",
+                )
+                return None
+            self._reservoirs[style] = reservoir
+            has_empty_filler = (
+                reservoir.model.kind is not Marks.NUMBERS and spill(reservoir) is None
+            )
+        chosen = style._replace(has_empty_filler=has_empty_filler)
+        templates = lacking_tiles(given, chosen, self._crossover)
+        self._note(needed=len(templates) + bool(style.opening))
+        if not templates:
+            self._finish(style, [])
+            return None
+        return tile_search(given, chosen, templates, self._solver)
+
+    def _take_turn(
+        self, style: Style, search: Search | MetacellSearch
+    ) -> Generator[SetProgress, None, bool]:
+        """Return whether the search goes on."""
+        turn, earlier = (
+            self.progress.turns.get(str(style), 0) + 1,
+            self.progress.rounds - search.rounds,
+        )
+        try:
+            for _ in search.run(turns=[turn]):
+                seeking = f"{style}; {', '.join(search.unsettled) or 'the fit'}"
+                yield self._note(rounds=earlier + search.rounds, seeking=seeking)
+        except OverBudget:
+            self._note(turns={**self.progress.turns, str(style): turn})
+            return True
+        self._note(rounds=earlier + search.rounds)
+        if search.found:
+            self._finish(style, search.found)
+        elif search.rounds:
+            self._fail(style, f"no grid was left for {', '.join(search.unsettled) or 'the tiles'}")
+        else:
+            self._fail(style, "the tiles have no fillings that fit each other")
+        return False
+
+    def _finish(self, style: Style, tiles: Sequence[Gadget]) -> None:
+        """Only the ordinary check of a set says that it is found."""
+        if self._given.renumbers:
+            tiles = [_with_every_number(tile, style.limit) for tile in tiles]
+        reservoirs = [self._reservoirs[style]] if style in self._reservoirs else []
+        whole = replace(self._given, gadgets=(*self._given.gadgets, *tiles, *reservoirs))
+        whole = replace(whole, description=whole.description or f"Found by search: {style}.")
+        try:
+            *_, report = check_gadgets(whole, DEFAULT_OPTIONS, cap=0)
+        except Undecided as error:
+            self._fail(style, f"the check of its set is undecided: {error}")
+            return
+        if fault := report.counterexample:
+            self._fail(
+                style, f"its set fails the check: {fault.kind}, {fault.gadget}: {fault.message}"
+            )
+        else:
+            self._note(found=whole, seeking="")
+
+
+def _with_every_number(tile: Gadget, limit: int) -> Gadget:
+    """Give the empty cells numbers that no other cell in their rows and columns has."""
+    size = tile.grid.rows
+    cells = {
+        at: cell._replace(clue=cell.clue or str(limit + 1 + sum(at) % size))
+        for at, cell in tile.cells.items()
+    }
+    return tile.with_cells(cells)

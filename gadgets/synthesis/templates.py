@@ -6,11 +6,12 @@ from dataclasses import replace
 import tomlkit
 
 from gadgetry.boards.grid import SYMMETRIES, Grid, moved
-from gadgetry.boards.pencil.cell_board import Token
 from gadgetry.gadgets.pencil.gadget import PASSIVE, UNKNOWN, Gadget, Port, Site
 from gadgetry.gadgets.pencil.gadget_file import FORMAT
 from gadgetry.gadgets.pencil.grids import OUTSIDE
 from gadgetry.gadgets.pencil.ports import DRAWN, OwnCell
+from gadgetry.gadgets.tiles.roles import demands
+from gadgetry.gadgets.tiles.tile_set import TileSet
 
 
 def reopened(gadget: Gadget, size: Grid, kept: Container[int] = ()) -> Gadget | None:
@@ -53,12 +54,8 @@ def _port_entries(gadget: Gadget, port: Port) -> dict[str, object]:
 
 def grid_lines(gadget: Gadget) -> list[str]:
     def word(row: int, column: int) -> str:
-        if (cell := gadget.cells.get((row, column))) is None:
-            return OUTSIDE
-        room = cell.room if isinstance(cell.room, str) else ""
-        return (
-            UNKNOWN if cell.is_unknown else gadget.board_class.write_token(Token(room, cell.clue))
-        )
+        is_own = (row, column) in gadget.cells or (row, column) in gadget.filler
+        return gadget.word_at((row, column)) if is_own else OUTSIDE
 
     grid, margin = gadget.grid, gadget.margin
     columns = range(-margin, grid.columns + margin)
@@ -78,6 +75,7 @@ def gadget_text(gadget: Gadget, claim: Mapping[str, object]) -> str:
         "symmetries": symmetries,
         "surroundings": "" if gadget.surroundings == PASSIVE else gadget.surroundings,
         "margin": gadget.margin,
+        "filler": "empty" * gadget.has_empty_filler,
         **claim,
         "grid": "\n".join([*grid_lines(gadget), ""]),
     }
@@ -98,8 +96,16 @@ def gadget_text(gadget: Gadget, claim: Mapping[str, object]) -> str:
 
 
 def tile_text(tile: Gadget) -> str:
-    """Its claim lists the states that are possible."""
-    assert tile.claim is not None
-    rows = [zip(tile.ports, states, strict=True) for states in sorted(tile.claim.may or ())]
-    ways = (" and ".join(p.name if x else f"not {p.name}" for p, x in row) for row in rows)
-    return gadget_text(tile, {"may": " or ".join(ways) or "true"})
+    """Its claim is what its role asks: that in each of some groups, a port holds the signal."""
+    if tile.claim is None:
+        return gadget_text(tile, {})
+    groups = [[port.name for port in tile.ports if port in x] for x in demands(tile, tile.ports)[0]]
+    either = [" or ".join(names) for names in groups]
+    both = " and ".join(f"({each})" for each in either) if either[1:] else "".join(either)
+    return gadget_text(tile, {"may": both or "true"})
+
+
+def set_text(tile_set: TileSet) -> str:
+    entries = {"format": FORMAT, "puzzle": tile_set.puzzle, "description": tile_set.description}
+    entries |= {"scheme": tile_set.scheme}
+    return tomlkit.dumps(entries | ({"renumber": True} if tile_set.renumbers else {}))

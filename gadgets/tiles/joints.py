@@ -7,14 +7,14 @@ from itertools import product
 
 from gadgetry.boards.grid import SIDES, Position, Side, moved
 from gadgetry.encoders.cnf import Cnf, folded
-from gadgetry.encoders.model.language import STEPS, AllOf, Fact, Not, Proposition
+from gadgetry.encoders.model.language import STEPS, AllOf, Cell, Fact, Not, Proposition, spot_at
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.check import open_gadget
 from gadgetry.gadgets.pencil.fillings import Fillings
 from gadgetry.gadgets.pencil.gadget import Gadget, Port
 from gadgetry.gadgets.pencil.ports import holding
 from gadgetry.gadgets.tiles.conditions import fault_of, named
-from gadgetry.gadgets.tiles.open_tile import OpenTile, largest_room
+from gadgetry.gadgets.tiles.open_tile import OpenTile, conjuncts, largest_room
 from gadgetry.gadgets.tiles.roles import needs, used_tiles
 from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER, open_backend
@@ -28,12 +28,6 @@ def _shifted(proposition: Proposition, by: int) -> Proposition:
             return AllOf(tuple(_shifted(part, by) for part in parts))
     assert isinstance(proposition, Fact)
     return Fact(proposition.spot + by, proposition.kind, proposition.detail)
-
-
-def _conjuncts(proposition: Proposition) -> set[Proposition]:
-    if isinstance(proposition, AllOf):
-        return set().union(*map(_conjuncts, proposition.parts))
-    return {proposition}
 
 
 def _facing(tile_set: TileSet) -> Iterator[tuple[Gadget, Port, Gadget, Port]]:
@@ -56,7 +50,7 @@ def joint_condition(tile_set: TileSet) -> Condition:
 
     @cache
     def allows(tile: Gadget, mine: Proposition, theirs: Proposition) -> bool:
-        if any(~each in _conjuncts(theirs) for each in _conjuncts(mine)):
+        if any(~each in conjuncts(theirs) for each in conjuncts(mine)):
             return False
         board = open_gadget(tile)
         both = [board.literal(mine), board.literal(theirs)]
@@ -101,10 +95,14 @@ def full_joints_conditions(tile_set: TileSet) -> Iterator[Condition]:
     yield Condition(name, statement)
 
 
+def _facts_across(tile: OpenTile, side: Side) -> dict[Fact, int]:
+    return {fact: x for x, (offset, fact) in tile.foreign().items() if offset == side.step}
+
+
 def _empty_pair(choices: dict[Side, list[OpenTile]]) -> list[Gadget]:
     """``choices`` has the tiles for each of the two places, by the side that faces the other."""
     cnf = Cnf.with_constants()
-    across = [(side, tile, tile.facts_across(side)) for side in choices for tile in choices[side]]
+    across = [(side, tile, _facts_across(tile, side)) for side in choices for tile in choices[side]]
     # For each place, a variable for each of its facts that the other place speaks of.
     shared: dict[Side, dict[Fact, int]] = {
         side: defaultdict(lambda: cnf.variable(("",))) for side in choices
@@ -123,8 +121,9 @@ def _empty_pair(choices: dict[Side, list[OpenTile]]) -> list[Gadget]:
 
 def _add_choice(cnf: Cnf, tile: OpenTile, side: Side, ties: Sequence[tuple[int, int]]) -> int:
     """Make a variable that puts the tile in its place, filled so that it does not hold there."""
+    signal = tile.signal(side, holds=False)
     switch, rename = cnf.variable(("",)), tile.copied_into(cnf)
-    clauses = [list(map(rename, clause)) for clause in (*tile.clauses, [tile.signal(side, False)])]
+    clauses = [list(map(rename, clause)) for clause in (*tile.clauses, *signal)]
     clauses += [[sign * rename(own), -sign * x] for own, x in ties for sign in (1, -1)]
     for clause in clauses:
         cnf.clauses += folded([*clause, -switch])
@@ -134,7 +133,7 @@ def _add_choice(cnf: Cnf, tile: OpenTile, side: Side, ties: Sequence[tuple[int, 
 def margin_conditions(tile_set: TileSet) -> Iterator[Condition]:
     """A tile is checked with the cells in its margin, so every neighbour must have just those."""
     tiles = used_tiles(tile_set)
-    if any(len(tile.cells) > tile.grid.size for tile in tiles):
+    if any(len(tile.cells) + len(tile.filler) > tile.grid.size for tile in tiles):
         faults = (x for pair in product(tiles, repeat=2) for x in _disagreements(tile_set, *pair))
         statement = "what a tile draws beyond a port is what every tile across that port has"
         yield Condition("margins", statement, next(faults, None))
@@ -157,7 +156,7 @@ def _disagreements(tile_set: TileSet, tile: Gadget, other: Gadget) -> Iterator[C
         if across is None or (tile_set.is_two_valued and port.role and port.role == across.role):
             continue
         there = moved(position, (-step[0] * pitch, -step[1] * pitch))
-        if _seen_from(tile, position) != _seen_from(other, there):
+        if there in other.filler or _seen_from(tile, position) != _seen_from(other, there):
             message = f"its margin differs from the cells of {named(other)}"
             yield fault_of("margins", tile, message, [position])
 
@@ -167,3 +166,18 @@ def _seen_from(tile: Gadget, position: Position) -> object:
     room, back = tile.room_at(position), (-position[0], -position[1])
     clued = room if tile.board_class.has_room_clues else [position]
     return [moved(at, back) for at in room], {tile.cells[at].clue for at in clued} - {""}
+
+
+@lru_cache(maxsize=1)
+def has_walled_ports(tile_set: TileSet) -> bool:
+    """Whether no tile can hold a mark on a side that has a port, but at the port."""
+    if tile_set.own_conventions or tile_set.has_filler or tile_set.gadgets[0].model.has_lines:
+        return False
+    for tile in used_tiles(tile_set):
+        board = open_gadget(tile)
+        marks = [board.literal(Cell(spot_at(*at)).is_marked) for at, _ in tile.beside_ports]
+        with open_backend(DEFAULT_SOLVER) as backend:
+            fillings = Fillings(board, backend)
+            if any(fillings.find([mark]) is not None for mark in marks):
+                return False
+    return True

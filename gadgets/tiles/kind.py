@@ -1,6 +1,7 @@
 """Reading and checking the gadgets and tile sets of pencil puzzles."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +13,19 @@ from gadgetry.gadgets.pencil.figure import gadget_figure
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.gadget_file import FORMAT, file_in, parse_gadget
 from gadgetry.gadgets.report import GadgetReport
-from gadgetry.gadgets.sets import GadgetSet, gadget_files, puzzle_of
-from gadgetry.gadgets.tiles import joints
+from gadgetry.gadgets.sets import (
+    FIVE_TILES,
+    SCHEMES,
+    T_METACELL,
+    GadgetSet,
+    gadget_files,
+    puzzle_of,
+)
+from gadgetry.gadgets.tiles import joints, renumbering
 from gadgetry.gadgets.tiles.composition import composition_condition
+from gadgetry.gadgets.tiles.conditions import condition_on_gadgets
+from gadgetry.gadgets.tiles.filler import filler_conditions
+from gadgetry.gadgets.tiles.metacell import metacell_conditions
 from gadgetry.gadgets.tiles.parsimony import parsimony_condition
 from gadgetry.gadgets.tiles.roles import role_conditions
 from gadgetry.gadgets.tiles.tile_set import TileConventions, TileSet, misfit
@@ -25,6 +36,12 @@ from gadgetry.support.errors import InputError
 from gadgetry.support.files import read_text
 from gadgetry.support.toml_files import TomlTable
 
+_SET_KEYS = ("format", "puzzle", "description", "terminator", "parsimonious")
+_LOOP = (
+    "The loop must visit every tile, and can pass between two only where an exit meets an exit. So"
+    " it enters each tile once, and follows a Hamiltonian cycle of the graph. Conversely, any two"
+    " exits are joined by a path that keeps the rules, and these paths fit together."
+)
 _ONE_WAY = (
     "Of two facing ports, at most one holds the signal. A variable holds it at its positive port,"
     " which means false, or at both negative ones. A wire holds it at one end at least, and a"
@@ -47,7 +64,9 @@ class PencilGadgets(GadgetKind):
         return parse_gadget(table, name, partial(file_in, folder or Path()))
 
     def load_set(self, table: TomlTable, name: str, folder: Path) -> TileSet:
-        table.allow_only(("format", "puzzle", "description", "terminator", "parsimonious"))
+        table.allow_only(
+            (*_SET_KEYS, *(("scheme", "renumber") if table.entries["format"] != 1 else ()))
+        )
         puzzle, tiles = puzzle_of(table), list[Gadget]()
         for file in gadget_files(folder):
             own = TomlTable.parse(read_text(file), newest=FORMAT)
@@ -65,6 +84,19 @@ class PencilGadgets(GadgetKind):
         description = table.optional("description", str) or ""
         claims_parsimony = bool(table.optional("parsimonious", bool))
         tile_set = TileSet(name, puzzle, description, tuple(tiles), terminator, claims_parsimony)
+        scheme, renumbers = (
+            table.choice("scheme", SCHEMES, ""),
+            bool(table.optional("renumber", bool)),
+        )
+        tile_set = replace(tile_set, scheme=scheme, renumbers=renumbers)
+        if scheme and tile_set.own_conventions:
+            raise table.error(
+                "scheme", f"tiles with the ports of {puzzle} have a scheme of their own"
+            )
+        if scheme != FIVE_TILES and (renumbers or tile_set.has_filler):
+            raise table.error(
+                "scheme", f'a set needs scheme = "{FIVE_TILES}" to renumber or have filler'
+            )
         if claims_parsimony and not tile_set.is_two_valued:
             cause = "only a two-valued set, which has a split tile, can be shown parsimonious"
             raise table.error("parsimonious", cause)
@@ -73,18 +105,30 @@ class PencilGadgets(GadgetKind):
     def check_gadget(self, gadget: Gadget, options: SolveOptions, cap: int) -> GadgetReport:
         return check_gadget(gadget, options, cap)
 
+    def with_neighbours(self, gadget: Gadget, gadgets: GadgetSet) -> Gadget | None:
+        if isinstance(gadgets, TileSet) and gadget.claim and joints.has_walled_ports(gadgets):
+            return replace(gadget, faces_walls=True)
+        return None
+
     def conditions(
         self, gadgets: TileSet, options: SolveOptions, has_faults: Callable[[], bool]
     ) -> Iterator[Condition]:
         yield from role_conditions(gadgets)
         if own := gadgets.own_conventions:
             yield from own.conditions(gadgets)
+        elif gadgets.scheme == T_METACELL:
+            yield from metacell_conditions(gadgets)
         else:
+            if gadgets.renumbers:
+                statement, objection = renumbering.STATEMENT, renumbering.objection_to_renumbering
+                yield condition_on_gadgets(gadgets, "renumbering", statement, objection)
             yield from joints.margin_conditions(gadgets)
             yield joints.joint_condition(gadgets)
             if gadgets.is_two_valued:
                 yield from joints.full_joints_conditions(gadgets)
             yield composition_condition(gadgets)
+            if gadgets.has_filler and not has_faults():  # only then can samples be laid
+                yield from filler_conditions(gadgets)
         if gadgets.claims_parsimony:
             yield parsimony_condition(gadgets, options.sat_solver)
 
@@ -101,6 +145,8 @@ class PencilGadgets(GadgetKind):
     relation_in = claim_in
 
     def set_account(self, gadgets: TileSet) -> str:
+        if gadgets.scheme == T_METACELL:
+            return _LOOP
         argument = _TWO_VALUED if gadgets.is_two_valued else _ONE_WAY
         return argument + (_DRAINS if gadgets.terminator else "")
 
@@ -109,7 +155,7 @@ class PencilGadgets(GadgetKind):
             f"{readings[0].name} = {port.kind.signal(gadget, port, True)[0]}"
             + (f" ({port.role})" if port.role else "")
             for port, readings in gadget.port_readings.items()
-            if port.role != "drain"
+            if port.role != "drain" and gadget.role != "metacell"
         ]
         return f"Its ports hold the signal where {', '.join(signals)}." if signals else ""
 

@@ -7,6 +7,7 @@ from itertools import chain, combinations, islice, permutations, product
 from gadgetry.boards.grid import SIDES, Side
 from gadgetry.gadgets.findings import Condition, Counterexample
 from gadgetry.gadgets.pencil.gadget import EMPTY, PASSIVE, TILES, Gadget, Port
+from gadgetry.gadgets.sets import FIVE_TILES, T_METACELL
 from gadgetry.gadgets.tiles import two_valued
 from gadgetry.gadgets.tiles.conditions import condition_on_gadgets
 from gadgetry.gadgets.tiles.tile_set import Need, TileSet, describe, need
@@ -22,6 +23,7 @@ _PORT_ROLES: dict[str, list[tuple[str, ...]]] = {
     "variable": [("positive", "negative", "negative")],
     "clause": [("input", "input"), ("input", "input", "input")],
     "join": [("input", "input", "output")],
+    "reservoir": [()],
 }
 _DRAINED = ("variable", "clause", "join")
 
@@ -32,7 +34,8 @@ def role_conditions(tile_set: TileSet) -> Iterator[Condition]:
     )
     if tile_set.is_two_valued:
         statement = "each claim allows just the values that the tile's role does"
-    yield condition_on_gadgets(tile_set, "roles", statement, partial(_objection, tile_set))
+    if tile_set.scheme != T_METACELL:
+        yield condition_on_gadgets(tile_set, "roles", statement, partial(_objection, tile_set))
     missing = next((wanted for wanted in needs(tile_set) if not tile_set.find(wanted)), None)
     lack = f"no {describe(missing)}" if missing else None
     if tile_set.is_two_valued:
@@ -43,6 +46,11 @@ def role_conditions(tile_set: TileSet) -> Iterator[Condition]:
 
 
 def needs(tile_set: TileSet) -> Iterator[Need]:
+    if tile_set.scheme == T_METACELL:
+        return placed_needs("metacell", ("",) * 3)
+    if tile_set.scheme == FIVE_TILES:
+        reservoirs = [need("reservoir", {})] * tile_set.has_filler
+        return chain(five_tile_needs(crossover=tile_set.has_crossover), reservoirs)
     if not tile_set.is_two_valued:
         return all_needs(crossover=tile_set.has_crossover, flows=tile_set.terminator is not None)
     parts = two_valued.parts_of(tile_set)
@@ -55,9 +63,17 @@ def used_tiles(tile_set: TileSet) -> list[Gadget]:
     return list(dict.fromkeys(filter(None, map(tile_set.find, needs(tile_set)))))
 
 
+def five_tile_needs(*, crossover: bool) -> Iterator[Need]:
+    """A wire serves as a clause of two, and a variable's positive port faces no other."""
+    for role, ports in all_needs(crossover=crossover):
+        stems = [side.opposite for side, port_role in ports if port_role == "positive"]
+        if (role, len(ports)) != ("clause", 2) and dict(ports).keys().isdisjoint(stems):
+            yield role, ports
+
+
 def all_needs(*, crossover: bool, flows: bool = False) -> Iterator[Need]:
     """Balls flow between the tiles of a set that has a terminator."""
-    absent = {"join": not flows, "crossover": not (flows or crossover)}
+    absent = {"join": not flows, "crossover": not (flows or crossover), "reservoir": True}
     for role, shapes in _PORT_ROLES.items():
         if absent.get(role):
             continue
@@ -109,8 +125,8 @@ def _shape_objection(tile_set: TileSet, role: str, ports: Sequence[Port]) -> str
     roles = sorted(port.role for port in ports)
     if tile_set.is_two_valued:
         shapes, undirected = two_valued.SHAPES.get(role), role in two_valued.UNDIRECTED
-        if shapes is None or tile_set.terminator:
-            return "a set with a split tile is two-valued, and so has no join and no terminator"
+        if shapes is None or tile_set.terminator or tile_set.scheme:
+            return "a set with a split tile is two-valued, and so has no join, terminator or scheme"
     else:
         shapes, undirected = _PORT_ROLES.get(role), role not in ("variable", "join")
         if shapes is None:

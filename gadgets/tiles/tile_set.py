@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 from gadgetry.boards.grid import Side
+from gadgetry.encoders.model.model import Marks
 from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.ports import DRAWN, Conventions
-from gadgetry.gadgets.sets import GadgetSet
+from gadgetry.gadgets.sets import FIVE_TILES, T_METACELL, GadgetSet, source_of
 from gadgetry.support.errors import InputError
 from gadgetry.support.toml_files import TomlTable
 
@@ -37,6 +37,11 @@ class TileConventions(Conventions, ABC):
         return None
 
 
+def gap_of(tile: Gadget) -> int:
+    """Where lines run along the cells' edges, two tiles must not share an edge."""
+    return int(tile.model.kind is Marks.EDGES)
+
+
 # What a grid point needs: a role, and the role of the port on each side that has one.
 Need = tuple[str, frozenset[tuple[Side, str]]]
 
@@ -55,8 +60,16 @@ class TileSet(GadgetSet):
     gadgets: tuple[Gadget, ...]
     terminator: Terminator | None = None
     claims_parsimony: bool = False
+    scheme: str = ""  # without one, it has a tile for all that any drawing can ask
+    renumbers: bool = False  # each tile on a board gets numbers of its own
 
-    source: ClassVar[str] = "formula"
+    @property
+    def source(self) -> str:
+        return source_of(self.scheme)
+
+    @property
+    def has_filler(self) -> bool:
+        return any(gadget.filler for gadget in self.gadgets)
 
     @property
     def own_conventions(self) -> TileConventions | None:
@@ -74,8 +87,13 @@ class TileSet(GadgetSet):
         return max((gadget.overlap for gadget in self.gadgets), default=0)
 
     @property
+    def gap(self) -> int:
+        """So many rows lie between two tiles."""
+        return gap_of(self.gadgets[0]) if self.scheme == T_METACELL else 0
+
+    @property
     def pitch(self) -> int:
-        return self.size - self.overlap
+        return self.size - self.overlap + self.gap
 
     @property
     def has_crossover(self) -> bool:
@@ -94,6 +112,8 @@ class TileSet(GadgetSet):
     def find(self, wanted: Need) -> Gadget | None:
         """A port with no role fits any."""
         role, ports = wanted[0], dict(wanted[1])
+        if self.scheme == FIVE_TILES and (role, len(ports)) == ("clause", 2):
+            role = "wire"
         for tile in self.tiles:
             fits = all(p.side in ports and p.role in ("", ports[p.side]) for p in tile.ports)
             if tile.role == role and len(tile.ports) == len(ports) and fits:
@@ -114,8 +134,8 @@ def misfit(tile: Gadget, puzzle: str, first: Gadget) -> str | None:
         return f"this gadget is for {tile.puzzle}, and its set is for {puzzle}"
     if not tile.role:
         return "a tile of a set needs a role"
-    is_whole = all(grid.position(cell) in tile.cells for cell in range(grid.size))
-    if grid.rows != grid.columns or grid.rows < 3 or not is_whole:
+    is_whole = {*tile.cells, *tile.filler}.issuperset(map(grid.position, range(grid.size)))
+    if grid.rows != grid.columns or grid.rows + gap_of(tile) < 3 or not is_whole:
         return "a tile must be a square with a side of at least 3"
     if grid.rows != first.grid.rows:
         return f"this tile has a side of {grid.rows}, and {first.name} of {first.grid.rows}"
@@ -125,6 +145,8 @@ def misfit(tile: Gadget, puzzle: str, first: Gadget) -> str | None:
         return "a tile cannot have known marks, as a board cannot give them"
     if any(not -grid.rows <= x < 2 * grid.rows for position in tile.cells for x in position):
         return "a tile's margin cannot be wider than the tile"
+    if any(grid.cell_at(*position) is None for position in tile.filler):
+        return "a tile's margin cannot have filler"
     for port in tile.ports:
         if port.side is None or tile.port_on(port.side) is not port:
             return f"the port {port.name} needs a side, which no other port has"

@@ -127,11 +127,11 @@ class DosunFuwariTemplate(TemplateEncoding):
     def grid_choices(self) -> Iterable[int]:
         return chain(self._rooms.choices(), self._small.values())
 
-    def tokens(self, model: Model) -> list[str]:
+    def candidate(self, model: Model) -> Gadget:
         tokens = [BLACK_CELL] * self.template.grid.size
         small = ([*room] for room, chosen in self._small.items() if chosen in model)
         name_rooms(self.template, tokens, chain(self._rooms.members(model), small), ascii_lowercase)
-        return tokens
+        return self.template.with_tokens(tokens)
 
 
 SYNTHESIS = Synthesis(DosunFuwariTemplate)

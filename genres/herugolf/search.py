@@ -91,7 +91,7 @@ class HerugolfTemplate(TemplateEncoding):
             for token in filter(str.isdigit, tokens):
                 self.rule(-tokens[token], crosses, *of_length(leaving[cell], int(token)))
 
-    def objections(self, candidate: Gadget) -> Iterator[Clause]:
+    def objections(self, candidate: Gadget, model: Model) -> Iterator[Clause]:
         """A stray route stays one as long as the cells along it stay as they are."""
         grid, alone = candidate.grid, TileSet("", candidate.puzzle, "", ())
         others = self.tile_set or alone
@@ -122,8 +122,9 @@ class HerugolfTemplate(TemplateEncoding):
     def grid_choices(self) -> Iterable[int]:
         return (choice for tokens in self._is for choice in tokens.values())
 
-    def tokens(self, model: Model) -> list[str]:
-        return [next(token for token, x in tokens.items() if x in model) for tokens in self._is]
+    def candidate(self, model: Model) -> Gadget:
+        chosen = [next(token for token, x in tokens.items() if x in model) for tokens in self._is]
+        return self.template.with_tokens(chosen)
 
 
 SYNTHESIS = Synthesis(HerugolfTemplate)

@@ -135,7 +135,7 @@ class MakaroTemplate(TemplateEncoding):
         arrows = (arrow for arrows in self._arrows for arrow in arrows.values())
         return chain(self._rooms.values(), arrows, self._filler.choices())
 
-    def tokens(self, model: Model) -> list[str]:
+    def candidate(self, model: Model) -> Gadget:
         tokens = [
             next((token for token, arrow in arrows.items() if arrow in model), ONE_CELL_ROOM)
             for arrows in self._arrows
@@ -143,7 +143,7 @@ class MakaroTemplate(TemplateEncoding):
         rooms = [[*room] for room, x in self._rooms.items() if x in model and len(room) > 1]
         name_rooms(self.template, tokens, rooms, _LETTERS)
         name_rooms(self.template, tokens, self._filler.members(model), ascii_uppercase)
-        return tokens
+        return self.template.with_tokens(tokens)
 
 
 SYNTHESIS = Synthesis(MakaroTemplate)

@@ -9,6 +9,7 @@ from gadgetry.reductions.layout.drawing import Drawing, Node
 from gadgetry.reductions.layout.orthogonal import draw_planar
 from gadgetry.reductions.pencil.buses import draw_buses, plan_buses
 from gadgetry.reductions.pencil.drains import with_drains, with_joins
+from gadgetry.reductions.pencil.five_tiles import for_five_tiles
 from gadgetry.reductions.pencil.network import Network, network_of
 from gadgetry.reductions.pencil.planarity import incidence_edges, is_planar, planar_rings, uncross
 from gadgetry.reductions.pencil.wiring import Wiring, draw_on_tracks, draw_without_crossings
@@ -58,6 +59,9 @@ def arrange(source: Formula, tile_set: TileSet) -> Iterator[Step | Drawing]:
     refuse_tiles(drawing.extent.size)
     if tile_set.terminator:
         drawing = with_drains(with_joins(drawing))
+        refuse_tiles(drawing.extent.size)
+    if tile_set.scheme:
+        drawing = for_five_tiles(drawing, step.formula, tile_set.has_filler)
         refuse_tiles(drawing.extent.size)
     yield drawing
 

@@ -12,6 +12,7 @@ from gadgetry.checker.folder import Fields
 from gadgetry.checker.lrat import check_refutation
 from gadgetry.checker.pencil.tiling import check_tiles
 from gadgetry.encoders.export import dimacs_text
+from gadgetry.gadgets.pencil.ports import DRAWN, PAIR
 from gadgetry.gadgets.tiles.tile_set import TileSet
 from gadgetry.reductions.pencil.lemmas import tiling_fields
 from gadgetry.reductions.pencil.tiling import PlacedTile
@@ -63,7 +64,9 @@ class ConstructionProof:
                 formula = step.formula
             if tile_set.is_two_valued:
                 raise Rejected("the checker does not follow the wires of a two-valued set")
-            if tile_set.own_conventions is None:
+            ports = [port for tile in tile_set.gadgets for port in tile.ports]
+            is_plain = all(port.kind not in (DRAWN, PAIR) and port.mark == 1 for port in ports)
+            if tile_set.scheme or not is_plain:
                 raise Rejected("the checker does not read the ports of these tiles")
             if (rules := checkers_rules(board)) is None:
                 raise Rejected(f"the checker does not state the rules of this {board.puzzle} board")

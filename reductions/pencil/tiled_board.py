@@ -42,6 +42,7 @@ TINTS = {
     "wire": "#f0c93c",
     "terminator": "#5c9e8f",
     "split": "#5c9e8f",
+    "reservoir": "#5c9e8f",
     "one-in-three": "#d9432b",
     "bend": "#7cb342",
     "shift": "#29b6d6",
@@ -145,7 +146,7 @@ class TiledBoard(Built):
         drains = [edge for edge, _ in placed.joints.values() if edge not in signals]
         for drained in (False, True):
             signals.update(dict.fromkeys(drains, drained))
-            held = (s for s, (edge, inward) in placed.joints.items() if signals[edge] == inward)
+            held = (s for s, joint in placed.joints.items() if signals[joint.edge] == joint.inward)
             marks = chosen_filling(self.gadgets, TileState(placed.tile, frozenset(held)))
             if marks is not None:
                 return marks

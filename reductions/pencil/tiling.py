@@ -9,6 +9,8 @@ from typing import NamedTuple
 from gadgetry.boards.grid import Position, Side
 from gadgetry.boards.pencil.cell_board import CellBoard
 from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.sets import FIVE_TILES
+from gadgetry.gadgets.tiles.filler import with_large_numbers, with_reservoirs
 from gadgetry.gadgets.tiles.laying import lay_tiles
 from gadgetry.gadgets.tiles.tile_set import TileSet, need
 from gadgetry.reductions.layout.drawing import Drawing, Edge, Node
@@ -59,13 +61,16 @@ def place_tiles(
     find = cache(tile_set.tile_for)
     # Exits lie just below the last row of tiles.
     exits = any(node.kind == "exit" for node in drawing.points)
-    extent = drawing.extent
+    extent, ring = drawing.extent, tile_set.scheme == FIVE_TILES  # blanks lie all round five tiles
     placed = {}
-    for point in product(range(extent.rows - exits), range(extent.columns)):
+    for point in product(range(extent.rows - exits + ring), range(extent.columns + ring)):
         sides, node = joints.get(point, {}), node_at.get(point)
         role = node.kind if node else _ROLE_BY_JOINTS[len(sides)]
         ports = {side: port_role(node, joint) for side, joint in sides.items()}
         placed[point] = PlacedTile(find(need(role, ports)), sides, node)
+    if tile_set.has_filler:
+        tiles = with_reservoirs({point: each.tile for point, each in placed.items()}, tile_set)
+        placed = {point: each._replace(tile=tiles[point]) for point, each in placed.items()}
     return placed
 
 
@@ -74,4 +79,6 @@ def lay_board(
 ) -> CellBoard:
     # Each variable has two balls too many, and each clause one too few.
     surplus = 2 * formula.variables - len(formula.clauses)
-    return lay_tiles({point: each.tile for point, each in placed.items()}, tile_set, surplus)
+    tiles = {point: each.tile for point, each in placed.items()}
+    board = lay_tiles(tiles, tile_set, surplus)
+    return with_large_numbers(board, tiles, tile_set) if tile_set.has_filler else board

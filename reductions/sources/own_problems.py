@@ -11,7 +11,7 @@ from gadgetry.support.errors import InputError
 from gadgetry.support.files import Text
 from gadgetry.support.plugin_errors import calling
 
-BUILT_IN_KINDS = ("formula", "circuit", "graph")
+BUILT_IN_KINDS = ("formula", "circuit", "graph", "grid-graph")
 
 
 class SourceProblem(ABC):

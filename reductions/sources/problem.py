@@ -4,11 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
 
 from gadgetry.boards.games.ncl import Ncl
+from gadgetry.reductions.sources import grid_graph
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Assignment, Formula
+from gadgetry.reductions.sources.grid_graph import Cycle, GridGraph
 from gadgetry.reductions.sources.own_problems import SourceProblem
 from gadgetry.solvers.backends.catalogue import open_backend
 from gadgetry.solvers.enumeration import distinct_models
@@ -155,6 +158,39 @@ class GraphProblem(Problem[Sequence[str]]):
         return list(witness)
 
 
+@dataclass(frozen=True)
+class GridGraphProblem(Problem[Cycle]):
+    """To a user, a cycle is its vertices in order, each a row and a column from 1."""
+
+    kind = grid_graph.KIND
+    words: ClassVar[tuple[str, str]] = ("not Hamiltonian", "Hamiltonian")
+    source: GridGraph
+
+    def _search(self, solver: str) -> Cycle | None:
+        with closing(self.source.cycles(solver)) as cycles:
+            return next(cycles, None)
+
+    def all_witnesses(self, solver: str) -> Generator[Cycle, None, None]:
+        with closing(self.source.cycles(solver)) as cycles:
+            for cycle in cycles:
+                if objection := self.objection(cycle):
+                    raise WrongAnswer(f"the solver gave {objection}")
+                yield cycle
+
+    def objection(self, witness: Cycle) -> str | None:
+        return self.source.objection(witness)
+
+    def fields(self, witness: Cycle) -> dict[str, Any]:
+        return {"witness": tuple(f"r{row}c{column}" for row, column in self.given(witness))}
+
+    def taken(self, given: Iterable[Sequence[int]]) -> Cycle:
+        vertices = [(row - 1, column - 1) for row, column in given]
+        return frozenset((min(pair), max(pair)) for pair in pairwise([*vertices, *vertices[:1]]))
+
+    def given(self, witness: Cycle) -> list[tuple[int, int]]:
+        return [(row + 1, column + 1) for walk in grid_graph.walks(witness) for row, column in walk]
+
+
 class OwnProblem(Problem[Any]):
     """A plug-in's, which is decided by trying its candidates."""
 
@@ -201,9 +237,11 @@ class OwnProblem(Problem[Any]):
 AnyProblem = FormulaProblem | CircuitProblem | GraphProblem
 
 
-def problem_of(source: Formula | Circuit | Ncl | SourceProblem) -> AnyProblem | OwnProblem:
+def problem_of(source: Formula | Circuit | Ncl | GridGraph | SourceProblem) -> Problem[Any]:
     if isinstance(source, SourceProblem):
         return OwnProblem(source)
+    if isinstance(source, GridGraph):
+        return GridGraphProblem(source)
     if isinstance(source, Formula):
         return FormulaProblem(source)
     return CircuitProblem(source) if isinstance(source, Circuit) else GraphProblem(source)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gadgetry.boards.games.game import named_game, parse_game
 from gadgetry.boards.games.ncl import Ncl
-from gadgetry.reductions.sources import aiger, bench, covers, expressions
+from gadgetry.reductions.sources import aiger, bench, covers, expressions, grid_graph
 from gadgetry.reductions.sources.circuit import Circuit
 from gadgetry.reductions.sources.formula import Formula, is_dimacs, parse_dimacs
 from gadgetry.reductions.sources.netlist import Netlist
@@ -12,7 +12,7 @@ from gadgetry.reductions.sources.own_problems import SourceProblem, read_own
 from gadgetry.support.errors import InputError, blaming, with_article
 from gadgetry.support.files import Text
 
-Source = Formula | Circuit | Ncl | SourceProblem
+Source = Formula | Circuit | Ncl | grid_graph.GridGraph | SourceProblem
 
 # Each format's comment mark, the test of its first statement, and its reader.
 _NETLIST_FORMATS = (
@@ -35,12 +35,14 @@ def _circuit_reader(text: Text) -> Callable[[Text], Netlist] | None:
 
 
 def kind_of(text: Text) -> str:
-    """A plug-in's kind; or else, without parsing it all, "formula", "circuit" or "graph"."""
+    """A plug-in's kind; or else, without parsing it all, one of the built-in kinds."""
     own = read_own(text)
     return _built_in_kind(text) if own is None else own.kind
 
 
 def _built_in_kind(text: Text) -> str:
+    if grid_graph.is_grid_graph(text):
+        return grid_graph.KIND
     if game := named_game(text):
         if game.name != "ncl":
             cause = f"this is a level of {game.name}, and a source is a formula, circuit or graph"
@@ -54,6 +56,8 @@ def parse_source(text: Text, output_pin: str | None = None) -> Source:
         source: object
         if (own := read_own(text)) is not None:
             kind, source = own.kind, own
+        elif grid_graph.is_grid_graph(text):
+            kind, source = grid_graph.KIND, grid_graph.parse_grid_graph(text)
         elif reader := _circuit_reader(text):
             return reader(text).circuit(output_pin)
         else:
@@ -61,5 +65,5 @@ def parse_source(text: Text, output_pin: str | None = None) -> Source:
             source = parse_dimacs(text) if kind == "formula" else parse_game(text)
         if output_pin is not None:
             raise InputError(f"this is {with_article(kind)}, and only a circuit has an output pin")
-    assert isinstance(source, Formula | Ncl | SourceProblem)
+    assert isinstance(source, Formula | Ncl | grid_graph.GridGraph | SourceProblem)
     return source

@@ -1,10 +1,8 @@
 """Sets that are checked, and found, by a puzzle's model alone."""
 
-import shutil
 from itertools import product
 
 import pytest
-from conftest import ROOT
 
 import gadgetry
 from gadgetry.boards.grid import Side
@@ -124,66 +122,3 @@ def test_one_gadget_is_found_from_the_model():
 def test_rooms_are_found_too():
     text = template("cojun", "? ? ? ?\n? ? ? ?\n? ? ? ?", "W != E", 'surroundings = "some"\n')
     assert gadgetry.gadget_check(gadgetry.gadget_find(text).gadget).correct
-
-
-@pytest.mark.slow
-def test_a_search_completes_part_of_a_set_and_keeps_it(cli, tmp_path):
-    gadgetry.gadget_export("cojun/no-givens", folder := tmp_path / "set")
-    for name in ("blank", "wire-ne"):
-        (folder / f"{name}.toml").unlink()
-    before = {path: path.read_text() for path in folder.iterdir()}
-    (result,) = cli(
-        "gadget", "find-set", "cojun", "--size", 5, "-o", "set", "--json", status=0
-    ).lines
-    assert (result["verdict"], sorted(result["tiles"])) == (
-        "found",
-        ["blank", "wire-ne"],
-    )
-    assert all(path.read_text() == text for path, text in before.items())
-    assert gadgetry.gadget_check(folder, cap=1).correct
-
-
-@pytest.mark.slow
-def test_a_stopped_search_keeps_its_tiles(tmp_path):
-    gadgetry.gadget_export("cojun/no-givens", folder := tmp_path / "set")
-    for name in ("wire-es", "wire-ne"):
-        (folder / f"{name}.toml").unlink()
-
-    def stop(result):
-        if result.tiles:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        gadgetry.gadget_find_set("cojun", size=5, output=folder, progress=stop)
-    (kept,) = {"wire-es.toml", "wire-ne.toml"}.intersection(path.name for path in folder.iterdir())
-    assert gadgetry.gadget_check(folder / kept).correct
-    assert failed(gadgetry.gadget_check(folder, cap=1)) == ["coverage"]
-
-
-def test_none_states_its_scope(cli):
-    done = cli("gadget", "find-set", "cojun", "--size", 3, "--largest", 3, "-o", "set", status=1)
-    assert "3 x 3" in done.stdout
-    assert "rooms of up to 3 cells" in done.stdout
-
-
-@pytest.mark.parametrize(
-    ("puzzle", "rule"),
-    [("slitherlink", "the lines are one loop"), ("tatamibari", "a clue has a rectangle")],
-)
-def test_a_search_names_the_rule_that_is_beyond_it(puzzle, rule, tmp_path):
-    result = gadgetry.gadget_find_set(puzzle, size=3, output=tmp_path / "set")
-    assert (result.verdict, rule in result.reason) == ("unknown", True)
-
-
-@pytest.mark.parametrize(
-    ("puzzle", "size", "cause"), [("makaro", 5, "ports of its own"), ("cojun", 4, "must be odd")]
-)
-def test_bad_searches_are_refused(puzzle, size, cause, tmp_path):
-    with pytest.raises(gadgetry.InputError, match=cause):
-        gadgetry.gadget_find_set(puzzle, size=size, output=tmp_path / "set")
-
-
-def test_a_folder_with_other_files_is_left_alone(tmp_path):
-    shutil.copy(ROOT / "LICENSE", tmp_path)
-    with pytest.raises(gadgetry.InputError, match="empty"):
-        gadgetry.gadget_find_set("cojun", size=5, output=tmp_path)

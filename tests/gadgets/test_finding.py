@@ -139,7 +139,7 @@ def test_a_tile_is_found_that_fits_its_set():
 def test_a_wrong_find_does_not_get_past_the_checker(monkeypatch):
     def gullible(search, model):
         (encoding,) = search.encodings
-        search.found = [encoding.template.with_tokens(encoding.tokens(model))]
+        search.found = [encoding.candidate(model)]
         return True
 
     monkeypatch.setattr(Search, "_survives", gullible)

@@ -1,0 +1,88 @@
+"""Changing a drawing so that five tiles can be laid on it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import accumulate, pairwise, product
+
+from gadgetry.boards.grid import Position, Side, components, heading, moved
+from gadgetry.reductions.layout.compaction import compacted
+from gadgetry.reductions.layout.drawing import Drawing, Edge, Node, corners_only
+from gadgetry.reductions.pencil.tiling import literal_of
+from gadgetry.reductions.sources.formula import Formula
+
+_Gap = tuple[int, int]  # an axis, and the row or column before the gap
+
+
+def for_five_tiles(drawing: Drawing, formula: Formula, has_filler: bool) -> Drawing:
+    """Afterwards each variable has its positive edge in the middle, each clause has a straight on
+    all its edges but one, and no edge runs along the top or the left. For filler, each face has a
+    free grid point."""
+    drawing = compacted(_with_middle_stems(drawing, formula))
+    if has_filler:
+        drawing = _widened(drawing, set(_gaps_for_faces(drawing)))
+    return _widened(drawing, _gaps_for_straights(drawing)).shifted(1, 1)
+
+
+def _with_middle_stems(drawing: Drawing, formula: Formula) -> Drawing:
+    """The edge that leaves opposite the positive one leaves by the free side, and goes round."""
+    drawing = drawing.moved(lambda point: (3 * point[0], 3 * point[1]))
+    leaving: defaultdict[Node, dict[Side, Edge]] = defaultdict(dict)
+    for edge, path in drawing.paths.items():
+        leaving[edge[0]][heading(*path[:2])] = edge
+    for variable, edges in leaving.items():
+        stem = next(side for side, edge in edges.items() if literal_of(formula, edge) > 0)
+        if stem.opposite in edges:
+            (free,) = set(Side) - edges.keys()
+            centre, *rest = drawing.paths[edge := edges[stem.opposite]]
+            aside, back = moved(drawing.points[variable], free.step), stem.opposite.step
+            drawing.paths[edge] = corners_only(
+                [centre, aside, moved(aside, back), moved(centre, back), *rest]
+            )
+    return drawing
+
+
+def straights(drawing: Drawing) -> dict[Edge, Position]:
+    """Give a point at which each edge goes straight on and crosses no other, if it has one."""
+    visits: defaultdict[Position, int] = defaultdict(int)
+    for point, _ in (step for edge in drawing.paths for step in drawing.walk(edge)):
+        visits[point] += 1
+    steps = ((edge, *pair) for edge in drawing.paths for pair in pairwise(drawing.walk(edge)))
+    return {
+        edge: at for edge, (_, before), (at, side) in steps if side is before and visits[at] == 1
+    }
+
+
+def _gaps_of(drawing: Drawing, edge: Edge) -> list[_Gap]:
+    axes = ((at, side, int(side in (Side.E, Side.W))) for at, side in drawing.walk(edge))
+    return [(axis, at[axis] + min(0, side.step[axis])) for at, side, axis in axes]
+
+
+def _gaps_for_straights(drawing: Drawing) -> set[_Gap]:
+    has_straight, lacking = straights(drawing), defaultdict[Node, list[Edge]](list)
+    for edge in drawing.paths.keys() - has_straight.keys():
+        lacking[edge[1]].append(edge)
+    gaps: set[_Gap] = set()
+    for clause in sorted(lacking):
+        crossed = [_gaps_of(drawing, edge) for edge in sorted(lacking[clause])]
+        gaps.update([each[0] for each in crossed if gaps.isdisjoint(each)][1:])
+    return gaps
+
+
+def _gaps_for_faces(drawing: Drawing) -> Iterator[_Gap]:
+    """In a drawing of twice the size, the grid points are those with even coordinates."""
+    double = drawing.moved(lambda point: (2 * point[0], 2 * point[1]))
+    used = {*double.points.values(), *(at for edge in double.paths for at, _ in double.walk(edge))}
+    extent = double.extent
+    around = product(range(-2, extent.rows + 2), range(-2, extent.columns + 2))
+    for face in components(point for point in around if point not in used):
+        row, column = min(face, key=lambda point: point[0] % 2 + point[1] % 2)
+        yield from ((axis, x // 2) for axis, x in enumerate((row, column)) if x % 2)
+
+
+def _widened(drawing: Drawing, gaps: Collection[_Gap]) -> Drawing:
+    lengths = (drawing.extent.rows, drawing.extent.columns)
+    rows, columns = (
+        list(accumulate((1 + ((axis, x) in gaps) for x in range(length)), initial=0))
+        for axis, length in enumerate(lengths)
+    )
+    return drawing.moved(lambda point: (rows[point[0]], columns[point[1]]))

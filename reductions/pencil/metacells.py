@@ -1,0 +1,113 @@
+"""A grid graph as a loop puzzle, with a T-metacell for each vertex (Tang, 2022)."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from gadgetry.boards.grid import SIDES, Grid, Position, Side, moved
+from gadgetry.boards.painting import Tint
+from gadgetry.boards.pencil.board import Answer
+from gadgetry.boards.pencil.cell_board import CellBoard
+from gadgetry.boards.pencil.puzzle import Puzzle
+from gadgetry.gadgets.pencil.gadget import Gadget
+from gadgetry.gadgets.pencil.placing import Observer
+from gadgetry.gadgets.pencil.ports import holding
+from gadgetry.gadgets.tiles.composition import TileState, chosen_filling
+from gadgetry.gadgets.tiles.laying import lay_tiles
+from gadgetry.gadgets.tiles.tile_set import TileSet, need
+from gadgetry.reductions.construction import BuildStage, Built
+from gadgetry.reductions.report import LiftError
+from gadgetry.reductions.sources.grid_graph import Cycle, GridGraph, edge_at, parse_grid_graph
+from gadgetry.reductions.sources.problem import GridGraphProblem
+from gadgetry.support.files import Text
+from gadgetry.support.limits import MAX_CELLS, refuse_above
+
+# They stand in for a graph with a degree below 2, and for the one that has a single square.
+_NO = "grid-graph 1\no-o-o\n|   |\no-o-o\n|   |\no-o-o"
+_YES = "grid-graph 1\no-o-o\n|   |\no-o-o"
+_TINTS = ("#1f6fd6", "#f0c93c")
+
+
+def _normal_form(graph: GridGraph) -> GridGraph:
+    """Give a graph with the same answer, degrees of 2 or 3, and more than four vertices."""
+    if min(map(len, graph.sides.values())) < 2:
+        return parse_grid_graph(Text("", _NO))
+    return parse_grid_graph(Text("", _YES)) if graph.grid.size == 4 else graph
+
+
+def _exits(graph: GridGraph) -> dict[Position, list[Side]]:
+    """A vertex of degree 2 has a spare exit. Along the missing edges between such vertices, each
+    points forward, so that it meets a wall."""
+    exits = {vertex: list(sides) for vertex, sides in graph.sides.items()}
+    for vertex in exits:
+        back = None
+        while len(exits.get(vertex, SIDES)) == 2:
+            spare = next(side for side in SIDES if side not in (*exits[vertex], back))
+            exits[vertex].append(spare)
+            vertex, back = moved(vertex, spare.step), spare.opposite
+    return exits
+
+
+@dataclass(frozen=True, eq=False)
+class MetacellBoard(Built):
+    problem: GridGraphProblem
+    graph: GridGraph  # in normal form
+    gadgets: TileSet
+    placed: Mapping[Position, Gadget]
+    board: CellBoard
+    lifts_after_reading = False
+
+    @cached_property
+    def target(self) -> Puzzle:  # type: ignore[override]
+        return Puzzle(self.board, self.board.blank_answer())
+
+    def __str__(self) -> str:
+        return str(self.problem.source)
+
+    def _corner(self, vertex: Position) -> Position:
+        return vertex[0] * self.gadgets.pitch, vertex[1] * self.gadgets.pitch
+
+    def lift(self, witness: Cycle) -> Answer:
+        cycle = witness if self.graph is self.problem.source else self.graph.edges
+        answer = self.board.blank_answer()
+        for vertex, tile in self.placed.items():
+            used = frozenset(side for side in SIDES if edge_at(vertex, side) in cycle)
+            if (marks := chosen_filling(self.gadgets, TileState(tile, used))) is None:
+                raise LiftError(f"the tile for r{vertex[0] + 1}c{vertex[1] + 1} cannot be filled")
+            for position, mark in marks.items():
+                if (cell := self.board.cell_at(*moved(position, self._corner(vertex)))) is not None:
+                    answer[cell] |= mark
+        return answer
+
+    def read_back(self, solution: Answer) -> Cycle:
+        edges = set()
+        for vertex, tile in self.placed.items():
+            observer = Observer(tile, self.board, solution, self._corner(vertex))
+            used = (port.side for port in tile.ports if observer.is_true(holding(tile, port)))
+            edges |= {edge_at(vertex, side) for side in used if side}
+        is_stand_in = self.graph is not self.problem.source and edges == self.graph.edges
+        return self.problem.source.edges if is_stand_in else frozenset(edges)
+
+    def misreading(self, witness: Cycle, read: Cycle) -> str | None:
+        return None if read == witness else "a lifted cycle reads back as another"
+
+    def tints(self) -> list[Tint]:
+        square = Grid(self.gadgets.size, self.gadgets.size)
+        roles = ("even vertex", "odd vertex")
+        return [
+            Tint(self._corner(at), square, _TINTS[sum(at) % 2], "", roles[sum(at) % 2])
+            for at in self.placed
+        ]
+
+
+def metacell_stages(problem: GridGraphProblem, gadgets: TileSet) -> Iterator[BuildStage]:
+    refuse_above(
+        MAX_CELLS, problem.source.grid.size * gadgets.size**2, "cells or more on the board"
+    )
+    graph = _normal_form(problem.source)
+    yield BuildStage("normal form: degrees", str(graph))
+    find = cache(gadgets.tile_for)
+    placed = {at: find(need("metacell", dict.fromkeys(x, ""))) for at, x in _exits(graph).items()}
+    board = lay_tiles(placed, gadgets)
+    detail = f"{board.rows:,} x {board.columns:,} cells, {len(placed):,} tiles"
+    yield BuildStage("board", detail, MetacellBoard(problem, graph, gadgets, placed, board))
