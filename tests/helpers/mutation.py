@@ -4,7 +4,7 @@
         [--only CHANGE] [--plugin FILE]
 
 Each mutant is a shipped set with one of the changes in set_changes.py. One that passes the check is
-compared with whole boards built from it, for satisfiable and unsatisfiable formulas. The search
+compared with whole boards built from it, for "yes" and "no" sources. The search
 uses the public interface alone, so any release can run it.
 """
 
@@ -45,7 +45,12 @@ def dimacs(clauses):
 
 
 def sources(rng, changed):
-    """Small formulas, which between them put the tiles in many places and states."""
+    """Small sources, which between them put the tiles in many places and states."""
+    if changed == ["metacell.toml"]:
+        for size, answer in ((4, "yes"), (4, "no"), (4, "no"), (6, "yes"), (6, "no")):
+            seed = rng.randrange(1000)
+            yield gadgetry.generate("grid-graph", size=size, seed=seed, answer=answer)
+        return
     found = [rng.choice(UNSATISFIABLE)]
     for width in (2, 2, 3, 3):
         found.append([rng.sample([1, 2, 3], rng.randint(width - 1, width)), [rng.randint(1, 3)]])

@@ -14,7 +14,18 @@ TOKENS = {
     "akari": [*"...##012"],
     "cojun": ["new", "new1", "a", "a1", "b2", "c", "c3", "d"],
     "minesweeper": [*"...0012"],
+    "slitherlink": [*"...0123"],
+    "masyu": [*"...ox"],
+    "yajilin": [*"....#", "0<", "0>", "0^", "0v", "1<", "1v"],
+    "hitori": [*"1234567"],
+    "kurodoko": [*"....2345"],
+    "chocona": ["new", "new0", "new1", "new2"],
+    "norinori": ["new", "~"],
+    "suguru": ["new", "new1", "new2", "~", "~1"],
+    "ripple-effect": ["new", "new1", "new2", "~", "~1"],
+    "shimaguni": ["new", "new1", "new2", "~"],
 }
+WITHOUT_ROOMS = ("slitherlink", "masyu", "yajilin", "hitori", "kurodoko")
 BACKGROUND = {"dosun-fuwari": "#", "herugolf": ".", "akari": "#", "minesweeper": "0"}
 
 
@@ -82,6 +93,8 @@ def added_part(tile, rng):
         tile.put({beside(cells[0], step, far): "." for far in range(rng.randint(1, tile.size))})
     elif tile.puzzle == "minesweeper":
         tile.put({**dict.fromkeys(cells, "."), cells[0]: rng.choice("012")})
+    elif tile.puzzle in WITHOUT_ROOMS:
+        tile.put({at: rng.choice(TOKENS[tile.puzzle]) for at in cells})
     elif tile.puzzle == "cojun":
         tile.put(dict.fromkeys(cells, "new"))
     else:
@@ -92,7 +105,7 @@ def moved_part(tile, rng):
     part = {at: tile.cells[at] for at in patch(tile, rng, 12)}
     step, far = rng.choice(STEPS), rng.randint(1, 2)
     for at in part:
-        behind = tile.cells.get(beside(at, step, -1), "new")
+        behind = tile.cells.get(beside(at, step, -1), TOKENS[tile.puzzle][0])
         tile.put({at: BACKGROUND.get(tile.puzzle, behind)})
     tile.put({beside(at, step, far): token for at, token in part.items()})
 
@@ -112,6 +125,8 @@ def parts_on_opposite_borders(tile, rng):
         else:
             tokens = {"akari": ".", "minesweeper": rng.choice(".1"), "cojun": "new"}
             token = tokens.get(tile.puzzle, f"new{border}")
+            if tile.puzzle in WITHOUT_ROOMS:
+                token = rng.choice(TOKENS[tile.puzzle])
             part = {beside(at, inward, far): token for far in range(rng.randint(1, 3))}
         tile.put({at[::-1] if is_turned else at: token for at, token in part.items()})
 
@@ -165,7 +180,9 @@ def change_set(folder, rng, only=None):
         return change_terminator(folder / "set.toml", rng), ["set.toml"]
     paths = sorted(path for path in folder.glob("*.toml") if path.name != "set.toml")
     # The blank is everywhere on a board, and has the most room for a change.
-    chosen = [folder / "blank.toml"] if rng.random() < 0.4 else rng.sample(paths, rng.randint(1, 2))
+    chosen = [folder / "blank.toml"] if rng.random() < 0.4 else []
+    if not chosen or not chosen[0].exists():
+        chosen = rng.sample(paths, min(len(paths), rng.randint(1, 2)))
     tiles = list(map(Tile, chosen))
     before = [(tile.text, dict(tile.cells)) for tile in tiles]
     # Some changes leave some tiles as they are, such as a move within an empty one.
