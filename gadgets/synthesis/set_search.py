@@ -60,11 +60,11 @@ _WITHOUT_ROOMS = [
 ]
 _WITH_ROOMS = [
     TileStyle(5, 2, straddles=True),
+    TileStyle(5, 4),
     TileStyle(7, 3, opening=1),
     TileStyle(7, 3, opening=3),
     TileStyle(7, 4, opening=1),
     TileStyle(7, 4, opening=3),
-    TileStyle(5, 4),
     TileStyle(5, 3, straddles=True),
     TileStyle(5, 5),
     TileStyle(7, 3, straddles=True),
@@ -139,6 +139,8 @@ def _styles(given: TileSet, size: int | None, largest: int | None) -> Iterator[S
     )
     if ports := [port for gadget in given.gadgets for port in gadget.ports]:
         turnings, marks = (ports[0].kind == PAIR,), (ports[0].mark,)
+    if largest and not given.has_filler:  # a filler room grows with the board
+        shapes = [style for style in shapes if not style.opening]
     for turns, style, mark in product(turnings, shapes, marks or (1,)):
         if not given.gadgets or (bool(style.opening) == given.has_filler and not style.straddles):
             limit = min(style.limit, largest or style.limit)
