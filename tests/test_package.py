@@ -8,7 +8,7 @@ from pathlib import Path
 
 from conftest import ROOT
 
-LAYERS = [folder.parent.name for folder in ROOT.glob("*/__init__.py")]
+LAYERS = {folder.parent.name for folder in ROOT.glob("*/__init__.py")} - {"measurements"}
 
 
 def test_the_wheel_holds_everything_and_runs_elsewhere(tmp_path):

@@ -25,7 +25,7 @@ b: 0 1 * <-> 1 1 *: b
 
 
 def with_machine(gadget, start, transitions, more=""):
-    unclaimed = re.sub(r"(?m)^(claim|steps|ends) = .*$", "", gadget)
+    unclaimed = re.sub(r"(?m)^(claim|steps|ends|role) = .*$", "", gadget)
     return f'{unclaimed}\n[machine]\nstart = "{start}"\ntransitions = """\n{transitions}"""\n{more}'
 
 
