@@ -49,8 +49,8 @@ class Translation:
 
     def name_of(self, part: Rule) -> str | None:
         """Give the name of the rule from which a part of ``at_cell`` comes."""
-        for rule, clue in product(self.rules_of(*CELL_SCOPES), self.clues):
-            if part in rules.conjuncts(self.cell_rule(rule, clue)):
+        for rule in self.rules_of(*CELL_SCOPES):
+            if any(part in rules.conjuncts(self.cell_rule(rule, clue)) for clue in self.clues):
                 return rule.name
         return None
 
