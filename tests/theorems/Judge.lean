@@ -27,7 +27,7 @@ theorem knows : s.frame.Knows (s.known s.code) (s.known s.answer) s.board s.answ
     testBit_union.2 ⟨r, List.mem_range.2 hr, testBit_union.2 ⟨c, List.mem_range.2 hc, by simp⟩⟩
   exact ⟨⟨_, fits _, fun p => by unfold code; split <;> rfl⟩, fits _⟩
 
-theorem accepts (rooms) (ok : s.frame.keeps model rooms (s.known s.code) (s.known s.answer)) :
+theorem accepts (rooms) (ok : s.frame.keeps model s.frame.middle rooms (s.known s.code) (s.known s.answer)) :
     model.Holds s.board s.answer := by
   have middle {p} (has : s.board.Has p) : ∃ q ∈ s.frame.middle, p = s.corner + q := by
     simp only [Board.Has, board] at has

@@ -89,7 +89,9 @@ def prove_and_compare(name, folder, **choice):
     compare_boards(puzzle, folder, **choice)
 
 
-@pytest.mark.parametrize("name", ["makaro", "dosun-fuwari", "herugolf", "akari", "cojun"])
+@pytest.mark.parametrize(
+    "name", ["makaro", "dosun-fuwari", "herugolf", "akari", "cojun", "chocona"]
+)
 def test_a_shipped_theorem(name, tmp_path):
     prove_and_compare(name, tmp_path / "theorem")
 

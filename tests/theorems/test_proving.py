@@ -115,6 +115,9 @@ def test_a_wrong_set_is_refused_without_force(cli, tmp_path):
         ("herugolf", "paper", "drains"),
         ("akari", "parsimonious", "two-valued"),
         ("hanano", "ncl", "hanano"),
+        ("hitori", None, "the rule 'the white cells are connected' is about the whole board"),
+        ("norinori", None, "filler"),
+        ("slitherlink", None, "grid"),
     ],
 )
 def test_another_scheme_is_named(tmp_path, puzzle, construction, said):
@@ -130,6 +133,7 @@ def test_another_scheme_is_named(tmp_path, puzzle, construction, said):
     [
         "minesweeper/planar",
         "herugolf/planar",
+        "chocona/five-tiles",
         *(
             pytest.param(name, marks=pytest.mark.slow)
             for name in (

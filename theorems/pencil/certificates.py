@@ -7,7 +7,7 @@ from gadgetry.boards.grid import Position, Side
 from gadgetry.theorems.pencil import crossbar
 from gadgetry.theorems.pencil.claims import Refutation, tight_views
 from gadgetry.theorems.pencil.crossbar import BLANK, MIDDLE, OFF, PORTS, Piece
-from gadgetry.theorems.pencil.fillings import find_fillings, kept_views
+from gadgetry.theorems.pencil.fillings import Kept, covering, find_fillings, kept_views
 from gadgetry.theorems.pencil.formalising import windows_of
 from gadgetry.theorems.pencil.puzzles import Formalised
 from gadgetry.theorems.pencil.resolution import Resolved, Step
@@ -15,7 +15,7 @@ from gadgetry.theorems.pencil.rules import Square, as_lean
 from gadgetry.theorems.pencil.windows import Room, View, by_middle
 from gadgetry.theorems.text import boolean, comment_text, listed
 
-_CELL_BITS, _LINK_BITS = 14, 32
+_CELL_BITS, _LINK_BITS, _SET_WIDTH = 14, 32, 128
 _TILES = (OFF, *PORTS)
 # One check at a time bounds the memory.
 _OPTIONS = """set_option Elab.async false
@@ -39,6 +39,11 @@ def _view(view: View) -> str:
 
 def _rooms(rooms: Iterable[Room]) -> str:
     return listed(f"\n  ⟨{x[0]}, {sorted(x[1:])}, {list(x[:0:-1])}⟩" for x in rooms)
+
+
+def _kept(kept: Kept) -> str:
+    cells = sum(2 << _SET_WIDTH * row + column for row, column in kept.cells)
+    return f"⟨{_view(kept.view)},\n  {hex(cells)}, {_rooms(kept.rooms)}, {_CHECKED}⟩"
 
 
 def _views_by_middle(views: Sequence[View], name: str, pieces: Iterable[str]) -> str:
@@ -109,17 +114,16 @@ class Certificates:
         return _file("Proof.Tiling", "Every board is legal.", self._legality())
 
     def _legality(self) -> Iterator[str]:
-        def rooms_in(view: View) -> list[Room]:
-            return self._windows.of(view).rooms() if self._puzzle.limits_rooms else []
+        def rooms_in(cells: Sequence[Position], view: View) -> list[Room]:
+            return self._windows.of(view).rooms(cells) if self._puzzle.limits_rooms else []
 
         groups = by_middle(crossbar.neighbourhoods(solved=False)).values()
-        views = [each for group in groups for each in self._windows.settled(group, rooms_in)]
+        views = [kept for group in groups for kept in covering(self._windows, group, rooms_in)]
         nothing = self._knowledge(lambda at: 0)
         yield f"def unmarked : Fillings Tile := ⟨.tiles, id, fun _ => {nothing}⟩"
-        for n, (view, rooms) in enumerate(views):
-            data = f"{_view(view)}, {_rooms(rooms)}"
-            yield f"def legal{n} : Kept tiling legality unmarked := ⟨{data}, {_CHECKED}⟩"
-        cases = _views_by_middle([view for view, _ in views], "legal", _TILES)
+        for n, kept in enumerate(views):
+            yield f"def legal{n} : Kept tiling legality unmarked := {_kept(kept)}"
+        cases = _views_by_middle([kept.view for kept in views], "legal", _TILES)
         yield f"def legalViews : Tile → List (Kept tiling legality unmarked){cases}"
         yield (
             "theorem legal (F : CNF) : ∃ mark, legality.Holds (reduce F) mark :=\n"
@@ -156,10 +160,9 @@ class Certificates:
             f"  ⟨⟨.off, .o, {upright}, {level}, Block.pieces⟩, Piece.tile, Piece.marks⟩"
         )
         views = list(kept_views(self._puzzle, self._windows, fillings))
-        for n, (view, rooms) in enumerate(views):
-            data = f"{_view(view)}, {_rooms(rooms)}"
-            yield f"def kept{n} : Kept tiling model fillings := ⟨{data}, {_CHECKED}⟩"
-        cases = _views_by_middle([view for view, _ in views], "kept", names)
+        for n, kept in enumerate(views):
+            yield f"def kept{n} : Kept tiling model fillings := {_kept(kept)}"
+        cases = _views_by_middle([kept.view for kept in views], "kept", names)
         yield f"def keptViews : Piece → List (Kept tiling model fillings){cases}"
         yield (
             "theorem solvable (h : Satisfiable F) : ∃ mark, model.Holds (reduce F) mark :=\n"

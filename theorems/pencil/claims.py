@@ -56,7 +56,7 @@ def _breaches(
         if clues := window.clues(cell):
             for rule in puzzle.at_cell(*clues):
                 yield (cell, None), window.condition(rule, False, cell)
-    for room in window.rooms(margin) if puzzle.has_rooms else ():
+    for room in window.rooms(windows.middle(margin)) if puzzle.has_rooms else ():
         for rule in puzzle.in_room(shape_of(room), window.clues(room[0])):
             yield (None, room), window.condition(rule, False, room[0])
 

@@ -1,8 +1,10 @@
 """Marks for each piece that fit wherever the crossbar puts it, found by one SAT call."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import count
+from typing import NamedTuple
 
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Cadical195
@@ -27,14 +29,22 @@ from gadgetry.theorems.pencil.windows import (
 Fillings = Mapping[Piece, Mapping[Position, int]]
 
 
+class Kept(NamedTuple):
+    """In the view, these cells of the middle tile keep the rules, and so do their rooms."""
+
+    view: View
+    cells: Sequence[Position]
+    rooms: Sequence[Room]
+
+
 def _demands(
-    puzzle: Formalised, windows: Windows, window: Window
+    puzzle: Formalised, window: Window, cells: Sequence[Position]
 ) -> Iterator[tuple[Position, Condition]]:
-    """Say what the rules ask of the middle tile, each with the cell at which they ask it."""
-    for cell in windows.middle():
+    """Say what the rules ask of the cells and their rooms, each with the cell where they ask it."""
+    for cell in cells:
         for rule in puzzle.at_cell(*window.clues(cell)):
             yield cell, window.condition(rule, True, cell)
-    for room in window.rooms() if puzzle.has_rooms else ():
+    for room in window.rooms(cells) if puzzle.has_rooms else ():
         for rule in puzzle.in_room(shape_of(room), window.clues(room[0])):
             yield room[0], window.condition(rule, True, room[0])
 
@@ -53,7 +63,9 @@ class _Search:
     def add(self, near: Neighbourhood) -> None:
         windows, piece = self._windows, near[MIDDLE]
         window, corner = windows.of(view_of([near])), (windows.side, windows.side)
-        conditions = [condition for _, condition in _demands(self._puzzle, windows, window)]
+        conditions = [
+            condition for _, condition in _demands(self._puzzle, window, windows.middle())
+        ]
         for side, signal in self._puzzle.signals[piece.tile].items():
             conditions.append(window.condition(signal, side in piece.held, corner))
         for condition in conditions:
@@ -147,21 +159,42 @@ def find_fillings(puzzle: Formalised, windows: Windows) -> Fillings:
         raise
 
 
-def kept_views(
-    puzzle: Formalised, windows: Windows, fillings: Fillings
-) -> Iterator[tuple[View, list[Room]]]:
-    """Cover the neighbourhoods with views in which the middle piece surely keeps the rules."""
+def covering(
+    windows: Windows,
+    group: Sequence[Neighbourhood],
+    rooms_if_kept: Callable[[Sequence[Position], View], Sequence[Room]],
+) -> Iterator[Kept]:
+    """Cover the middle cells of neighbourhoods that have one middle piece.
 
-    def rooms_if_kept(view: View) -> list[Room]:
-        def known(cell: Position) -> int:
-            place, at = windows.locate(cell)
-            return sum({1 << fillings.get(piece, {}).get(at, 0) for piece in view[place]})
+    Most cells need only the view of them all, so Lean checks those just once.
+    """
+    widest, easy, hard = view_of(group), [], []
+    for cell in windows.middle():
+        try:
+            rooms_if_kept([cell], widest)
+            easy.append(cell)
+        except Unsettled:
+            hard.append(cell)
+    yield Kept(widest, easy, rooms_if_kept(easy, widest))
+    for view, rooms in windows.settled(group, partial(rooms_if_kept, hard)) if hard else ():
+        yield Kept(view, hard, rooms)
 
+
+def kept_views(puzzle: Formalised, windows: Windows, fillings: Fillings) -> Iterator[Kept]:
+    def known(view: View, cell: Position) -> int:
+        place, at = windows.locate(cell)
+        return sum({1 << fillings.get(piece, {}).get(at, 0) for piece in view[place]})
+
+    @cache
+    def is_met_in(view: View, condition: Condition) -> bool:
+        return is_met(condition, cache(partial(known, view)))
+
+    def rooms_if_kept(cells: Sequence[Position], view: View) -> Sequence[Room]:
         window = windows.of(view)
-        for cell, condition in _demands(puzzle, windows, window):
-            if not is_met(condition, known):
+        for cell, condition in _demands(puzzle, window, cells):
+            if not is_met_in(view, condition):
                 raise Unsettled(cell)
-        return window.rooms() if puzzle.has_rooms else []
+        return window.rooms(cells) if puzzle.has_rooms else []
 
     for group in by_middle(neighbourhoods(solved=True)).values():
-        yield from windows.settled(group, rooms_if_kept)
+        yield from covering(windows, group, rooms_if_kept)

@@ -21,7 +21,7 @@ def _shapes(tiling: Tiling) -> list[Shape]:
     windows, shapes = Windows(tiling, top=1), set[Shape]()
     for near in neighbourhoods(solved=False) if tiling.board_class.has_rooms else ():
         try:
-            shapes.update(map(shape_of, windows.of(view_of([near])).rooms()))
+            shapes.update(map(shape_of, windows.of(view_of([near])).rooms(windows.middle())))
         except Unsettled:
             name = tiling.describe(near[MIDDLE])
             raise Beyond(f"a room of {name} runs on past its neighbours") from None

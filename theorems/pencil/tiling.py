@@ -61,7 +61,8 @@ class Tiling:
             if not (found := next(filter(None, map(tile_set.find, _needs(tile))), None)):
                 raise Beyond(f"the crossbar needs a {describe(next(_needs(tile)))}")
             if any(found.grid.position(cell) not in found.cells for cell in range(found.grid.size)):
-                raise Beyond(f"{found.name} has filler, whose rooms grow with the board")
+                advice = "'gadget find-set --largest N' seeks tiles without it"
+                raise Beyond(f"{found.name} has filler, whose rooms have no bound; {advice}")
             gadgets[tile] = found
         return cls(tile_set, gadgets)
 

@@ -99,7 +99,7 @@ class Window:
         self._windows, self._tiles = windows, tiles
         self._top, self._ones = windows.top, windows.ones
         self._read: dict[Position, _Squares] = {}
-        self.squares = cache(self._squares)
+        self.squares, self.room_at = cache(self._squares), cache(self._room_at)
 
     def _squares(self, cell: Position) -> _Squares:
         """Give those that the cell may have, with None for off the board. Empty if unknown."""
@@ -113,7 +113,7 @@ class Window:
         squares = self.squares(cell)
         return [] if None in squares else sorted({square.clue for square in squares if square})
 
-    def room_at(self, start: Position) -> Room:
+    def _room_at(self, start: Position) -> Room:
         room = [start]
         for cell in room:
             for side in SIDES:
@@ -129,14 +129,12 @@ class Window:
                     raise Unsettled(other)
         return tuple(room)
 
-    def rooms(self, margin: int = 0) -> list[Room]:
-        """Give those that meet the middle tile, and those within the margin that are settled.
-
-        Each is walked from its first cell.
-        """
+    def rooms(self, cells: Iterable[Position]) -> list[Room]:
+        """Give those of the cells, each walked from its first. Outside the middle tile, a cell
+        whose room is unsettled is passed over."""
         found: list[Room] = []
         seen: set[Position] = set()
-        for cell in self._windows.middle(margin):
+        for cell in cells:
             try:
                 if cell not in seen and self.clues(cell):
                     found.append(self.room_at(min(self.room_at(cell))))

@@ -53,12 +53,18 @@ structure Fillings (α : Type) where
   tile : α → Tile
   marks : α → Nat
 
-/-- A view in which the middle tile keeps the rules. -/
+/-- A view in which a set of the middle tile's cells keep the rules. -/
 structure Kept (T : Tiling Clue) (M : Model Clue) (S : Fillings α) where
   view : View α
+  cells : Nat
   rooms : List Room
-  ok : T.frame.keeps M rooms (T.frame.gather (fun x => T.squares (S.tile x)) view)
-    (T.frame.gather S.marks view)
+  ok : T.frame.keeps M (T.frame.middle.filter (isIn · cells)) rooms
+    (T.frame.gather (fun x => T.squares (S.tile x)) view) (T.frame.gather S.marks view)
+
+/-- Each cell of the middle tile is kept in a view that admits the neighbourhood. -/
+def Kept.cover [Numbered α] {S : Fillings α} (views : α → List (Kept T M S)) (N : Neighbourhood α) : Bool :=
+  withValue (union (views (N 1 1)) fun kept => bif kept.view.admits N then kept.cells else 0)
+    T.frame.holdsMiddle
 
 namespace Fillings
 variable (S : Fillings α) (T : Tiling Clue)
@@ -87,19 +93,23 @@ theorem IsRight.tile (right : S.IsRight T) (X : Crossbar) :
   rfl
 
 theorem solve [Numbered α] (tiles : T.IsRight) (right : S.IsRight T) (views : α → List (Kept T M S))
-    (ok : S.style.everywhere values fun N => someOf (views (N 1 1)) (·.view.admits N))
+    (ok : S.style.everywhere values (Kept.cover views))
     {X : Crossbar} (matched : X.Matched S.style column row)
     (columns : ∀ J, column J ∈ values) (rows : ∀ I J, row I J ∈ values) :
     ∃ mark, M.Holds (T.tiles.board X) mark := by
   let mark := T.frame.laid (S.mark T) (X.draw S.style column row)
-  have known (p : Cell) (has : (T.tiles.board X).Has p) : ∃ o squares marks rooms,
-      ∃ q ∈ T.frame.middle, p = o + q ∧ T.frame.Knows squares marks (T.tiles.board X) mark o ∧
-        T.frame.keeps M rooms squares marks := by
-    obtain ⟨N, found, h⟩ := X.neighbourhood matched columns rows ok ((Tiling.has_iff tiles).1 has)
-    obtain ⟨kept, -, admits⟩ := someOf_iff.1 found
+  have known (p : Cell) (has : (T.tiles.board X).Has p) : ∃ o squares marks cells rooms,
+      ∃ q ∈ cells, p = o + q ∧ T.frame.Knows squares marks (T.tiles.board X) mark o ∧
+        T.frame.keeps M cells rooms squares marks := by
+    obtain ⟨N, covered, h⟩ := X.neighbourhood matched columns rows ok ((Tiling.has_iff tiles).1 has)
     obtain ⟨q, mem, e⟩ := Frame.in_middle tiles.side p
-    refine ⟨_, _, _, _, q, mem, e, ⟨⟨_, Frame.gather_fits tiles.side (fun x => tiles.shows (S.tile x))
-      (View.isAt admits h), fun p => ?_⟩, Frame.gather_fits tiles.side right.shows (View.isAt admits h)⟩, kept.ok⟩
+    simp only [Kept.cover, withValue_eq, Frame.holdsMiddle, every_iff, isIn_iff, testBit_union] at covered
+    obtain ⟨inside, kept, -, bit⟩ := covered q mem
+    cases admits : kept.view.admits N <;> simp only [admits, cond, Nat.zero_testBit, reduceCtorEq] at bit
+    have near := View.isAt admits h
+    refine ⟨_, _, _, _, _, q, List.mem_filter.2 ⟨mem, isIn_iff.2 ⟨inside, bit⟩⟩, e,
+      ⟨⟨_, Frame.gather_fits tiles.side (fun x => tiles.shows (S.tile x)) near, fun p => ?_⟩,
+        Frame.gather_fits tiles.side right.shows near⟩, kept.ok⟩
     rw [← Tiling.symbol_laid tiles]
     simp only [Frame.laid, right.tile]
   refine ⟨mark, fun p off => ?_, fun p has => ?_, fun rule hr p rest isRoom => ?_⟩
@@ -109,9 +119,9 @@ theorem solve [Numbered α] (tiles : T.IsRight) (right : S.IsRight T) (views : �
       omega
     simp only [mark, Frame.laid, Crossbar.draw, if_neg (mt (Tiling.has_iff tiles).2 off)]
     exact right.off.2 _ (small _) _ (small _)
-  · obtain ⟨o, _, _, _, q, mem, rfl, knows, keeps⟩ := known p has
+  · obtain ⟨o, _, _, _, _, q, mem, rfl, knows, keeps⟩ := known p has
     exact (knows.keeps keeps mem).1
-  · obtain ⟨o, _, _, _, q, mem, rfl, knows, keeps⟩ := known p (isRoom.has List.mem_cons_self)
+  · obtain ⟨o, _, _, _, _, q, mem, rfl, knows, keeps⟩ := known p (isRoom.has List.mem_cons_self)
     exact (knows.keeps keeps mem).2 rule hr rest isRoom
 
 end Fillings

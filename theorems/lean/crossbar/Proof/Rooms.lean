@@ -66,11 +66,14 @@ def setOf (cells : List Cell) : Nat := union cells fun p => Nat.pow 2 p.number
 def isIn (p : Cell) (set : Nat) : Bool :=
   withValue p.number fun n => Nat.ble 1 n && Nat.beq (Nat.mod (Nat.shiftRight set n) 2) 1
 
+theorem isIn_iff {set : Nat} : isIn p set ↔ 1 ≤ p.number ∧ set.testBit p.number := by
+  rw [Nat.testBit_eq_decide_div_mod_eq, ← Nat.shiftRight_eq_div_pow]
+  simp only [isIn, withValue_eq, Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq, decide_eq_true_eq]
+  rfl
+
 theorem mem_of_isIn (h : isIn p (setOf cells)) : p ∈ cells := by
-  simp only [isIn, withValue_eq, Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq] at h
-  have : (setOf cells).testBit p.number := by
-    rw [Nat.testBit_eq_decide_div_mod_eq, ← Nat.shiftRight_eq_div_pow]; exact decide_eq_true h.2
-  obtain ⟨q, mem, e⟩ := testBit_union.1 this
+  rw [isIn_iff] at h
+  obtain ⟨q, mem, e⟩ := testBit_union.1 h.2
   have e : q.number = p.number := by simpa [Nat.testBit_two_pow] using e
   have form (p : Cell) (h : 1 ≤ p.number) :
       ∃ r c : Nat, p = ((r : Int), (c : Int)) ∧ c ≤ 127 ∧ p.number = 128 * r + c + 1 := by

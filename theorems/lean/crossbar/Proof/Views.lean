@@ -64,12 +64,14 @@ def decidesCell (M : Model Clue) (squares marks : Nat) (want : Bool) (p : Cell) 
   withValue (f.digit squares p) fun digit => f.everyValue digit fun code =>
     (f.symbol code).any fun square => f.decides squares marks (M.cell square.clue) want p
 
-/-- The rules are kept at each cell of the middle tile, and in each room that meets it. -/
-def keeps (M : Model Clue) (rooms : List Room) (squares marks : Nat) : Bool :=
+/-- The rules are kept at each of the cells, and in each room that meets them. -/
+def keeps (M : Model Clue) (cells : List Cell) (rooms : List Room) (squares marks : Nat) : Bool :=
   withValue squares fun squares => withValue marks fun marks =>
-    every f.middle (f.decidesCell M squares marks true) && M.room.all fun rule =>
-      every f.middle (isIn · (setOf (rooms.flatMap Room.cells))) && every rooms fun room =>
+    every cells (f.decidesCell M squares marks true) && M.room.all fun rule =>
+      every cells (isIn · (setOf (rooms.flatMap Room.cells))) && every rooms fun room =>
         f.isRoom squares room && f.decides squares marks (rule room.steps) true room.first
+
+def holdsMiddle (set : Nat) : Bool := every f.middle (isIn · set)
 
 variable {f}
 
@@ -119,7 +121,7 @@ theorem Knows.cell {o : Cell} (h : f.Knows squares marks B mark o)
   · cases this
 
 theorem Knows.keeps {o : Cell} (h : f.Knows squares marks B mark o)
-    (ok : f.keeps M rooms squares marks) (mem : q ∈ f.middle) :
+    (ok : f.keeps M cells rooms squares marks) (mem : q ∈ cells) :
     (M.cell (B.square (o + q)).clue).Holds B mark (o + q) ∧
     ∀ rule ∈ M.room, ∀ rest, B.IsRoom ((o + q) :: rest) →
       (rule (((o + q) :: rest).map fun r => (r.1 - (o + q).1, r.2 - (o + q).2))).Holds B mark (o + q) := by
