@@ -81,7 +81,7 @@ def gadget_check(
 
     A pencil gadget's fillings are counted up to ``cap``: by default 10, and 2 in a set. A game's
     gadget is searched whole; the ``engine`` "bmc" instead looks for a fault within ``bound`` moves.
-    ``output`` saves a gadget's figure as ``.svg``, ``.png`` or ``.tex``, or the replay of a game's
+    ``output`` saves a figure as ``.svg``, ``.png`` or ``.tex``, or the replay of a game's
     counterexample as ``.html``. With a ``timeout`` in seconds the work runs in a child process.
     ``certify`` and ``proofs`` are as for ``solve``.
     """
@@ -95,8 +95,8 @@ def gadget_check(
     options = SolveOptions(solver, limits=limits, certify=certify or proofs is not None)
     if output is not None:
         ending = checked_ending(output, kind.output_endings)
-        if isinstance(subject, GadgetSet) and ending != ".html":
-            raise InputError("a figure shows one gadget, and this is a set", source=subject.name)
+        if isinstance(subject, GadgetSet) and ending != ".html" and not kind.set_figure(subject):
+            raise InputError("a figure shows one gadget of a game, and this is a set", source=subject.name)
     work = partial(_checking, subject, options, cap)
     blank = GadgetReport(subject.name, subject.puzzle)
     report, reason = Certify(certify, proofs, subject.name).run(work, blank, timeout, progress)
@@ -125,7 +125,8 @@ def _bound_for(engine: str, bound: int | None, subject: Subject) -> int | None:
 def _drawn(subject: Subject, report: GadgetReport, ending: str) -> str | bytes | None:
     if ending == ".html":
         return traced.html() if (traced := report.traced()) else None
-    if (picture := GadgetKind.of(subject.puzzle).figure(subject, report)) is None:
+    kind, is_set = GadgetKind.of(subject.puzzle), isinstance(subject, GadgetSet)
+    if (picture := kind.set_figure(subject) if is_set else kind.figure(subject, report)) is None:
         return None
     if ending == ".png":
         from gadgetry.support.png import to_png

@@ -52,6 +52,9 @@ class GadgetKind(Part, ABC):
     @abstractmethod
     def figure(self, gadget: Any, report: GadgetReport) -> Picture | None: ...
 
+    def set_figure(self, gadgets: Any) -> Picture | None:
+        return None
+
     def claim_in(self, folder: ProofFolder, gadget: Any) -> bool:
         """Add the evidence for a correct gadget's claim, and tell whether that was possible."""
         return False

@@ -1,4 +1,4 @@
-"""A gadget's figure: a panel for the gadget, for each fault, and for each possible state."""
+"""Figures of gadgets and sets."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil, sqrt
@@ -43,7 +43,16 @@ def _panels(gadget: Gadget, report: GadgetReport) -> Iterator[_Panel]:
 
 
 def gadget_figure(gadget: Gadget, report: GadgetReport) -> Picture:
-    panels = list(_panels(gadget, report))
+    """Draw a panel for the gadget, for each fault, and for each possible state."""
+    return _side_by_side(list(_panels(gadget, report)))
+
+
+def set_figure(gadgets: Sequence[Gadget]) -> Picture:
+    """Draw each gadget once, with its name."""
+    return _side_by_side([_Panel(blank_view(x), [x.name.rpartition("/")[2]]) for x in gadgets])
+
+
+def _side_by_side(panels: list[_Panel]) -> Picture:
     if (surplus := len(panels) - _MOST_PANELS) > 0:
         last = panels[_MOST_PANELS - 1]
         panels[_MOST_PANELS - 1 :] = [
@@ -54,7 +63,7 @@ def gadget_figure(gadget: Gadget, report: GadgetReport) -> Picture:
     width = max(max(grid.columns for grid in grids), longest * _LETTER_WIDTH) + 1.2
     lines = max(len(caption) for _, caption, _ in panels)
     height = max(grid.rows for grid in grids) + 1.2 + lines * _LINE_HEIGHT
-    across = len(panels) if len(panels) <= 4 else ceil(sqrt(len(panels) * height / width))
+    across = len(panels) if len(panels) <= 6 else ceil(sqrt(len(panels) * height / width))
     across = min(across, len(panels))
 
     def paint(canvas: Canvas) -> None:

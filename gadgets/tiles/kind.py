@@ -9,7 +9,7 @@ from gadgetry.gadgets.findings import Condition
 from gadgetry.gadgets.kind import GadgetKind
 from gadgetry.gadgets.pencil.check import check_gadget
 from gadgetry.gadgets.pencil.evidence import claim_gadget
-from gadgetry.gadgets.pencil.figure import gadget_figure
+from gadgetry.gadgets.pencil.figure import gadget_figure, set_figure
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.gadget_file import FORMAT, file_in, parse_gadget
 from gadgetry.gadgets.report import GadgetReport
@@ -137,6 +137,9 @@ class PencilGadgets(GadgetKind):
 
     def figure(self, gadget: Gadget, report: GadgetReport) -> Picture | None:
         return gadget_figure(gadget, report) if report.combinations else None
+
+    def set_figure(self, gadgets: TileSet) -> Picture:
+        return set_figure(gadgets.gadgets)
 
     def claim_in(self, folder: ProofFolder, gadget: Gadget) -> bool:
         claim_gadget(folder, gadget)
