@@ -96,7 +96,9 @@ def gadget_check(
     if output is not None:
         ending = checked_ending(output, kind.output_endings)
         if isinstance(subject, GadgetSet) and ending != ".html" and not kind.set_figure(subject):
-            raise InputError("a figure shows one gadget of a game, and this is a set", source=subject.name)
+            raise InputError(
+                "a figure shows one gadget of a game, and this is a set", source=subject.name
+            )
     work = partial(_checking, subject, options, cap)
     blank = GadgetReport(subject.name, subject.puzzle)
     report, reason = Certify(certify, proofs, subject.name).run(work, blank, timeout, progress)

@@ -24,7 +24,7 @@ from conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Their examples search for gadgets, or check whole sets.
-SLOW_PAGES = {"cojun.md", "finding.md", "plugins.md", "tutorial.md"}
+SLOW_PAGES = {"finding.md", "plugins.md", "tutorial.md"}
 BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```", re.M | re.S)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
