@@ -68,7 +68,7 @@ def test_only_a_clean_build_is_a_proof(cli, tmp_path, script, status, said):
             "clause-3.toml",
             "# # . 1 . # #",
             "# # . # . # #",
-            "can?not forge|no filling",
+            "cannot forge",
         ),
         ("akari/walled", "clause-3.toml", "# # . 1 . # #", "# # . 4 . # #", "no filling"),
         (
@@ -96,6 +96,13 @@ def test_a_wrong_set_gives_no_theorem(tmp_path, name, file, old, new, said):
     assert re.search(said, result.reason)
     assert file.removesuffix(".toml") in result.reason
     assert not (tmp_path / "theorem").exists()
+
+
+def test_a_line_of_sight_with_no_end_is_named(tmp_path):
+    gadgets = changed_set(tmp_path, "akari/walled", "blank.toml", "# # # # # # #", ". . . . . . .")
+    result = gadgetry.prove("akari", tmp_path / "theorem", gadgets=gadgets, force=True)
+    assert result.proved is None
+    assert re.fullmatch("the rule '.*' looks past the neighbouring tiles", result.reason)
 
 
 def test_a_wrong_set_is_refused_without_force(cli, tmp_path):

@@ -14,6 +14,7 @@ from gadgetry.theorems.errors import Beyond, NoProof
 from gadgetry.theorems.pencil.conditions import AtLeast, Condition, Within, cells_of, is_met
 from gadgetry.theorems.pencil.crossbar import MIDDLE, OFF, Neighbourhood, Piece, neighbourhoods
 from gadgetry.theorems.pencil.puzzles import Formalised
+from gadgetry.theorems.pencil.rules import Rule
 from gadgetry.theorems.pencil.windows import (
     Room,
     Unsettled,
@@ -59,6 +60,7 @@ class _Search:
         pieces = by_middle(neighbourhoods(solved=True))
         self._is_used = {piece: next(self._variables) for piece in pieces}
         self._stated: set[object] = set()
+        self._far_reaching: dict[Piece, Rule] = {}
 
     def add(self, near: Neighbourhood) -> None:
         windows, piece = self._windows, near[MIDDLE]
@@ -68,6 +70,8 @@ class _Search:
         ]
         for side, signal in self._puzzle.signals[piece.tile].items():
             conditions.append(window.condition(signal, side in piece.held, corner))
+        if window.far_reaching:
+            self._far_reaching[piece] = window.far_reaching
         for condition in conditions:
             places = sorted({windows.locate(cell)[0] for cell in cells_of(condition)})
             key = (piece, condition, *(near[place] for place in places))
@@ -127,36 +131,33 @@ class _Search:
             self._clauses += self._at_most(1, list(marks.values())) if len(marks) > 1 else []
         with Cadical195(bootstrap_with=[[-self._false], *self._clauses]) as solver:
             if not solver.solve(list(self._is_used.values())):
-                raise NoProof(self._blame(solver))
+                raise self._failure(solver)
             true = set(solver.get_model())
         fillings: dict[Piece, dict[Position, int]] = {piece: {} for piece in self._is_used}
         for (piece, at), marks in self._marks.items():
             fillings[piece].update((at, mark) for mark in marks if marks[mark] in true)
         return fillings
 
-    def _blame(self, solver: Cadical195) -> str:
+    def _failure(self, solver: Cadical195) -> Beyond | NoProof:
         core = set(solver.get_core())
         blamed = [piece for piece, used in self._is_used.items() if used in core]
         for piece in list(blamed):
             if not solver.solve([self._is_used[other] for other in blamed if other != piece]):
                 blamed.remove(piece)
+        for piece in filter(self._far_reaching.__contains__, blamed):
+            rule = self._puzzle.describe(self._far_reaching[piece])
+            return Beyond(f"{rule} looks past the neighbouring tiles")
         names = " and ".join(map(self._windows.tiling.describe, blamed))
         if len(blamed) == 1:
-            return f"no filling was found for {names}"
-        return f"no fillings that fit together were found for {names}"
+            return NoProof(f"no filling was found for {names}")
+        return NoProof(f"no fillings that fit together were found for {names}")
 
 
 def find_fillings(puzzle: Formalised, windows: Windows) -> Fillings:
     search = _Search(puzzle, windows)
     for near in neighbourhoods(solved=True):
         search.add(near)
-    try:
-        return search.solve()
-    except NoProof:
-        if windows.far_reaching:
-            rule = puzzle.describe(windows.far_reaching[0])
-            raise Beyond(f"{rule} looks past the neighbouring tiles") from None
-        raise
+    return search.solve()
 
 
 def covering(

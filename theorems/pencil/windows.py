@@ -42,7 +42,6 @@ class Windows:
         """The bit ``top`` of a mask stands for all marks from there up."""
         self.tiling, self.side, self.top, self.ones = tiling, tiling.side, top, (2 << top) - 1
         self.conditions: dict[object, list[tuple[dict[Position, _Squares], Condition]]] = {}
-        self.far_reaching: list[Rule] = []  # those that have looked out of a window
         self._window = cache(lambda tiles: Window(self, tiles))
 
     def of(self, view: View) -> "Window":
@@ -99,6 +98,7 @@ class Window:
         self._windows, self._tiles = windows, tiles
         self._top, self._ones = windows.top, windows.ones
         self._read: dict[Position, _Squares] = {}
+        self.far_reaching: Rule | None = None  # one that has looked out of the window
         self.squares, self.room_at = cache(self._squares), cache(self._room_at)
 
     def _squares(self, cell: Position) -> _Squares:
@@ -147,15 +147,14 @@ class Window:
     def condition(self, rule: Rule, want: bool, at: Position) -> Condition:
         """Say when the rule is known to have this value at the cell."""
         earlier = self._windows.conditions.setdefault((rule, want, at), [])
-        for read, condition in earlier:
-            if all(self.squares(cell) == squares for cell, squares in read.items()):
-                return condition
-        self._read = {}
-        condition = self._known(rule, want, at)
-        earlier.append((dict(self._read), condition))
-        if not all(self._read.values()):
-            self._windows.far_reaching.append(rule)
-        return condition
+        fitting = (x for x in earlier if all(self.squares(cell) == x[0][cell] for cell in x[0]))
+        if not (found := next(fitting, None)):
+            self._read = {}
+            condition = self._known(rule, want, at)
+            earlier.append(found := (dict(self._read), condition))
+        if not all(found[0].values()):
+            self.far_reaching = rule
+        return found[1]
 
     def _printed(self, cell: Position, test: Callable[[Square], bool], want: bool) -> bool:
         squares = self._read[cell] = self.squares(cell)
