@@ -155,7 +155,7 @@ def _typed_set(given: StrPath) -> str:
 
 
 def checked_set(gadgets: GadgetSet, solver: str | None, timeout: float | None) -> CheckedSet:
-    work = partial(check_gadgets, gadgets, SolveOptions(solver), cap=0)
+    work = partial(check_gadgets, gadgets, SolveOptions(solver), cap=1)
     report, reason = last_report(work, GadgetReport(gadgets.name, gadgets.puzzle), timeout)
     return CheckedSet(gadgets, replace(report, reason=reason or report.reason))
 

@@ -50,8 +50,10 @@ class DrawnSet(GadgetSet):
         signalling = [piece for piece in self.gadgets if piece.role != "blank"]
         unfit = list(filter(None, map(pieces.unfitness, signalling)))
         fit = sorted((x for x in signalling if not pieces.unfitness(x)), key=lambda x: len(x.cells))
-        if lacks := [*_lacking_links(fit), *_obstacles_of_the_puzzle(self.gadgets[0])]:
-            raise Lack("; ".join([*lacks, *unfit[:2]]))
+        obstacles, lacks = [*_obstacles_of_the_puzzle(self.gadgets[0])], [*_lacking_links(fit)]
+        if obstacles or lacks:
+            others = [f"{'of the rest, ' * bool(unfit)}{lack}" for lack in lacks]
+            raise Lack("; ".join([*obstacles, *unfit, *others]))
         try:
             joinery = _joinery(self.gadgets, fit)
             unfit += [
@@ -75,7 +77,7 @@ def _lacking_links(fit: Sequence[Gadget]) -> Iterator[str]:
 
 def _obstacles_of_the_puzzle(piece: Gadget) -> Iterator[str]:
     if piece.model.has_lines:
-        yield f"assembly needs a puzzle whose marks lie in cells, and {piece.puzzle} has lines"
+        yield f"assembly needs an answer whose marks lie in cells, and {piece.puzzle} has none"
     elif rules := open_gadget(piece).whole_board_rules:
         yield f"no assembly can keep the rule '{rules[0]}', which is about the whole board"
 
