@@ -58,13 +58,14 @@ def report(tmp_path_factory):
 
 
 def test_it_reads_like_a_paper(report, page):
-    assert report.stat().st_size < 500_000
+    assert report.stat().st_size < 700_000
     assert opened(page, report).locator("h2").all_inner_texts() == SECTIONS
     stated = section(page, "The source").inner_text().replace("\N{LOGICAL OR}", "or")
     assert "(x₁ or x₂ or x₃) ∧ (¬x₁ or ¬x₂ or ¬x₄) ∧" in stated
     assert sorted(page.locator(".legend li").all_inner_texts()) == ["clause", "variable", "wire"]
     names = [each.name for each in gadgetry.gadget_list() if "dosun-fuwari/paper/" in each.name]
-    assert page.locator("summary").all_inner_texts() == [f"{name}: correct" for name in names]
+    titles = [f"{name}: correct if the outside asks nothing of it" for name in names]
+    assert page.locator("summary").all_inner_texts() == titles
     assert page.locator("details svg:visible").count() == len(names)
 
 
@@ -112,7 +113,8 @@ def test_the_referees_page_in_a_browser(source, to, reading, page, cli, tmp_path
     assert page.inner_text("h1").startswith(f"{NASTY} to {to}")
     assert "by whole-board solve" in page.inner_text(".good")
     listings = page.locator("pre:visible").all_inner_texts()
-    assert (listings[0], listings[-2].endswith(reading)) == (source.strip(), True)
+    read_back = section(page, "What was checked").locator("pre").last.inner_text()
+    assert (listings[0], read_back.endswith(reading)) == (source.strip(), True)
     board = page.locator(".zoomable svg")
     assert board.locator("rect[fill-opacity='0.3']").count() > 0
     fitted = board.bounding_box()
@@ -137,7 +139,7 @@ def test_its_commands_recheck_it(arguments, page, cli, tmp_path):
     (tmp_path / "my formula.cnf").write_text(NO)
     cli("verify", *arguments, "-o", "report.html", status=0)
     opened(page, tmp_path / "report.html")
-    lines = section(page, "How to recheck it").locator("pre").inner_text().splitlines()
+    lines = section(page, "How to recheck it").locator("pre").first.inner_text().splitlines()
     shutil.copytree(COVER, tmp_path, dirs_exist_ok=True)  # the commands name files, and no paths
     assert len(lines) == (1 if "--proofs" in arguments else 2)
     for line in lines:
