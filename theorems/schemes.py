@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from gadgetry.boards.games.subway_shuffle import SubwayShuffle
+from gadgetry.gadgets.assembly.drawn_set import DrawnSet
 from gadgetry.gadgets.games.roles import GameSet
 from gadgetry.gadgets.sets import GadgetSet
 from gadgetry.gadgets.tiles.tile_set import TileSet
@@ -17,6 +18,8 @@ def insist_on_reach(gadgets: GadgetSet) -> None:
     """Raise Beyond unless a proof is written for the set's scheme and its puzzle's rules."""
     if isinstance(gadgets, TileSet) and gadgets.source == "formula":
         formalised(gadgets)
+    elif isinstance(gadgets, DrawnSet):
+        raise Beyond("no proof is written for a drawn set, whose tiles are two-valued")
     elif gadgets.puzzle != SubwayShuffle.puzzle:
         raise Beyond(
             f"no proof is written for reductions from a {gadgets.source} to {gadgets.puzzle}"
