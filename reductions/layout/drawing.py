@@ -1,8 +1,8 @@
 """Orthogonal drawings: nodes on grid points, edges on grid paths."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from gadgetry.boards.grid import Grid, Position, Side, heading
@@ -14,6 +14,7 @@ class Node(NamedTuple):
 
 
 Edge = tuple[Node, Node]
+Gap = tuple[int, int]  # an axis, and the row or column before the gap
 
 
 @dataclass
@@ -44,6 +45,15 @@ class Drawing:
 
     def shifted(self, down: int, right: int) -> "Drawing":
         return self.moved(lambda point: (point[0] + down, point[1] + right))
+
+    def widened(self, gaps: Collection[Gap]) -> "Drawing":
+        """Put a new row or column in each gap."""
+        lengths = (self.extent.rows, self.extent.columns)
+        rows, columns = (
+            list(accumulate((1 + ((axis, x) in gaps) for x in range(length)), initial=0))
+            for axis, length in enumerate(lengths)
+        )
+        return self.moved(lambda point: (rows[point[0]], columns[point[1]]))
 
     def transposed(self) -> "Drawing":
         return self.moved(lambda point: (point[1], point[0]))

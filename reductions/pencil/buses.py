@@ -1,16 +1,17 @@
 """Drawing any formula, with crossings: variables are flat rings, and clauses hang between them.
 
-For n variables and m clauses this takes at most 3n rows and 4m + 2 columns before compaction.
+For n variables and m clauses this takes about 2.5n rows, and a few columns for each clause at most.
 """
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from itertools import islice, pairwise
 
 import networkx as nx
 
 from gadgetry.boards.grid import Position
 from gadgetry.reductions.layout.compaction import compacted
-from gadgetry.reductions.layout.drawing import Drawing, Node, corners_only
+from gadgetry.reductions.layout.drawing import Drawing, Edge, Node, corners_only
 from gadgetry.reductions.pencil.planarity import incidence_edges
 from gadgetry.reductions.sources.formula import Formula
 from gadgetry.reductions.sources.normal_form import Occurrence
@@ -19,7 +20,7 @@ _AVERAGING_ROUNDS = 20
 _SIFTING_ROUNDS = 4
 _SIFTING_BUDGET = 20_000
 _ROWS_PER_RING = 3  # its upper track, its lower track, and the clauses below it
-_COLUMNS_PER_CLAUSE = 4  # two taps, each with room for an implication beside it
+_COLUMNS_PER_CLAUSE = 6  # taps have even columns, and the ends of rings odd ones
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,18 @@ def plan_buses(formula: Formula) -> BusPlan:
     """Clauses must have two or three literals, and three only of different variables."""
     level = _levels(formula)
     clauses, taps = {}, {}
-    for slot, index in enumerate(_clause_order(formula, level)):
+    for slot, (lane, index) in enumerate(_lanes(formula, level)):
         levels = [level[abs(literal)] for literal in formula.clauses[index]]
         places = sorted(range(len(levels)), key=levels.__getitem__)
-        host = levels[places[-2]]
+        host = levels[places[-2]] // 2 * 2  # two rings share the row between them
         column = slot * _COLUMNS_PER_CLAUSE
         clauses[index] = (host * _ROWS_PER_RING + 2, column)
-        for rank, place in enumerate(places):
+        for place in places:
             above = levels[place] <= host
+            # The farthest tap on each side comes straight. Two lanes share a column for the others.
+            aside = 0 if place == places[0 if above else -1] else -2 if lane % 2 else 2
             row = levels[place] * _ROWS_PER_RING + above
-            offset = 2 if above and rank > 0 else 0
-            taps[Occurrence(index, place)] = (row, column + offset)
+            taps[Occurrence(index, place)] = (row, column + aside)
     rings: dict[int, list[Occurrence]] = {variable: [] for variable in sorted(level)}
     for occurrence in sorted(taps, key=lambda occurrence: _clockwise(taps[occurrence])):
         rings[abs(formula.clauses[occurrence.clause][occurrence.place])].append(occurrence)
@@ -103,8 +105,8 @@ def _levels(formula: Formula) -> dict[int, int]:
     return level
 
 
-def _clause_order(formula: Formula, level: dict[int, int]) -> list[int]:
-    """Clauses that span different rings share a lane, by the left-edge rule of channel routing."""
+def _lanes(formula: Formula, level: dict[int, int]) -> list[tuple[int, int]]:
+    """Give each clause's lane and index, by the left-edge rule of channel routing."""
     levels = [[level[abs(literal)] for literal in clause] for clause in formula.clauses]
     busy: list[tuple[int, int]] = []
     free: list[int] = []
@@ -115,33 +117,53 @@ def _clause_order(formula: Formula, level: dict[int, int]) -> list[int]:
         lane = heappop(free) if free else len(busy)
         heappush(busy, (bottom, lane))
         lanes.append((lane, top, index))
-    return [index for _, _, index in sorted(lanes)]
+    return [(lane, index) for lane, _, index in sorted(lanes)]
 
 
 def draw_buses(plan: BusPlan, formula: Formula) -> Drawing:
     """Draw the formula that make_rings gives for the plan's rings."""
     drawing = Drawing({Node("clause", index): point for index, point in plan.clauses.items()})
-    implication = len(plan.clauses)
+    links: list[Edge] = []
     for ring in plan.rings.values():
         copies = [Node("variable", abs(formula.clauses[index][place])) for index, place in ring]
         taps = [plan.taps[occurrence] for occurrence in ring]
-        left, right = min(c for _, c in taps) - 1, max(c for _, c in taps) + 1
+        left, right = min(c for _, c in taps), max(c for _, c in taps)
         top = taps[0][0] - taps[0][0] % _ROWS_PER_RING
         for turn, (copy, tap, occurrence) in enumerate(zip(copies, taps, ring, strict=True)):
-            home = plan.clauses[occurrence.clause]
+            home, following = plan.clauses[occurrence.clause], (turn + 1) % len(ring)
             drawing.points[copy] = tap
             stub = corners_only([tap, (home[0], tap[1]), home])
             drawing.paths[copy, Node("clause", occurrence.clause)] = stub
+            links.append((copy, copies[following]))
+            drawing.paths[links[-1]] = _along_ring(tap, taps[following], top, left - 1, right + 1)
+    return _with_implications(compacted(drawing), links, first=len(plan.clauses))
 
-            link, following = Node("clause", implication), (turn + 1) % len(ring)
-            implication += 1
-            way = _along_ring(tap, taps[following], top, left, right)
-            # The implication sits in the corner that follows the tap, or else right beside the tap.
-            at = way[1] if len(way) > 2 else (tap[0], tap[1] + _travel(tap))
-            drawing.points[link] = at
-            drawing.paths[copy, link] = [tap, at]
-            drawing.paths[copies[following], link] = corners_only([*way[:0:-1], at])
-    return compacted(drawing)
+
+def _with_implications(drawing: Drawing, links: list[Edge], first: int) -> Drawing:
+    """Put a clause on each link of a ring, at a corner or wherever no wire crosses it."""
+    crowded = [link for link, place in _places(drawing, links).items() if place is None]
+    drawing = drawing.widened({(1, min(c for _, c in drawing.paths[link])) for link in crowded})
+    for number, (link, place) in enumerate(_places(drawing, links).items(), first):
+        assert place is not None
+        (start, *between, end), clause = drawing.paths.pop(link), Node("clause", number)
+        drawing.points[clause] = place
+        drawing.paths[link[0], clause] = [start, place]
+        drawing.paths[link[1], clause] = [end, *reversed(between[1:]), place]
+    return drawing
+
+
+def _places(drawing: Drawing, links: list[Edge]) -> dict[Edge, Position | None]:
+    spans = (sorted(pair) for path in drawing.paths.values() for pair in pairwise(path))
+    crossed = {(row, a[1]) for a, b in spans for row in range(a[0] + 1, b[0])}
+
+    def place(link: Edge) -> Position | None:
+        if len(path := drawing.paths[link]) > 2:
+            return path[1]
+        return next(
+            (at for at, _ in islice(drawing.walk(link), 1, None) if at not in crossed), None
+        )
+
+    return {link: place(link) for link in links}
 
 
 def _along_ring(start: Position, end: Position, top: int, left: int, right: int) -> list[Position]:

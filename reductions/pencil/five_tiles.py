@@ -1,16 +1,14 @@
 """Changing a drawing so that five tiles can be laid on it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from itertools import accumulate, pairwise, product
+from collections.abc import Iterator
+from itertools import pairwise, product
 
 from gadgetry.boards.grid import Position, Side, components, heading, moved
 from gadgetry.reductions.layout.compaction import compacted
-from gadgetry.reductions.layout.drawing import Drawing, Edge, Node, corners_only
+from gadgetry.reductions.layout.drawing import Drawing, Edge, Gap, Node, corners_only
 from gadgetry.reductions.pencil.tiling import literal_of
 from gadgetry.reductions.sources.formula import Formula
-
-_Gap = tuple[int, int]  # an axis, and the row or column before the gap
 
 
 def for_five_tiles(drawing: Drawing, formula: Formula, has_filler: bool) -> Drawing:
@@ -19,8 +17,8 @@ def for_five_tiles(drawing: Drawing, formula: Formula, has_filler: bool) -> Draw
     free grid point."""
     drawing = compacted(_with_middle_stems(drawing, formula))
     if has_filler:
-        drawing = _widened(drawing, set(_gaps_for_faces(drawing)))
-    return _widened(drawing, _gaps_for_straights(drawing)).shifted(1, 1)
+        drawing = drawing.widened(set(_gaps_for_faces(drawing)))
+    return drawing.widened(_gaps_for_straights(drawing)).shifted(1, 1)
 
 
 def _with_middle_stems(drawing: Drawing, formula: Formula) -> Drawing:
@@ -52,23 +50,23 @@ def straights(drawing: Drawing) -> dict[Edge, Position]:
     }
 
 
-def _gaps_of(drawing: Drawing, edge: Edge) -> list[_Gap]:
+def _gaps_of(drawing: Drawing, edge: Edge) -> list[Gap]:
     axes = ((at, side, int(side in (Side.E, Side.W))) for at, side in drawing.walk(edge))
     return [(axis, at[axis] + min(0, side.step[axis])) for at, side, axis in axes]
 
 
-def _gaps_for_straights(drawing: Drawing) -> set[_Gap]:
+def _gaps_for_straights(drawing: Drawing) -> set[Gap]:
     has_straight, lacking = straights(drawing), defaultdict[Node, list[Edge]](list)
     for edge in drawing.paths.keys() - has_straight.keys():
         lacking[edge[1]].append(edge)
-    gaps: set[_Gap] = set()
+    gaps: set[Gap] = set()
     for clause in sorted(lacking):
         crossed = [_gaps_of(drawing, edge) for edge in sorted(lacking[clause])]
         gaps.update([each[0] for each in crossed if gaps.isdisjoint(each)][1:])
     return gaps
 
 
-def _gaps_for_faces(drawing: Drawing) -> Iterator[_Gap]:
+def _gaps_for_faces(drawing: Drawing) -> Iterator[Gap]:
     """In a drawing of twice the size, the grid points are those with even coordinates."""
     double = drawing.moved(lambda point: (2 * point[0], 2 * point[1]))
     used = {*double.points.values(), *(at for edge in double.paths for at, _ in double.walk(edge))}
@@ -77,12 +75,3 @@ def _gaps_for_faces(drawing: Drawing) -> Iterator[_Gap]:
     for face in components(point for point in around if point not in used):
         row, column = min(face, key=lambda point: point[0] % 2 + point[1] % 2)
         yield from ((axis, x // 2) for axis, x in enumerate((row, column)) if x % 2)
-
-
-def _widened(drawing: Drawing, gaps: Collection[_Gap]) -> Drawing:
-    lengths = (drawing.extent.rows, drawing.extent.columns)
-    rows, columns = (
-        list(accumulate((1 + ((axis, x) in gaps) for x in range(length)), initial=0))
-        for axis, length in enumerate(lengths)
-    )
-    return drawing.moved(lambda point: (rows[point[0]], columns[point[1]]))
