@@ -109,6 +109,8 @@ def _targets(
         others = " or ".join(dict.fromkeys(offer.puzzle for offer in every if offer.takes(kind)))
         target = f"{to} ({construction})" if construction else to
         advice = f"try {others}" if others else "no construction takes it"
+        if construction is None and wanted:
+            target += f", which takes {with_article(named[0].source)}"
         raise InputError(f"{with_article(str(kind))} cannot be reduced to {target}; {advice}")
     # With no kind of source, a puzzle has a default for each kind.
     defaults = {(offer.puzzle, kind or offer.source): offer for offer in reversed(fitting)}

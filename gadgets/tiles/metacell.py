@@ -115,9 +115,10 @@ def metacell_conditions(tile_set: TileSet) -> Iterator[Condition]:
     if exits.holds and (tiles := used_tiles(tile_set)):
         refuse_other_rules(OpenTile(tiles[0], 0), T_METACELL)
         statement = "the tile's rules fail if no line touches it"
-        yield condition_on_gadgets(tile_set, "visited", statement, _unvisited)
-        yield Condition("no leak", _NO_LEAK, next(leaks(tiles), None))
-        yield composition_condition(tile_set)
+        yield (visited := condition_on_gadgets(tile_set, "visited", statement, _unvisited))
+        if visited.holds:  # the search for a leak counts on that
+            yield (tight := Condition("no leak", _NO_LEAK, next(leaks(tiles), None)))
+            yield from [composition_condition(tile_set)] if tight.holds else ()
 
 
 def _exit_objection(tile: Gadget) -> str | None:
