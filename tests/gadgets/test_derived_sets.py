@@ -100,9 +100,10 @@ def test_ports_that_could_both_hold_are_refused(tmp_path):
     assert "joints" in failed(gadgetry.gadget_check(folder, cap=1))
 
 
-def test_the_two_kinds_of_port_do_not_mix(tmp_path):
+def test_two_kinds_of_port_may_meet_if_the_rules_keep_both_from_holding(tmp_path):
     folder = changed(tmp_path / "set", "cojun/no-givens", "wire-ew", '"joint"', '"cell"')
-    assert "joints" in failed(gadgetry.gadget_check(folder, cap=1))
+    (trip,) = gadgetry.verify("p cnf 2 3\n1 2 0\n-1 2 0\n-2 0\n", gadgets=folder)
+    assert (trip.equivalent, trip.method) == (True, "whole-board solve")
 
 
 def template(puzzle, grid, claim, more=""):

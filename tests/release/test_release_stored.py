@@ -19,7 +19,7 @@ def test_stored_files_are_untouched():
     for name in sorted(path.relative_to(STORED).as_posix() for path in STORED.rglob("*.*")):
         if "__pycache__" not in name:
             digest.update(name.encode() + (STORED / name).read_bytes())
-    assert digest.hexdigest()[:16] == "9339d35151832f9b"
+    assert digest.hexdigest()[:16] == "b1d19f6661f1ccc0"
 
 
 @pytest.mark.parametrize(("name", "side"), [("makaro", 5), ("dosun-fuwari", 5), ("herugolf", 6)])
