@@ -68,7 +68,7 @@ def _spoilt(puzzle, draft, clues, answer, rng):
     answer, (first, second) = list(answer), rng.sample(range(len(answer)), 2)
     way = rng.randrange(3 if clues[0] else 2)
     if way == 0:
-        answer[first] = rng.randrange(max(answer) + 2)
+        answer[first] = rng.randint(0, min(puzzle.largest, max(answer) + 1))
     elif way == 1:
         answer[first], answer[second] = answer[second], answer[first]
     else:
