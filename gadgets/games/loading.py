@@ -1,4 +1,4 @@
-"""Reading and checking the gadgets of games, whose format docs/game-gadgets.md describes."""
+"""Reading and checking the gadgets of games, whose format docs/games.md describes."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A claim with hidden states. docs/game-gadgets.md says what it means to behave like one."""
+"""A claim with hidden states. docs/games.md says what it means to behave like one."""
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
