@@ -5,7 +5,7 @@ Two standard wires meet at each port, one inside the square and one in its margi
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import combinations, count, product, starmap
 
 from gadgetry.boards.grid import SYMMETRIES, Grid, Position, Side, Symmetry, moved
@@ -100,8 +100,9 @@ class Square:
 
     def arrange(self, role: str, ports: Ports, cores: Sequence[Core]) -> Cluster | None:
         """Find the place of a core for which the chains to it are smallest."""
+        cluster = lru_cache(maxsize=20_000)(gathered)  # many places share a chain
         for *_, core, offset, chains in sorted(self._places(role, ports, cores)):
-            clusters = [core.cluster.moved(offset), *(gathered(placed) for _, placed in chains)]
+            clusters = [core.cluster.moved(offset), *(cluster(placed) for _, placed in chains)]
             if not any(one.meets(other) for one, other in combinations(clusters, 2)):
                 whole = reduce(Cluster.beside, clusters)
                 if all(self._joinery.can_join(*joint) for joint in joints_of(whole)):

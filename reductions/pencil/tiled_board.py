@@ -53,6 +53,7 @@ _GATE_TINT = "#c2701a"
 
 def _tinted_pieces(tile: AssembledTile, first: Position, label: str) -> Iterator[Tint]:
     """Tint each of the paper's figures. The label goes on the first, which is the tile's core."""
+    label = "" if tile.role == "not" else label  # any of its pieces may be the one that negates
     for piece, corner, shape in tile.outlines():
         colour = TINTS.get(piece.role, _GATE_TINT)
         yield Tint(moved(corner, first), shape, colour, label, short_name(piece))
