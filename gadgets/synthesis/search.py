@@ -16,6 +16,7 @@ from gadgetry.solvers.verdict import OverBudget
 _CONFLICTS_FOR_A_TURN = 20_000
 _CONFLICTS_WITH_SETTLED = 3000
 _ROUNDS_FOR_A_TURN = 40
+_ROUNDS_WITH_SETTLED = 30  # the tiles that work may leave no room for the others
 _NARROW_SHARE = 3  # a narrow stage's rounds are quicker, and teach as much
 
 
@@ -31,6 +32,7 @@ class Search(ExitStack):
         self._given = 0
         self._settled: list[int] = []  # the choices of the tiles that work, which stay if they can
         self.unsettled: list[str] = []
+        self._stuck = 0  # for so many rounds, the same tiles have not worked
 
     def __enter__(self) -> Self:
         self._proposer = self.enter_context(open_backend(self._solver))
@@ -70,7 +72,7 @@ class Search(ExitStack):
         clauses = self.encodings[0].cnf.clauses
         self._proposer.add(clauses[self._given :])
         self._given = len(clauses)
-        if self._settled:
+        if self._settled and self._stuck < _ROUNDS_WITH_SETTLED:
             with suppress(OverBudget):
                 kept = [*assumptions, *self._settled]
                 if (model := self._proposer.solve(kept, _CONFLICTS_WITH_SETTLED)) is not None:
@@ -89,9 +91,9 @@ class Search(ExitStack):
             for x in each.grid_choices()
             if x in model
         ]
-        self.unsettled = [
-            each.encoding.template.name for each in self._critics if not each.is_content
-        ]
+        unsettled = [x.encoding.template.name for x in self._critics if not x.is_content]
+        self._stuck = self._stuck + 1 if unsettled == self.unsettled else 0
+        self.unsettled = unsettled
         if None in candidates:
             return False
         found = []
