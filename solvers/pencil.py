@@ -15,6 +15,7 @@ from gadgetry.boards.registry import entry_named
 from gadgetry.encoders.options import AT_MOST_ONE, EncodingOptions
 from gadgetry.encoders.pencil.encoding import Encoding, collector_paused, encode_board
 from gadgetry.solvers.backends.catalogue import DEFAULT_SOLVER
+from gadgetry.solvers.backends.ledger import unrecorded
 from gadgetry.solvers.enumeration import decoded_models
 from gadgetry.solvers.options import DEFAULT_OPTIONS, Setup, SolveOptions
 from gadgetry.solvers.solver import Decision, OnStage, PuzzleSolver, SolveResult
@@ -24,6 +25,7 @@ from gadgetry.support.canvas import HIGHLIGHT
 from gadgetry.support.errors import InputError
 
 _REPORT_SECONDS = 0.1
+_MOST_CELLS_WITHOUT_INFERENCE = 100_000
 
 
 class _Incomplete(Undecided):
@@ -43,7 +45,10 @@ def _first_and_others(
 ) -> Generator[Answer, None, None]:
     """Every solution, once. The first is sought in the relaxed encoding, which may be smaller."""
     choices, first = _with_cuts(options)._replace(tabulate=tabulate), None
-    for relaxed in (True, False):
+    if options.certify and board.size > _MOST_CELLS_WITHOUT_INFERENCE:
+        with unrecorded():  # a solution needs no proof, so the encoder may draw conclusions
+            first = decide(board, options._replace(certify=False), on_stage)
+    for relaxed in (True, False) if first is None else ():
         on_stage("encoding", {})
         encoding = encode_board(board, choices, relaxed=relaxed)
         cnf = encoding.cnf

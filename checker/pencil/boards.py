@@ -1,6 +1,8 @@
 """Claims about a whole board: that it has these solutions, and perhaps no others."""
 
 from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
 from itertools import chain
 
 from gadgetry.checker.faults import Rejected, demand, numbers, typed
@@ -32,8 +34,11 @@ def _read_file(text: str, ports: Sequence[Port] | None = None) -> Rules:
     return RULES[name](text, ports)
 
 
+_last_board = lru_cache(maxsize=1)(_read_file)  # several claims may be about one large board
+
+
 def read_board(text: str, ports: Sequence[Port] | None = None) -> Rules:
-    board = _read_file(text, ports)
+    board = copy(_last_board(text)) if ports is None else _read_file(text, ports)
     demand(not board.answer, "a board is not blank")
     return board
 
@@ -46,7 +51,7 @@ def checked_solution(board: Rules, text: str) -> frozenset[Literal]:
     solved = _read_file(text)
     demand(solved.subject() == board.subject(), "a solution is of another board")
     marks = solved.written()
-    demand(all(mark in board.marks(mark[:2]) for mark in marks), "a cell cannot have its mark")
+    demand(all(map(board.admits, marks)), "a cell cannot have its mark")
     for row, column in board.breaches(marks):
         raise Rejected(f"a solution breaks a rule in row {row + 1}, column {column + 1}")
     return frozenset(marks)

@@ -27,6 +27,10 @@ class _Numbered(Rules):
     def marks(self, cell: Cell) -> list[Literal]:
         return [has(cell, number) for number in range(1, len(self.room(cell)) + 1)]
 
+    def admits(self, mark: Literal) -> bool:
+        """A large room has too many marks to list them for each of its cells."""
+        return mark[2] in range(1, len(self.room(mark[:2])) + 1)
+
     def written(self) -> set[Literal]:
         demand(self.clues.keys().isdisjoint(self.answer), "a number is written on a clue")
         numbers = self.answer | self.clues
@@ -53,13 +57,12 @@ class _Numbered(Rules):
         """The numbering is judged directly, since a large board has very many such constraints."""
         held = {(row, column): number for row, column, number, _ in marks}
         for cell in self.cells():
-            room, number = self.room(cell), held.get(cell)
+            (row, column), room, number = cell, self.room(cell), held.get(cell)
             if room[cell] == cell and {x[2] for x in self.marks(cell)} - {*map(held.get, room)}:
                 yield cell
-            if number and number in (held.get(beside(cell, "E")), held.get(beside(cell, "S"))):
+            if number and number in (held.get((row, column + 1)), held.get((row + 1, column))):
                 yield cell
-            if not all(holds(constraint, marks) for constraint in self.comparisons(cell)):
-                yield cell
+            yield from (cell for each in self.comparisons(cell) if not holds(each, marks))
 
     @abstractmethod
     def comparisons(self, cell: Cell) -> Iterator[Constraint]: ...
@@ -77,10 +80,9 @@ class Cojun(_Numbered):
         self.walls = {"E": self.block("1", "0", (0, 1)), "S": self.block("1", "0", (1, 0))}
         self.clues, self.answer = self.block("[1-9][0-9]{0,3}"), self.block(NUMBER)
 
-    def is_joined(self, cell: Cell, side: str) -> bool:
-        other = beside(cell, side)
-        walls = self.walls["E" if side in "EW" else "S"]
-        return self.contains(other) and min(cell, other) not in walls
+    def joined(self, cell: Cell) -> list[Cell]:
+        around = ((beside(cell, side), self.walls["E" if side in "EW" else "S"]) for side in STEPS)
+        return [x for x, walls in around if self.contains(x) and min(cell, x) not in walls]
 
     def comparisons(self, cell: Cell) -> Iterator[Constraint]:
         if (below := beside(cell, "S")) in self.room(cell):
@@ -101,6 +103,9 @@ class Makaro(_Numbered):
 
     def marks(self, cell: Cell) -> list[Literal]:
         return super().marks(cell) if cell in self.labels else []
+
+    def admits(self, mark: Literal) -> bool:
+        return mark[:2] in self.labels and super().admits(mark)
 
     def comparisons(self, cell: Cell) -> Iterator[Constraint]:
         if side := _ARROWS.get(self.clues.get(cell, "")):

@@ -103,26 +103,30 @@ class Rules(ABC):
         """That each has the mark 1. Off a whole board, no cell has."""
         return [has(cell, 1) for cell in cells if self.is_piece or self.contains(cell)]
 
-    def is_joined(self, cell: Cell, side: str) -> bool:
-        return cell in self.labels and self.labels[cell] == self.labels.get(beside(cell, side))
+    def joined(self, cell: Cell) -> list[Cell]:
+        """The cells beside this one, clockwise from the north, that no wall parts from it."""
+        (row, column), labels = cell, self.labels
+        around = ((row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1))
+        label = labels.get(cell, "none")
+        return [other for other in around if labels.get(other) == label]
 
     def room(self, start: Cell) -> dict[Cell, Cell]:
         """Its cells as a tree. Each has its parent, and the first in reading order is the root."""
         if start not in self._rooms:
-            tree = self._tree(start)
-            if (root := min(tree)) != start:
+            tree = self._tree(self._first_cells.get(self.labels.get(start, ""), start))
+            demand(start in tree, "a room is split, or holds a wall")
+            if (root := min(tree)) != tree[root]:
                 tree = self._tree(root)
-            is_whole = root not in self.labels or self._first_cells[self.labels[root]] == root
             walled = (beside(x, s) for s, wall in self.walls.items() for x in tree if x in wall)
-            demand(is_whole and tree.keys().isdisjoint(walled), "a room is split, or holds a wall")
+            demand(tree.keys().isdisjoint(walled), "a room is split, or holds a wall")
             self._rooms.update(dict.fromkeys(tree, tree))
         return self._rooms[start]
 
     def _tree(self, root: Cell) -> dict[Cell, Cell]:
         tree, queue = {root: root}, [root]
         for cell in queue:
-            for side in STEPS:
-                if (other := beside(cell, side)) not in tree and self.is_joined(cell, side):
+            for other in self.joined(cell):
+                if other not in tree:
                     tree[other] = cell
                     queue.append(other)
         return tree
@@ -153,6 +157,9 @@ class Rules(ABC):
     def marks(self, cell: Cell) -> list[Literal]:
         """Those that an answer may have here. Two solutions differ in one of these."""
         return [has(cell, 1)]
+
+    def admits(self, mark: Literal) -> bool:
+        return mark in self.marks(mark[:2])
 
     def helpers(self, marks: set[Literal]) -> set[Literal]:
         """What else is true in the solution that has these marks."""

@@ -59,7 +59,7 @@ def note_writer(writer: Callable[[Any, Any], None]) -> None:
 
 @contextmanager
 def unrecorded() -> Iterator[None]:
-    """Keep out of the ledger some work that only repeats a "no" that is in it already."""
+    """Keep out of the ledger some work whose "no" nothing relies on."""
     token = LEDGER.set(None)
     try:
         yield

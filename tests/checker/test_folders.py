@@ -182,20 +182,20 @@ def test_a_no_by_argument_is_not_confirmed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "filling"),
+    "name",
     [
-        ("makaro/compact/clause-3", "needs nothing"),
-        ("dosun-fuwari/paper/crossover", "needs nothing"),
-        ("herugolf/balanced/crossover", "needs nothing"),
-        ("cojun/no-givens/wire-ew", "breaks no rule inside"),
-        ("akari/walled/crossover", "breaks no rule inside"),
+        "makaro/compact/clause-3",
+        "dosun-fuwari/paper/crossover",
+        "herugolf/balanced/crossover",
+        "cojun/no-givens/wire-ew",
+        "akari/walled/crossover",
     ],
 )
-def test_a_gadgets_claim(name, filling, tmp_path):
+def test_a_gadgets_claim(name, tmp_path):
     gadgetry.gadget_check(name, proofs=tmp_path)
     result = rechecked(tmp_path)
-    assert said(result, filling)
-    assert any("can be chosen to fit" in x for x in result.assumptions) == ("inside" in filling)
+    assert said(result, "can be filled with no rule broken inside for just")
+    assert any("fit its surroundings" in line for line in result.assumptions)
 
 
 def test_a_plug_in_must_be_named_by_the_reader(cli, no_solvers):
@@ -207,7 +207,7 @@ def test_a_plug_in_must_be_named_by_the_reader(cli, no_solvers):
     assert "--plugin" in cli("recheck", "p", status=2).stderr
     done = cli("recheck", "p", *plugin, env=no_solvers, status=0)
     assert "the plug-in's encoder of sentries" in done.stdout
-    assert "take only the values that it claims" in done.stdout
+    assert "can be filled with no rule broken inside for just" in done.stdout
 
 
 def test_a_folder_survives_another_systems_line_ends_and_encoding(tmp_path):

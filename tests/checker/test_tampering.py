@@ -215,6 +215,7 @@ def test_a_stored_table_can_be_neither_shorter_nor_longer(tmp_path):
     folder = shutil.copytree(ROOT / "tests/release/stored/27601dc/folders/tile", tmp_path / "tile")
     name = manifest_of(folder)["claims"][0]["file"]
     gadget = json.loads((folder / name).read_text())
+    del gadget["orientations"][1:]
     (drawing,), table = gadget["orientations"], gadget["table"]
     fillings, piece = drawing["fillings"], (folder / drawing["board"]).read_text()
     drawing["fillings"] = fillings[1:]
