@@ -222,7 +222,7 @@ def test_a_stored_table_can_be_neither_shorter_nor_longer(tmp_path):
     forge(folder, name, json.dumps(gadget | {"table": table[1:]}))
     assert "proof" in recheck(folder).faults[0]
     ports = [Port(kind, tuple(cell), *rest) for kind, cell, *rest in drawing["ports"]]
-    longer = [*table, [0, 0]]
+    longer = [*table, [0] * len(table[0])]
     forge(folder, drawing["proof"], prove(unlisted_filling(read_board(piece, ports), longer)))
     for filling in (*fillings, []):
         drawing["fillings"] = [*fillings, filling]
