@@ -102,6 +102,32 @@ def it_sees(cell, clue):
         assert gadgetry.solve(puzzle, count=True).count == solutions
 
 
+def test_a_distant_clue_can_see_into_a_gadget(load_plugin, tmp_path):
+    """A clue may have shading right beside it to the east, and else none in that direction."""
+    (tmp_path / "watch.py").write_text("""
+from gadgetry.plugin import *
+class Watch(ClueBoard):
+    puzzle, clue_kind, rules = "watch", "numbers", {"seen": "it sees shading"}
+    def faults(self, answer):
+        for cell in self.clues:
+            east = answer[cell + 1 : (cell // self.columns + 1) * self.columns]
+            if any(east) and not east[0]:
+                yield self.fault("seen", cell)
+BOARD, MODEL = Watch, Model(marks={1: "shading"})
+@MODEL.each_cell
+def a_clue_sees_nothing(cell):
+    is_seen = cell.sees(Side.E, lambda c: c.has(1), lambda c: ~c.has(1))
+    yield ~cell.has_clue() | cell.step(Side.E).has(1) | ~is_seen
+""")
+    load_plugin(tmp_path / "watch.py")
+    text = 'format = 2\npuzzle = "watch"\nmust = "a == 0"\ngrid = "* . ."\nmap = ". . a"\n'
+    assert gadgetry.gadget_check(text).counterexample.kind == "too strict"
+
+
+def test_a_drawn_board_may_have_a_hidden_clue():
+    assert gadgetry.solve(plugin.draw("minesweeper", ["?."]), count=True).count == 2
+
+
 @pytest.fixture
 def too_strict(load_plugin, tmp_path):
     """Sentries, whose model also forbids diagonal neighbours."""
