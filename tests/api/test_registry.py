@@ -36,5 +36,6 @@ def test_a_puzzle_has_a_part_of_each_kind(entry):
 
 def test_all_is_every_puzzle_that_has_a_set_for_the_source():
     with_sets = {info.puzzle for info in gadgetry.gadget_list(sets=True)}
-    chosen = {name for kind in ("formula", "graph") for name, _ in targets("all", None, None, kind)}
+    kinds = ("formula", "graph", "grid-graph")
+    chosen = {name for kind in kinds for name, _ in targets("all", None, None, kind)}
     assert chosen == with_sets - {"ncl"}

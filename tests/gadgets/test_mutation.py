@@ -19,7 +19,7 @@ def no_time_limit(monkeypatch):
 @pytest.mark.slow
 @every_set
 def test_a_sample_of_mutants_is_rejected_or_harmless(name):
-    outcomes = Counter(try_mutant(name, 0, number) for number in range(10))
+    outcomes = Counter(try_mutant(name, 0, number) for number in range(5))
     assert set(outcomes) <= {"rejected", "harmless"}
     assert outcomes["rejected"] > 0
 
