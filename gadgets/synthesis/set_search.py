@@ -33,7 +33,7 @@ from gadgetry.solvers.verdict import OverBudget, Undecided
 
 Style = TileStyle | LoopStyle
 
-_AT_FIRST = 1  # styles; each turn adds one
+_TURNS_FOR_ONE_MORE = 2  # style at a time; the later ones have dearer rounds
 _TURNED_BOARDS = 80
 _FEW_CLUES = 6
 # The styles, in the order in which they are tried.
@@ -173,7 +173,7 @@ class SetSearch:
         with ExitStack() as stack:
             for turn in count():
                 turns_due = list(searches)
-                while turns_due or (self._waiting and len(searches) < _AT_FIRST + turn):
+                while turns_due or (self._waiting and len(searches) <= turn // _TURNS_FOR_ONE_MORE):
                     style = turns_due.pop(0) if turns_due else self._waiting.pop(0)
                     yield self._note(seeking=str(style), size=style.size)
                     if style not in searches and (search := self._search(style)):

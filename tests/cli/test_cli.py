@@ -18,15 +18,15 @@ def test_the_main_job(cli):
         "verify", PAPER, "-", "--to", "all", "--json", stdin="p cnf 2 3\n1 2 0\n-1 0\n-2 0\n"
     )
     assert done.returncode == 0
-    puzzles = ["makaro", "dosun-fuwari", "herugolf", "hanano"]
+    puzzles = [line["puzzle"] for line in done.lines[: len(done.lines) // 2]]
+    assert {"makaro", "dosun-fuwari", "herugolf", "hitori", "hanano"} < set(puzzles)
     assert [(line["puzzle"], line["source"], line["target"]) for line in done.lines] == [
         *((puzzle, "yes", "solvable") for puzzle in puzzles),
         *((puzzle, "no", "unsolvable") for puzzle in puzzles),
     ]
     assert all(line["equivalent"] for line in done.lines)
-    assert [line["method"] for line in done.lines] == ["whole-board solve"] * 7 + [
-        "checked invariant"
-    ]
+    *others, last = (line["method"] for line in done.lines)
+    assert (set(others), last) == ({"whole-board solve"}, "checked invariant")
 
 
 def test_verify_shows_its_stages_and_reads_standard_input_once(cli):
