@@ -218,10 +218,13 @@ class OpenBoard(Compiler):
         return self.fact_outside(Kind.SIGHT, sight, spot)
 
     def tie_sights(self) -> None:
-        """Make each line of sight outside agree with the cell at which it starts."""
+        """Make each line of sight outside agree with the cells at which it starts."""
+        spoken_of = {fact.spot for fact in self.outside.values() if fact.kind is not Kind.EXISTS}
         for variable, fact in list(self.outside.items()):
             if isinstance(sight := fact.detail, words.Sight):
                 target, clear = (self.literal(each, fact.spot) for each in sight[1:])
+                if (onward := fact.spot + words.STEPS[sight.side]) in spoken_of:
+                    self.axioms += folded([-clear, -self.literal(sight.target, onward), variable])
                 self.axioms += *folded([-target, variable]), *folded([-variable, target, clear])
 
     def free_fact(self, fact: Fact) -> int:
@@ -235,22 +238,30 @@ class OpenBoard(Compiler):
     def _stamp_outside(self, pattern: Pattern) -> None:
         cells = self.scene.cells
         reach = {variable: spots_of(Fact(*key)) for key, variable in pattern.facts.items()}
-        for (spot, _, detail), variable in pattern.facts.items():
+        offsets = set().union(*reach.values())
+        beside = {cell - offset for offset in offsets for cell in cells} - cells.keys()
+        for spot in sorted(beside):
+            inside = {x for x, spots in reach.items() if any(spot + s in cells for s in spots)}
+            self._stamp_at(pattern, spot, inside, [])
+        for (start, _, detail), variable in pattern.facts.items():
             sight = detail.what if isinstance(detail, words.AtLeast) else detail
             if isinstance(sight, words.Sight):  # a cell further away may see the piece too
-                reach[variable].add(spot + words.STEPS[sight.side])
-        offsets = set().union(*reach.values())
-        for spot in sorted({cell - offset for offset in offsets for cell in cells} - cells.keys()):
-            inside = {x for x, spots in reach.items() if any(spot + s in cells for s in spots)}
-            offended, asked = _offended(pattern, inside), []
-            if pattern.rule.scope is Scope.MARK and offended is not pattern.cnf.clauses:
-                asked = [c for c in pattern.cnf.clauses if not inside.isdisjoint(map(abs, c))]
-                asked = [clause for clause in asked if clause not in offended]
-            if offended or asked:
-                values = self.values_of(pattern, spot)
-                for clauses, kept in ((offended, self.clashes), (asked, self.demands)):
-                    for clause in clauses:
-                        kept += folded([-self.exists[spot], *(values[x] for x in clause)])
+                further = {cell - start - words.STEPS[sight.side] for cell in cells}
+                for spot in sorted(further - beside - cells.keys()):
+                    target, clear = (self.literal(each, spot + start) for each in sight[1:])
+                    self._stamp_at(pattern, spot, {variable}, [target, -clear])
+
+    def _stamp_at(self, pattern: Pattern, spot: int, inside: set[int], unless: list[int]) -> None:
+        """``inside`` has the pattern's variables that depend on the piece."""
+        offended, asked = _offended(pattern, inside), []
+        if pattern.rule.scope is Scope.MARK and offended is not pattern.cnf.clauses:
+            asked = [c for c in pattern.cnf.clauses if not inside.isdisjoint(map(abs, c))]
+            asked = [clause for clause in asked if clause not in offended]
+        if offended or asked:
+            values = self.values_of(pattern, spot)
+            for clauses, kept in ((offended, self.clashes), (asked, self.demands)):
+                for clause in clauses:
+                    kept += folded([-self.exists[spot], *unless, *(values[x] for x in clause)])
 
 
 def _offended(pattern: Pattern, inside: set[int]) -> list[Clause]:

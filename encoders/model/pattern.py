@@ -230,7 +230,7 @@ class Pattern:
     def _add_sum(self, total: words.Sum) -> None:
         largest = total.largest
         numbers = [self._unary(term, largest) for term in total.terms]
-        if largest and numbers and comb(largest + len(numbers) - 1, largest) <= _MOST_DIRECT_SPLITS:
+        if largest > 0 and 0 < comb(largest + len(numbers) - 1, largest) <= _MOST_DIRECT_SPLITS:
             self._add_sum_directly(total, numbers)
         else:
             self.cnf.clauses += sum_clauses(self.cnf, numbers, total.least, total.most)

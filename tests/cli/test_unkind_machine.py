@@ -49,15 +49,15 @@ def test_messages_that_cannot_be_written_cost_no_result(redirection):
 
 
 def akari_with(folder, statement):
-    """A plug-in that runs the statement when it encodes a board."""
+    """A plug-in that runs the statement when it judges an answer."""
     (path := folder / "mine.py").write_text(
         f"{(AKARI / 'akari.py').read_text()}\n"
         "import os, sys, warnings, gadgetry\n"
-        "class Faulty(ENCODING):\n"
-        "    def __init__(self, *arguments, **options):\n"
+        "class Faulty(BOARD):\n"
+        "    def faults(self, answer):\n"
         f"        {statement}\n"
-        "        super().__init__(*arguments, **options)\n"
-        "ENCODING = Faulty\n"
+        "        return super().faults(answer)\n"
+        "BOARD = Faulty\n"
     )
     return path
 
