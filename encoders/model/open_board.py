@@ -57,6 +57,7 @@ class OpenBoard(Compiler):
         self.whole_board_rules: list[str] = []
         self.members: list[words.Proposition] = []  # of the rules that ask for connected cells
         self.has_own_test = False
+        self._has_loop = False
         self._crossings: dict[int, list[int]] = {}  # the row and the column of a spot outside
         self._rivals: defaultdict[tuple[int, Kind], list[int]] = defaultdict(list)
         super().__init__(model, scene, at_most_one, largest)
@@ -119,6 +120,7 @@ class OpenBoard(Compiler):
             self.graphs.append(open_cell_graph(self, constraint.member))
         elif isinstance(constraint, words.OneLoop):
             self.graphs.append(open_loop_graph(self))
+            self._has_loop = not unless
         else:
             super().stamp_deferred(constraint, spot, unless)
 
@@ -216,6 +218,18 @@ class OpenBoard(Compiler):
 
     def sight_beyond(self, sight: words.Sight, spot: int) -> int:
         return self.fact_outside(Kind.SIGHT, sight, spot)
+
+    def parity(self) -> Iterator[Clause]:
+        """Say that the loop parts the inside from the outside, which solvers cannot find alone."""
+        inside = defaultdict[int, int](lambda: self.cnf.variable(("inside the loop",)))
+        for side, before in ((Side.E, Side.S), (Side.S, Side.E)) if self._has_loop else ():
+            for spot, line in list(self.table(Kind.LINE, side).items()):
+                faces = (spot, spot + words.STEPS[side])
+                if self.model.kind is not Marks.EDGES:  # a face is then named by its NW cell
+                    faces = (spot, spot - words.STEPS[before])
+                a, b = (inside[face] for face in faces)
+                for clause in ((-line, a, b), (-line, -a, -b), (line, -a, b), (line, a, -b)):
+                    yield from folded(clause)
 
     def tie_sights(self) -> None:
         """Make each line of sight outside agree with the cells at which it starts."""

@@ -69,7 +69,7 @@ class Fillings:
         self.board, self._backend = board, backend
         self._connections = Connections(board) if connects else None
         self._varied = sorted({abs(x) for x in board.filling.values()} - {TRUE})
-        self.clauses = board.clauses
+        self.clauses = [*board.clauses, *board.parity()]
         if board.gadget.surroundings == EMPTY:
             self.clauses += [[literal] for literal in board.emptiness]
         self._variables = board.cnf.variables

@@ -9,7 +9,7 @@ from gadgetry.encoders.model.connectivity import cuts
 from gadgetry.encoders.model.facts import Scene
 from gadgetry.encoders.model.language import STEPS, Cell, Fact, Kind, position_of, spot_at
 from gadgetry.encoders.model.open_board import OpenBoard
-from gadgetry.encoders.model.open_graphs import BEYOND, ends_of
+from gadgetry.encoders.model.open_graphs import BEYOND
 from gadgetry.encoders.model.unknown_cells import Spots, UnknownCells
 from gadgetry.encoders.options import AT_MOST_ONE
 from gadgetry.gadgets.findings import Condition, Counterexample
@@ -88,19 +88,6 @@ class Window(UnknownCells, OpenBoard):
             return []
         grid = self.scene.grid
         return [-self.exists[spot_at(*grid.position(grid.border(edge)[0])) + STEPS[edge]]]
-
-    def parity(self) -> Iterator[Clause]:
-        """Say that a line parts the inside from the outside, which solvers cannot find alone."""
-        inside = {spot: self.cnf.variable(("inside the loop",)) for spot in self.scene.cells}
-        for side in (Side.E, Side.S):
-            for spot, line in list(self.table(Kind.LINE, side).items()):
-                fact = Fact(spot, Kind.LINE, side)
-                faces = (spot, spot + STEPS[side])
-                if ends_of(self.model, fact) == faces:  # a face is then named by its NW cell
-                    faces = (spot, spot - STEPS[Side.S if side is Side.E else Side.E])
-                if self.scene.cells.keys() >= set(faces):
-                    a, b = (inside[face] for face in faces)
-                    yield from ((-line, a, b), (-line, -a, -b), (line, -a, b), (line, a, -b))
 
 
 def features_of(tile: Gadget) -> set[Hashable]:

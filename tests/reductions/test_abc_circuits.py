@@ -89,11 +89,11 @@ def test_a_mux_is_refused_until_its_meaning_is_given(cli):
         parsed(text)
     assert truth_table(parsed(f"{text}# mux: ABC")) == [False, False]
     for mux, answer in (("abc", "no"), ("locking", "yes")):
-        assert gadgetry.verify(text, "herugolf", mux=mux).source == answer
-    cli("verify", "-", "--to", "herugolf", "--mux", "locking", stdin=text, status=0)
+        assert gadgetry.verify(text, "hanano", mux=mux).source == answer
+    cli("verify", "-", "--to", "hanano", "--mux", "locking", stdin=text, status=0)
     for other, mux in ((f"{text}# MUX: abc\n", "locking"), ("p cnf 0 0\n", "abc"), (text, "a")):
         with pytest.raises(gadgetry.InputError, match="--mux"):
-            gadgetry.reduce(other, "herugolf", mux=mux)
+            gadgetry.reduce(other, "hanano", mux=mux)
 
 
 def test_every_table_of_three_inputs():
