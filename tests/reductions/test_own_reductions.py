@@ -221,7 +221,11 @@ def test_a_faulty_plug_in_is_told_its_fault(load, old, new, cause):
     ("text", "to", "cause"),
     [
         ("exact-cover 2\n\n1 3\n", "akari", "<text>:3: expected numbers from 1 to 2"),
-        (UNCOVERED, "makaro", "an exact-cover cannot be reduced to makaro; try akari"),
+        (
+            UNCOVERED,
+            "makaro",
+            "an exact-cover cannot be reduced to makaro, which takes a formula; try akari",
+        ),
     ],
 )
 def test_a_faulty_source_is_told_its_fault(load, text, to, cause):
