@@ -118,7 +118,7 @@ def test_a_crash_or_lack_of_memory_gives_unknown(fault, monkeypatch):
             raise MemoryError
         os.kill(os.getpid(), signal.SIGKILL)
 
-    monkeypatch.setattr(pencil, "open_backend", broken)
+    monkeypatch.setattr("gadgetry.solvers.enumeration.open_backend", broken)
     result = gadgetry.solve(gadgetry.example("makaro"), timeout=math.inf)
     assert result.verdict == "unknown"
     assert fault in result.reason
