@@ -85,6 +85,7 @@ def cut_out(board, answer, rng):
 )
 @settings(max_examples=12)
 @given(st.integers(0, 10**6))
+@pytest.mark.slow
 def test_what_a_real_solution_does_in_a_piece_of_its_board_is_found(puzzle, seed):
     rng = Random(seed)
     board, answers = solved_board(puzzle, rng)

@@ -46,6 +46,7 @@ def text_of(gadget, original):
 
 
 @pytest.mark.parametrize("path", SEARCHES)
+@pytest.mark.slow
 def test_what_is_found_passes_the_ordinary_checks(path):
     result = gadgetry.gadget_find(path)
     assert gadgetry.gadget_check(result.gadget, cap=1).correct

@@ -198,6 +198,7 @@ def own_set(folder, name, file, old, new):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_set_of_correct_tiles_can_fail(name, file, old, new, condition, tmp_path):
     report = gadgetry.gadget_check(own_set(tmp_path / "tiles", name, file, old, new), cap=1)
     failed = [found.name for found in report.conditions if not found.holds]
@@ -214,6 +215,7 @@ def test_a_claim_that_forges_a_literal_does_not_fit_its_role(tmp_path):
     assert roles.counterexample.message == "the claim lets none of S, W hold the signal"
 
 
+@pytest.mark.slow
 def test_a_failing_set_is_refused_unless_forced(cli, tmp_path):
     own_set(tmp_path / "tiles", "herugolf/balanced", "straight", '"rotations"', '"all"')
     gadgetry.gadget_export("herugolf/balanced", tmp_path / "good")

@@ -106,6 +106,7 @@ WALL = "# # # # # # #"
 OPEN_BLANK = ("blank", f"# . # # # # #/{WALL}/{WALL}/{WALL}/{WALL}/{WALL}/# . # # # # #")
 
 
+@pytest.mark.slow
 def test_a_plug_ins_set_is_proved_as_a_built_in_one_is(cli, tmp_path):
     akari_set(tmp_path / "right")
     blank = akari_set(tmp_path / "wrong", *OPEN_BLANK) / "blank.toml"

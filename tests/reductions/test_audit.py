@@ -31,6 +31,7 @@ def loose_clause(folder):
         pytest.param("subway-shuffle", None, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_shipped_reduction_passes_with_both_answers(to, name):
     result = gadgetry.audit(to, construction=name, trials=10, timeout=None)
     assert (result.passed, result.undecided, result.yes + result.no) == (True, 0, 10)

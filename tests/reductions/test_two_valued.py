@@ -130,6 +130,7 @@ def test_other_choices_of_tiles(tmp_path, kept, formula):
     assert_one_solution_for_each_model(formula, load_set(tile_set(tmp_path / "set", kept)))
 
 
+@pytest.mark.slow
 def test_the_spare_tiles_pass_the_check_of_a_set(tmp_path):
     report = gadgetry.gadget_check(tile_set(tmp_path / "set", "one-in-three and n xor"), cap=1)
     assert (report.correct, report.parsimonious) == (True, True)
@@ -186,6 +187,7 @@ def test_a_gate_needs_a_two_valued_set(tmp_path):
         gadgetry.gadget_check(tmp_path / "set")
 
 
+@pytest.mark.slow
 def test_a_second_filling_is_shown_and_an_audit_finds_it(tmp_path):
     folder = tile_set(tmp_path / "set", "not clause-3")
     edit(folder / "not-bend.toml", '"""\n# # # # # # #\n# # # # #', '"""\n# # # # # # #\n# # # . .')
@@ -196,6 +198,7 @@ def test_a_second_filling_is_shown_and_an_audit_finds_it(tmp_path):
     assert result.direction == "not parsimonious"
 
 
+@pytest.mark.slow
 def test_a_joint_that_neither_port_holds_is_found(tmp_path):
     """The variable can light the joint from within, and so give true while false arrives."""
     folder = tile_set(tmp_path / "set", "not clause-3", parsimonious=False)

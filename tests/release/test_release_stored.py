@@ -173,6 +173,7 @@ def test_gadget_of_format_2(name, rows):
 @pytest.mark.parametrize(
     "folder", [LATER / "sets/akari", LATER / "sets/cojun", STORED / "akari/sets/walled"]
 )
+@pytest.mark.slow
 def test_modelled_set(folder):
     report = gadgetry.gadget_check(folder, cap=1)
     assert (report.correct, len(report.gadgets)) == (True, len(list(folder.iterdir())) - 1)

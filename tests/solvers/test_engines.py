@@ -40,6 +40,7 @@ def test_graph_games_agree_with_their_simulators(game):
     assert min(events["solvable"], events["unsolvable"]) >= 20
 
 
+@pytest.mark.slow
 def test_hanano_agrees_with_its_simulator():
     events = compare("hanano", range(60), BEYOND_PDR["hanano"])
     for event in (
