@@ -107,7 +107,7 @@ THOROUGH = [
         (STRICT,),
         "a balloon rises and an iron ball sinks",
     ),
-    ("herugolf", " | cell.has_clue(_WATER)", "", (STRICT,), "a ball goes into a hole"),
+    ("herugolf", " | cell.has_clue(POND)", "", (STRICT,), "a ball goes into a hole"),
     ("makaro", "yield cell.has(int(clue))", "yield cell.is_marked", (LAX,), "given-number"),
 ]
 
