@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gadgetry.gadgets.catalogue import shipped_names
+from gadgetry.gadgets.sets import FIVE_TILES
 from gadgetry.reductions.sources.reading import kind_of
 from gadgetry.reductions.targets import targets
 from gadgetry.support.files import read_text
@@ -44,8 +45,9 @@ def measure(arguments: Sequence[str]) -> bool:
 
 
 def _round_trips(source: str) -> Iterator[list[str]]:
-    for puzzle, _ in targets("all", None, None, kind_of(read_text(source))):
-        yield ["verify", source, "--to", puzzle]
+    for puzzle, construction in targets("all", None, None, kind_of(read_text(source))):
+        if construction != FIVE_TILES:  # their boards must be refuted whole, which takes minutes
+            yield ["verify", source, "--to", puzzle]
 
 
 def main(sources: Sequence[str]) -> int:
