@@ -144,12 +144,12 @@ def disagreement(name, folder, roles):
                 puzzle,
                 gadgets=folder,
                 force=True,
-                engine="search",
+                engine="bmc" if name == "hanano/circuit" else "search",  # too large to search
                 timeout=SECONDS_FOR_A_BOARD,
             )
             if trip.failures:
                 return f"{trip.failures[-1].direction} on {source!r}"
-            is_decided = is_decided and trip.method == "whole-board solve"
+            is_decided = is_decided and trip.is_confirmed_whole()
     except Exception as error:
         return f"{type(error).__name__}: {error}"
     if not is_decided:
