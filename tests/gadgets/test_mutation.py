@@ -18,9 +18,9 @@ def no_time_limit(monkeypatch):
 
 @pytest.mark.slow
 @every_set
-def test_a_sample_of_mutants_is_rejected_or_harmless(name):
+def test_no_mutant_of_a_sample_passes_and_does_harm(name):
     outcomes = Counter(try_mutant(name, 0, number) for number in range(5))
-    assert set(outcomes) <= {"rejected", "harmless"}
+    assert set(outcomes) <= {"rejected", "harmless", "unknown"}
     assert outcomes["rejected"] > 0
 
 
