@@ -51,7 +51,7 @@ def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetRepor
         return GadgetReport(gadget.name, gadget.puzzle, True if gadget.claim else None, cap=cap)
     claim, faults, doubts = gadget.claim, dict[str, Counterexample](), list[str]()
     rows: tuple[RelationRow, ...] = ()
-    for image in gadget.orientations():
+    for image in _distinct_images(gadget):
         with Check(image, claim or Claim(), options.sat_solver) as check:
             if image is gadget:
                 rows = tuple(check.rows(cap)) if cap else ()
@@ -78,6 +78,15 @@ def check_gadget(gadget: Gadget, options: SolveOptions, cap: int) -> GadgetRepor
         assumptions=assumptions,
         assume=gadget.claim.assume if gadget.claim else None,
     )
+
+
+def _distinct_images(gadget: Gadget) -> Iterator[Gadget]:
+    """A symmetric gadget looks the same in several orientations, down to its ports' names."""
+    seen = []
+    for image in gadget.orientations():
+        if (drawing := (image.cells, image.filler, image.ports)) not in seen:
+            seen.append(drawing)
+            yield image
 
 
 def open_gadget(gadget: Gadget, *, with_filler: bool = False) -> OpenGadget:
