@@ -49,6 +49,7 @@ def test_a_file_on_one_line(pzpr):
     assert gadgetry.load(pzpr([line])[0]["file"]) == gadgetry.load(line)
 
 
+@pytest.mark.slow
 def test_akaris_greyed_numbers_are_notes(cli, pzpr, tmp_path):
     saved = played([(AKARI / "puzzle.pzprv3").read_text()] * 3)
     names = []

@@ -39,6 +39,7 @@ def objection(to, change):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_random_levels_agree_with_exhaustive_search(game):
     events = compare(game, range(30))
     for event in ("actions listed", "proved", "proved at random", "forgeries refused"):
@@ -46,6 +47,7 @@ def test_random_levels_agree_with_exhaustive_search(game):
 
 
 @pytest.mark.parametrize("to", GAMES)
+@pytest.mark.slow
 def test_an_honest_certificate_holds_and_needs_its_cubes(to):
     assert objection(to, lambda fields: None) is None
     assert "admits a solved state" in objection(to, lambda fields: fields["cubes"].clear())

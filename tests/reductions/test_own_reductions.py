@@ -235,10 +235,8 @@ def test_a_faulty_source_is_told_its_fault(load, text, to, cause):
         gadgetry.verify(text, to)
 
 
-def test_a_construction_may_leave_out_lift(tmp_path):
-    file = tmp_path / "units.py"
-    file.write_text(UNITS.replace("def lift", "def unused"))
-    plugin.load(file)
+def test_a_construction_may_leave_out_lift(load, tmp_path):
+    load("def lift", "def unused", UNITS)
     formula = "p cnf 2 2\n1 0\n-2 0\n"
     trip = gadgetry.verify(formula, "akari")
     assert (trip.construction, trip.equivalent, trip.assignment) == ("units", True, (1, -2))
