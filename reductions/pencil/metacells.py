@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 from gadgetry.boards.grid import SIDES, Grid, Position, Side, moved
 from gadgetry.boards.painting import Tint
 from gadgetry.boards.pencil.board import Answer
 from gadgetry.boards.pencil.cell_board import CellBoard
-from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.gadgets.pencil.gadget import Gadget
 from gadgetry.gadgets.pencil.placing import Observer
 from gadgetry.gadgets.pencil.ports import holding
 from gadgetry.gadgets.tiles.composition import TileState, chosen_filling
 from gadgetry.gadgets.tiles.laying import lay_tiles
 from gadgetry.gadgets.tiles.tile_set import TileSet, need
-from gadgetry.reductions.construction import BuildStage, Built
+from gadgetry.reductions.construction import BuildStage
+from gadgetry.reductions.pencil.laid_board import LaidBoard
 from gadgetry.reductions.report import LiftError
 from gadgetry.reductions.sources.grid_graph import Cycle, GridGraph, edge_at, parse_grid_graph
 from gadgetry.reductions.sources.problem import GridGraphProblem
@@ -49,20 +49,12 @@ def _exits(graph: GridGraph) -> dict[Position, list[Side]]:
 
 
 @dataclass(frozen=True, eq=False)
-class MetacellBoard(Built):
+class MetacellBoard(LaidBoard):
     problem: GridGraphProblem
     graph: GridGraph  # in normal form
     gadgets: TileSet
     placed: Mapping[Position, Gadget]
     board: CellBoard
-    lifts_after_reading = False
-
-    @cached_property
-    def target(self) -> Puzzle:  # type: ignore[override]
-        return Puzzle(self.board, self.board.blank_answer())
-
-    def __str__(self) -> str:
-        return str(self.problem.source)
 
     def _corner(self, vertex: Position) -> Position:
         return vertex[0] * self.gadgets.pitch, vertex[1] * self.gadgets.pitch

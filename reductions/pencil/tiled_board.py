@@ -18,8 +18,9 @@ from gadgetry.gadgets.pencil.placing import Observer
 from gadgetry.gadgets.pencil.ports import Conventions, holding
 from gadgetry.gadgets.tiles.composition import Filling, TileState, chosen_filling
 from gadgetry.gadgets.tiles.tile_set import TileSet
-from gadgetry.reductions.construction import Built, Disproof
+from gadgetry.reductions.construction import Disproof
 from gadgetry.reductions.layout.drawing import Edge
+from gadgetry.reductions.pencil.laid_board import LaidBoard
 from gadgetry.reductions.pencil.tiling import PlacedTile
 from gadgetry.reductions.report import BY_TILES, LiftError
 from gadgetry.reductions.sources.formula import Assignment
@@ -61,7 +62,7 @@ def _tinted_pieces(tile: AssembledTile, first: Position, label: str) -> Iterator
 
 
 @dataclass(frozen=True, eq=False)
-class TiledBoard(Built):
+class TiledBoard(LaidBoard):
     """A board, with the maps between the source's models and the board's solutions."""
 
     problem: FormulaProblem
@@ -69,14 +70,6 @@ class TiledBoard(Built):
     gadgets: TileSet
     placed: Mapping[Position, PlacedTile]
     board: CellBoard
-    lifts_after_reading = False  # a large board takes long to write, and time may run out
-
-    @cached_property
-    def target(self) -> Puzzle:  # type: ignore[override]
-        return Puzzle(self.board, self.board.blank_answer())
-
-    def __str__(self) -> str:
-        return str(self.problem.source)
 
     @cached_property
     def _proof(self) -> "ConstructionProof":

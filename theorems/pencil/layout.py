@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from gadgetry.boards.grid import Grid, Side
 from gadgetry.boards.painting import Tint
 from gadgetry.boards.pencil.board import Answer
 from gadgetry.boards.pencil.cell_board import CellBoard
-from gadgetry.boards.pencil.puzzle import Puzzle
 from gadgetry.gadgets.pencil.placing import Observer
 from gadgetry.gadgets.pencil.ports import holding
 from gadgetry.gadgets.tiles.tile_set import TileSet
-from gadgetry.reductions.construction import BuildStage, Built, StagedConstruction
+from gadgetry.reductions.construction import BuildStage, StagedConstruction
+from gadgetry.reductions.pencil.laid_board import LaidBoard
 from gadgetry.reductions.pencil.tiled_board import TINTS
 from gadgetry.reductions.report import LiftError
 from gadgetry.reductions.sources.formula import Assignment
@@ -27,19 +26,11 @@ from gadgetry.theorems.pencil.puzzles import Formalised
 
 
 @dataclass(frozen=True, eq=False)
-class CrossbarBoard(Built):
+class CrossbarBoard(LaidBoard):
     problem: FormulaProblem
     puzzle: Formalised
     crossbar: Crossbar
     board: CellBoard
-    lifts_after_reading = False
-
-    @cached_property
-    def target(self) -> Puzzle:  # type: ignore[override]
-        return Puzzle(self.board, self.board.blank_answer())
-
-    def __str__(self) -> str:
-        return str(self.problem.source)
 
     def lift(self, model: Assignment) -> Answer:
         try:
